@@ -1,0 +1,1 @@
+"""Hypergraphs and graphs: ids, incidence, weights, edits and expansions."""

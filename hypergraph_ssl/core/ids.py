@@ -1,0 +1,114 @@
+"""Ids: any hashable values but None and NaN, held in a pandas Index."""
+
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hypergraph_ssl.solvers.rows import index_type
+
+
+def as_array(values: Iterable[Any]) -> np.ndarray:
+    """Ids as a flat array: of integers if all are integers that fit, otherwise of objects."""
+    if isinstance(values, str | bytes):
+        raise TypeError(f"Expected a collection of ids, not the string {values!r}.")
+    if isinstance(values, range):
+        return np.arange(values.start, values.stop, values.step)
+    if isinstance(values, pd.Index | pd.Series):
+        values = values.to_numpy(
+            None if values.dtype.kind in "iu" and not values.hasnans else object
+        )
+    if isinstance(values, np.ndarray) and values.ndim == 1 and values.dtype.kind != "M":
+        if values.dtype.kind == "i":
+            return values
+        array = values.astype(object, copy=False)
+    else:
+        array = np.fromiter(values, object)
+    if pd.api.types.infer_dtype(array, skipna=False) in ("integer", "empty"):
+        try:
+            return array.astype(np.int64)
+        except OverflowError:
+            pass
+    return array
+
+
+def wrap(ids: np.ndarray) -> pd.Index:
+    """An Index of ids that are known to be distinct, with their types untouched."""
+    if ids.dtype.kind != "i":
+        return pd.Index(ids, dtype=object, tupleize_cols=False, copy=True)
+    if len(ids) == 0 or (ids[-1] == len(ids) - 1 and (ids == np.arange(len(ids))).all()):
+        return pd.RangeIndex(len(ids))
+    return pd.Index(ids, dtype=np.int64, copy=True)
+
+
+def as_index(values: Iterable[Hashable], kind: str) -> pd.Index:
+    """An Index of a user's ids, in their order. ``kind`` names them in errors."""
+    if isinstance(values, range | pd.RangeIndex) and (values.start, values.step) == (0, 1):
+        return pd.RangeIndex(len(values))
+    index = wrap(as_array(values))
+    if index.hasnans:
+        raise ValueError(
+            f"The {kind} at position {index.isna().argmax()} has None or NaN as its id."
+        )
+    if not index.is_unique:
+        raise ValueError(f"The {kind} {show(index[index.duplicated()][0])} is listed twice.")
+    return index
+
+
+def factorize(ids: np.ndarray) -> tuple[np.ndarray, pd.Index]:
+    """Number ids: ascending if all are integers, otherwise as first seen. None and NaN get -1."""
+    if ids.dtype.kind != "i":
+        # The None keeps pandas on Python's hashing; its string table cuts text at a NUL.
+        codes, uniques = pd.factorize(np.append(ids, np.array([None])))
+        codes = codes[:-1]
+        if pd.api.types.infer_dtype(uniques) != "integer" or codes.min() < 0:
+            return codes, wrap(uniques)
+        ranks, uniques = pd.factorize(as_array(uniques), sort=True)
+        return ranks[codes], wrap(uniques)
+    if len(ids) == 0 or ids.min() < 0 or ids.max() > 4 * len(ids):
+        codes, uniques = pd.factorize(ids, sort=True)
+        return codes, wrap(uniques)
+    seen = np.zeros(int(ids.max()) + 1, bool)  # small integers need no hashing
+    seen[ids] = True
+    index = index_type(len(seen))
+    if seen.all():
+        return ids.astype(index), pd.RangeIndex(len(seen))
+    return (np.cumsum(seen, dtype=index) - 1)[ids], wrap(np.flatnonzero(seen))
+
+
+def find(index: pd.Index, ids: Iterable[Hashable]) -> np.ndarray:
+    """The position of each id in the index, or -1."""
+    array = as_array(ids)
+    if array.dtype.kind == "i" and is_range(index):
+        return np.where((array >= 0) & (array < len(index)), array, np.int8(-1))
+    return index.get_indexer(pd.Index(array, dtype=array.dtype, tupleize_cols=False, copy=False))
+
+
+def locate(index: pd.Index, ids: Iterable[Hashable], kind: str = "node") -> np.ndarray:
+    """The position of each id in the index; an unknown id is an error that names it."""
+    array = as_array(ids)
+    positions = find(index, array)
+    if len(missing := array[positions < 0]):
+        others = f" (and {len(missing) - 1:,} more)" if len(missing) > 1 else ""
+        twins = index[index.astype(str) == str(missing[0])]
+        hint = f" There is a {kind} {show(twins[0])}, of another type." if len(twins) else ""
+        raise ValueError(f"Unknown {kind} {show(missing[0])}{others}.{hint}")
+    return positions
+
+
+def position(index: pd.Index, id: Hashable, kind: str = "node") -> int:
+    """The position of one id, or a KeyError."""
+    if id not in index:
+        raise KeyError(f"Unknown {kind} {show(id)}.")
+    return int(index.get_loc(id))
+
+
+def is_range(index: pd.Index) -> bool:
+    """Whether the ids are 0, 1, 2, ... in this order."""
+    return len(index) == 0 or (index.dtype.kind == "i" and index.equals(pd.RangeIndex(len(index))))
+
+
+def show(id: Hashable) -> str:
+    """An id as a message shows it."""
+    return repr(id.item() if isinstance(id, np.generic) else id)

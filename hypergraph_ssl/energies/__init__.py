@@ -1,0 +1,1 @@
+"""Energies of functions on the nodes, and their minimisation by node id."""

@@ -1,0 +1,1 @@
+"""From point clouds to graphs and hypergraphs."""

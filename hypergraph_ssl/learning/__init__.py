@@ -1,0 +1,1 @@
+"""Labelling, regression, clustering and their evaluation."""

@@ -1,0 +1,1 @@
+"""Quadratic minimisation and eigenpairs, on arrays and operators."""

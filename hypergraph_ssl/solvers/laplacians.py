@@ -1,0 +1,174 @@
+"""Graph Laplacians D − W, with W explicit or a sum of cliques."""
+
+from __future__ import annotations
+
+import copy
+from abc import abstractmethod
+
+import numpy as np
+import scipy.sparse as sp
+
+from hypergraph_ssl.solvers import blocks
+from hypergraph_ssl.solvers.null_space import NullSpace
+from hypergraph_ssl.solvers.operators import MATRIX_FREE, Diagonal, Operator, Scaled, Sum
+from hypergraph_ssl.solvers.rows import Rows, check_entries
+
+
+class Laplacian(Operator):
+    """D − W for symmetric weights W that are not negative, with a zero diagonal."""
+
+    degrees: np.ndarray
+    _own: np.ndarray  # the factor of a row's own value in a product
+
+    @abstractmethod
+    def adjacency(self) -> sp.csr_array:
+        """W, as a new matrix."""
+
+    @abstractmethod
+    def describe(self) -> str: ...
+
+    def diagonal(self) -> np.ndarray:
+        return self.degrees
+
+    def sparse(self) -> sp.csr_array:
+        return sp.csr_array(sp.diags_array(self.degrees, format="csr") - self.adjacency())
+
+    def shifted(self, shift: np.ndarray) -> Operator:
+        return _Shifted(self, shift)
+
+    def normalized(self) -> Operator:
+        """D^(−1/2) (D − W) D^(−1/2)."""
+        return Scaled(self, np.where(self.degrees > 0, self.degrees, 1) ** -0.5)
+
+    def spread(self, x: np.ndarray) -> np.ndarray:
+        """W @ x."""
+        return -blocks.by_blocks(self.shifted(-self.degrees).apply, x)
+
+
+class _Shifted(Sum):
+    """A Laplacian plus a diagonal, in one pass."""
+
+    def __init__(self, base: Laplacian, shift: np.ndarray) -> None:
+        self.terms = [(1.0, base), (1.0, Diagonal(shift))]
+        self.size, self.cost, self.contrast = base.size, base.cost, base.contrast
+        self._fused = copy.copy(base)
+        self._fused._own = base._own + shift
+
+    def apply(self, block: np.ndarray) -> np.ndarray:
+        return self._fused.apply(block)
+
+
+class PairLaplacian(Laplacian):
+    """The Laplacian of explicit weights: symmetric, positive and off the diagonal."""
+
+    def __init__(self, weights: Rows) -> None:
+        self.weights = weights
+        self.size, self.cost = len(weights), len(weights.indices) + len(weights)
+        self.degrees = self._own = weights.sums()
+        self.contrast = _contrast(weights.values)
+
+    def apply(self, block: np.ndarray) -> np.ndarray:
+        return blocks.product(self.weights, block, self._own, block)
+
+    def _null_space(self) -> NullSpace:
+        return NullSpace(blocks.components(self.weights, square=True), np.ones(self.size))
+
+    def adjacency(self) -> sp.csr_array:
+        return self.weights.csr().copy()
+
+    def dense(self) -> np.ndarray:
+        check_entries(self.size**2, "The dense matrix", MATRIX_FREE)
+        matrix = -self.weights.csr().toarray()
+        np.fill_diagonal(matrix, self.degrees)
+        return matrix
+
+    def sketch(self) -> sp.csr_array:
+        return self.sparse()
+
+    def describe(self) -> str:
+        return f"{len(self.weights.indices) // 2:,} edges"
+
+
+class CliqueLaplacian(Laplacian):
+    """The Laplacian of cliques, never expanded: a product is two passes over their members.
+
+    In the row e of ``groups``, with values g, the pair (i, j) weighs ``weights[e] * g[i] * g[j]``.
+    Rows that join nothing are dropped.
+    """
+
+    def __init__(self, groups: Rows, weights: np.ndarray) -> None:
+        if groups.values is not None and not groups.values.all():
+            groups = groups.where(groups.values > 0)
+        self.kept = (weights > 0) & (groups.lengths() > 1)
+        self.groups, self.weights = groups.take(self.kept), weights[self.kept]
+        self.by_node = self.groups.transposed()
+        self.size = groups.n_columns
+        self.cost = 2 * len(self.groups.indices) + self.size
+        self.contrast = _contrast(self.weights) * _contrast(self.groups.values) ** 2
+        totals, values = self.groups.sums(), self.by_node.values
+        self._own = self._gather(self.by_node, self.weights * totals)
+        if values is None:
+            self.degrees = self._gather(self.by_node, self.weights * (totals - 1))
+        else:
+            others = totals[self.by_node.indices] - values
+            self.degrees = self._gather(self.by_node.with_values(values * others), self.weights)
+
+    @staticmethod
+    def _gather(rows: Rows, vector: np.ndarray) -> np.ndarray:
+        return blocks.product(rows, vector.reshape(-1, 1))[:, 0]
+
+    def apply(self, block: np.ndarray) -> np.ndarray:
+        totals = blocks.product(self.groups, block, self.weights)
+        return blocks.product(self.by_node, totals, self._own, block)
+
+    def _null_space(self) -> NullSpace:
+        return NullSpace(blocks.components(self.groups), np.ones(self.size))
+
+    def adjacency(self) -> sp.csr_array:
+        weighted = self.by_node.csr()
+        weighted.data = weighted.data * self.weights[weighted.indices]
+        return self._expand(weighted, self.groups.csr())
+
+    def pairs(self) -> Rows:
+        """The pattern of W."""
+        left, right = (rows.with_values(None).csr(bool) for rows in (self.by_node, self.groups))
+        return Rows.from_csr(self._expand(left, right))
+
+    def _expand(self, left: sp.csr_array, right: sp.csr_array) -> sp.csr_array:
+        reach = self._gather(self.by_node.with_values(None), self.groups.lengths().astype(float))
+        check_entries(
+            np.minimum(reach, np.count_nonzero(reach)).sum(),
+            "The expanded graph",
+            f"{MATRIX_FREE} Skeletons do too, with weights='sum' or 'clique'.",
+        )
+        matrix = left @ right
+        linked = np.flatnonzero(reach)
+        matrix[linked, linked] = 0
+        matrix.eliminate_zeros()
+        return matrix.T.tocsr()  # the same matrix, sorted in linear time
+
+    def dense(self) -> np.ndarray:
+        if self.size * len(self.groups) > 1_000_000:
+            return super().dense()
+        groups = self.groups.plain.toarray()
+        matrix = -(groups.T * self.weights) @ groups
+        np.fill_diagonal(matrix, self.degrees)
+        return matrix
+
+    def sketch(self) -> sp.csr_array:
+        """The star expansion: eliminating its centres gives exactly this Laplacian."""
+        totals = self.groups.sums()
+        spokes = sp.diags_array(self.weights * totals) @ self.groups.csr()
+        centres = sp.diags_array(self.weights * totals**2)
+        return sp.block_array(
+            [[sp.diags_array(self._own), -spokes.T], [-spokes, centres]], format="csr"
+        )
+
+    def describe(self) -> str:
+        return f"factored into {len(self.groups):,} cliques"
+
+
+def _contrast(weights: np.ndarray | None) -> float:
+    return (
+        1.0 if weights is None or len(weights) == 0 else float(weights.max()) / float(weights.min())
+    )

@@ -1,0 +1,283 @@
+"""Symmetric positive semidefinite operators, and the algebra that keeps them matrix-free."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from functools import cached_property, reduce
+from operator import and_
+
+import numpy as np
+import scipy.sparse as sp
+
+from hypergraph_ssl.solvers import blocks
+from hypergraph_ssl.solvers.null_space import NullSpace
+from hypergraph_ssl.solvers.rows import check_entries
+
+MATRIX_FREE = "Energies, minimize and label work without this matrix."
+
+
+class Operator(ABC):
+    """A symmetric positive semidefinite matrix, known by its products."""
+
+    size: int
+    cost: int  # entries read by one product
+    contrast: float = 1.0  # the largest coupling over the smallest
+
+    @abstractmethod
+    def apply(self, block: np.ndarray) -> np.ndarray:
+        """The product with a block (see `blocks`), as a new block of the same precision."""
+
+    @abstractmethod
+    def diagonal(self) -> np.ndarray:
+        """The diagonal, or an estimate within a modest factor; zero only for a zero row."""
+
+    @abstractmethod
+    def _null_space(self) -> NullSpace: ...
+
+    @cached_property
+    def null_space(self) -> NullSpace:
+        return self._null_space()
+
+    def __matmul__(self, x: np.ndarray) -> np.ndarray:
+        """The product with a vector or any number of columns."""
+        if len(x) != self.size:
+            raise ValueError(f"Expected {self.size:,} rows, got {len(x):,}.")
+        return blocks.by_blocks(self.apply, x)
+
+    def dense(self) -> np.ndarray:
+        check_entries(self.size**2, "The dense matrix", MATRIX_FREE)
+        return self @ np.eye(self.size)
+
+    def sparse(self) -> sp.csr_array:
+        return sp.csr_array(self.dense())
+
+    def sketch(self) -> sp.csr_array | None:
+        """A sparse matrix to build a preconditioner from, if there is one.
+
+        It may have extra rows after ours. Eliminating them leaves a matrix that is like
+        this operator on smooth vectors, and whose null vectors are constant on components.
+        """
+        return None
+
+    def shifted(self, shift: np.ndarray) -> Operator:
+        """This operator plus a diagonal matrix."""
+        return Sum([(1.0, self), (1.0, Diagonal(shift))])
+
+    def power(self, exponent: float) -> Operator:
+        if not 0 < exponent < np.inf:
+            raise ValueError(f"A power must be positive and finite, not {exponent}.")
+        if exponent != int(exponent):
+            from hypergraph_ssl.solvers.real_powers import real_power
+
+            return real_power(self, exponent)
+        return self if exponent == 1 else Power(self, int(exponent))
+
+
+class Diagonal(Operator):
+    def __init__(self, entries: np.ndarray) -> None:
+        self.entries, self.size, self.cost = entries, len(entries), len(entries)
+
+    def apply(self, block: np.ndarray) -> np.ndarray:
+        return blocks.combine(block, 0, block, factors=self.entries)
+
+    def diagonal(self) -> np.ndarray:
+        return self.entries
+
+    def _null_space(self) -> NullSpace:
+        return NullSpace(np.arange(self.size), (self.entries == 0).astype(float))
+
+    def sparse(self) -> sp.csr_array:
+        return sp.diags_array(self.entries, format="csr")
+
+    sketch = sparse
+
+
+class Sum(Operator):
+    """A sum of operators with coefficients that are not negative."""
+
+    def __init__(self, terms: Sequence[tuple[float, Operator]]) -> None:
+        self.size = terms[0][1].size
+        self.terms: list[tuple[float, Operator]] = []
+        for c, term in terms:
+            inner = term.terms if isinstance(term, Sum) else [(1.0, term)]
+            self.terms += [(c * d, part) for d, part in inner if c > 0]
+        self.terms = self.terms or [(1.0, Diagonal(np.zeros(self.size)))]
+        self.cost = sum(term.cost for _, term in self.terms)
+        self.contrast = max(term.contrast for _, term in self.terms)
+        if len(self.terms) > 1:  # a faint term may be all that joins two parts
+            scales = [c * term.diagonal().max(initial=0) for c, term in self.terms]
+            self.contrast *= max(scales) / min(filter(None, scales), default=1)
+
+    def apply(self, block: np.ndarray) -> np.ndarray:
+        (c, term), *others = self.terms
+        out = term.apply(block)
+        if c != 1:
+            out *= out.dtype.type(c)
+        for c, term in others:
+            blocks.combine(out, c, term.apply(block), out)
+        return out
+
+    def diagonal(self) -> np.ndarray:
+        return reduce(np.add, (c * term.diagonal() for c, term in self.terms))
+
+    def _null_space(self) -> NullSpace:
+        return reduce(and_, (term.null_space for _, term in self.terms))
+
+    def dense(self) -> np.ndarray:
+        return reduce(np.add, (c * term.dense() for c, term in self.terms))
+
+    def sparse(self) -> sp.csr_array:
+        return sp.csr_array(sum(c * term.sparse() for c, term in self.terms))
+
+    def sketch(self) -> sp.csr_array | None:
+        parts, total = [], self.size
+        for c, term in self.terms:
+            if (part := term.sketch()) is None:
+                return None
+            extra = part.shape[0] - self.size
+            parts.append((c * part, np.r_[: self.size, total : total + extra]))
+            total += extra
+        return sp.csr_array(sum(_moved(part, places, total) for part, places in parts))
+
+    def power(self, exponent: float) -> Operator:
+        if len(self.terms) > 1:
+            return super().power(exponent)
+        c, term = self.terms[0]
+        powered = term.power(exponent)
+        return Sum([(c**exponent, powered)])
+
+
+class Power(Operator):
+    """An integer power, applied by repeated products."""
+
+    def __init__(self, base: Operator, exponent: int) -> None:
+        self.base, self.exponent = base, exponent
+        self.size, self.cost = base.size, base.cost * exponent
+        self.contrast = min(base.contrast, 1e30 ** (1 / exponent)) ** exponent
+
+    def apply(self, block: np.ndarray) -> np.ndarray:
+        for _ in range(self.exponent):
+            block = self.base.apply(block)
+        return block
+
+    def diagonal(self) -> np.ndarray:
+        return self.base.diagonal() ** self.exponent
+
+    def _null_space(self) -> NullSpace:
+        return self.base.null_space
+
+    def dense(self) -> np.ndarray:
+        return np.linalg.matrix_power(self.base.dense(), self.exponent)
+
+    def sparse(self) -> sp.csr_array:
+        result = base = self.base.sparse()
+        largest = np.bincount(self.null_space.components)[self.null_space.components]
+        for _ in range(self.exponent - 1):
+            reach = (base != 0) @ np.diff(result.indptr).astype(float)
+            check_entries(np.minimum(reach, largest).sum(), "The matrix power", MATRIX_FREE)
+            result = base @ result
+        return result
+
+    def sketch(self) -> sp.csr_array | None:
+        sketch, diagonal = self.base.sketch(), self.base.diagonal()
+        if sketch is None or not diagonal.any():
+            return sketch
+        # A power is flatter than its base on smooth vectors: match them low in the spectrum.
+        return sketch * (0.1 * np.median(diagonal[diagonal > 0])) ** (self.exponent - 1)
+
+
+class Scaled(Operator):
+    """S A S, for a diagonal matrix S without zeros."""
+
+    def __init__(self, base: Operator, scale: np.ndarray) -> None:
+        self.base, self.scale = base, scale
+        self.size, self.cost, self.contrast = base.size, base.cost + base.size, base.contrast
+
+    def apply(self, block: np.ndarray) -> np.ndarray:
+        out = self.base.apply(blocks.combine(block, 0, block, factors=self.scale))
+        return blocks.combine(out, 0, out, out, self.scale)
+
+    def diagonal(self) -> np.ndarray:
+        return self.base.diagonal() * self.scale**2
+
+    def _null_space(self) -> NullSpace:
+        return NullSpace(self.base.null_space.components, self.base.null_space.vector / self.scale)
+
+    def dense(self) -> np.ndarray:
+        return self.scale[:, None] * self.base.dense() * self.scale
+
+    def sparse(self) -> sp.csr_array:
+        return _rescaled(self.base.sparse(), self.scale)
+
+    def sketch(self) -> sp.csr_array | None:
+        if (sketch := self.base.sketch()) is None:
+            return None
+        return _rescaled(sketch, np.r_[self.scale, np.ones(sketch.shape[0] - self.size)])
+
+
+class Permuted(Operator):
+    """An operator whose row i has moved to ``places[i]``."""
+
+    def __init__(self, base: Operator, places: np.ndarray) -> None:
+        self.base, self.places, self.origins = base, places, np.argsort(places)
+        self.size, self.cost, self.contrast = base.size, base.cost + base.size, base.contrast
+
+    def apply(self, block: np.ndarray) -> np.ndarray:
+        return self.base.apply(block.take(self.places, axis=0)).take(self.origins, axis=0)
+
+    def diagonal(self) -> np.ndarray:
+        return self.base.diagonal()[self.origins]
+
+    def _null_space(self) -> NullSpace:
+        null = self.base.null_space
+        return NullSpace(null.components[self.origins], null.vector[self.origins])
+
+    def sparse(self) -> sp.csr_array:
+        return _moved(self.base.sparse(), self.places, self.size)
+
+    def sketch(self) -> sp.csr_array | None:
+        if (sketch := self.base.sketch()) is None:
+            return None
+        total = sketch.shape[0]
+        return _moved(sketch, np.r_[self.places, self.size : total], total)
+
+
+class Function(Operator):
+    """An operator given by a function of 2-D float64 arrays, its diagonal and its null space."""
+
+    def __init__(
+        self,
+        function: Callable[[np.ndarray], np.ndarray],
+        diagonal: np.ndarray,
+        null_space: NullSpace,
+        cost: int | None = None,
+    ) -> None:
+        self.function, self._diagonal, self._null = function, diagonal, null_space
+        self.size, self.cost = len(diagonal), cost or 10 * len(diagonal)
+
+    def apply(self, block: np.ndarray) -> np.ndarray:
+        out = np.asarray(self.function(block.astype(float)))
+        if out.shape != block.shape:
+            raise ValueError(
+                f"The product with an array of shape {block.shape} has shape {out.shape}."
+            )
+        return blocks.pad(out, block.dtype)
+
+    def diagonal(self) -> np.ndarray:
+        return self._diagonal
+
+    def _null_space(self) -> NullSpace:
+        return self._null
+
+
+def _moved(matrix: sp.csr_array, places: np.ndarray, size: int) -> sp.csr_array:
+    if len(places) == size and (np.diff(places) == 1).all():
+        return matrix
+    entries = matrix.tocoo()
+    return sp.csr_array((entries.data, (places[entries.row], places[entries.col])), (size, size))
+
+
+def _rescaled(matrix: sp.csr_array, scale: np.ndarray) -> sp.csr_array:
+    values = matrix.data * (np.repeat(scale, np.diff(matrix.indptr)) * scale[matrix.indices])
+    return sp.csr_array((values, matrix.indices, matrix.indptr), matrix.shape)

@@ -1,0 +1,18 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+os.environ.setdefault("MPLBACKEND", "Agg")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of public data: data sets under data/, sample files under formats/."""
+    folder = os.environ.get("HYPERGRAPH_SSL_DATA")
+    if not folder:
+        pytest.skip("set HYPERGRAPH_SSL_DATA to the folder of public data")
+    return Path(folder).resolve()
