@@ -1,0 +1,124 @@
+"""Reading and writing hypergraphs in the format that a file's name implies."""
+
+import importlib
+import re
+from pathlib import Path
+from typing import Any
+
+from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.io.atomic import atomic_write
+from hypergraph_ssl.io.text import ENCODING, PathLike, suffix
+
+# Each is a module here, with ``read(path, encoding)`` and ``dump(hypergraph, path, lossy)``.
+FORMATS = ("hif", "edgelist", "incidence", "hmetis", "matrix_market", "benson")
+SUFFIXES = {
+    **dict.fromkeys([".json", ".hif"], "hif"),
+    **dict.fromkeys([".txt", ".edges", ".edgelist", ".dat", ""], "edgelist"),
+    **dict.fromkeys([".csv", ".tsv", ".parquet"], "incidence"),
+    **dict.fromkeys([".hgr", ".hmetis"], "hmetis"),
+    ".mtx": "matrix_market",
+}
+
+
+def read(
+    path: PathLike,
+    format: str | None = None,
+    encoding: str = ENCODING,
+    *,
+    separator: str | None = None,
+) -> Hypergraph:
+    """Read a hypergraph from a local file, which may end in ``.gz``.
+
+    Parameters
+    ----------
+    path
+        The file; for Benson's layouts, the folder.
+    format
+        By default the suffix decides: "hif" (.json, .hif), "edgelist" (.txt, .edges, .edgelist,
+        .dat), "incidence" (.csv, .tsv, .parquet), "hmetis" (.hgr, .hmetis), "matrix_market"
+        (.mtx) or "benson" (a folder). A .csv or .tsv file without the columns ``edge`` and
+        ``node`` is an edge list.
+    encoding
+        Of a text file. The default is UTF-8, with or without a byte-order mark.
+    separator
+        Between the nodes of an edge list. By default it is found in the file.
+
+    Raises
+    ------
+    ValueError
+        If the file is malformed or ambiguous. The message names the place and the cause.
+
+    Examples
+    --------
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     _ = Path(folder, "papers.txt").write_text("Ann Lee; Bo Chen\\nBo Chen; Cy Diaz\\n")
+    ...     read(Path(folder, "papers.txt")).nodes.tolist()
+    ['Ann Lee', 'Bo Chen', 'Cy Diaz']
+    """
+    path = Path(path).expanduser()
+    path.stat()  # a missing file is the first thing to say
+    options = {} if separator is None else {"separator": separator}
+    if format is None and options:
+        format = "edgelist"
+    elif format is None and (path.is_dir() or re.search(r"-(nverts|simplices)\.txt", path.name)):
+        format = "benson"
+    elif format is None and suffix(path) in (".csv", ".tsv"):
+        format = "incidence" if _module("incidence").has_header(path, encoding) else "edgelist"
+    if options and format != "edgelist":
+        raise ValueError(f"Only edge lists take a separator, not the format {format!r}.")
+    module = _module(format or _implied(path))
+    try:
+        return module.read(path, encoding, **options)
+    except ValueError as error:
+        if str(path) in str(error):
+            raise
+        raise ValueError(f"{path}: {error}") from None
+
+
+def write(
+    hypergraph: Hypergraph, path: PathLike, format: str | None = None, *, lossy: bool = False
+) -> None:
+    """Write a hypergraph to a file, atomically. Text is UTF-8, and ``.gz`` compresses it.
+
+    Parameters
+    ----------
+    hypergraph
+    path
+    format
+        As for `read`, but Benson's layouts are not written. HIF holds the most.
+    lossy
+        Whether to leave out the ids, weights, attributes, isolated nodes or empty hyperedges
+        that the format cannot hold. By default that is an error which lists them.
+
+    Examples
+    --------
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     write(Hypergraph([[0, 1, 2], [2, 3]]), Path(folder, "edges.txt"))
+    ...     Path(folder, "edges.txt").read_text()
+    '0,1,2\\n2,3\\n'
+    """
+    if not isinstance(hypergraph, Hypergraph):
+        raise TypeError(f"write takes a Hypergraph first, not a {type(hypergraph).__name__}.")
+    if format == "benson":
+        raise ValueError("Benson's layouts are only read. Write an edge list or a HIF file.")
+    data = _module(format or _implied(path)).dump(hypergraph, path, lossy)
+    with atomic_write(path) as file:
+        file.write(data)
+
+
+def _implied(path: PathLike) -> str:
+    if suffix(path) not in SUFFIXES:
+        raise ValueError(
+            f"The suffix of {path} is none of {', '.join(filter(None, SUFFIXES))}. "
+            f"Name its format with format= or --format: {', '.join(FORMATS)}."
+        )
+    return SUFFIXES[suffix(path)]
+
+
+def _module(format: str) -> Any:
+    name = SUFFIXES.get(f".{format}".lower(), f"{format}".lower())
+    if name not in FORMATS:
+        raise ValueError(f"Unknown format {format!r}. Choose among {', '.join(FORMATS)}.")
+    return importlib.import_module(f"hypergraph_ssl.io.{name}")
