@@ -1,0 +1,68 @@
+"""Column names and cell values, compared as people mean them."""
+
+import datetime
+import difflib
+import unicodedata
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+
+def fold(text: str) -> str:
+    """Text without differences of letter case, spacing or Unicode form."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def find_column(table: pd.DataFrame, name: Hashable) -> int:
+    """The position of a column: by its exact name, or else ignoring letter case and spacing."""
+    names = [fold(str(column)) for column in table.columns]
+    wanted = fold(str(name))
+    found = [i for i, column in enumerate(table.columns) if column == name]
+    found = found or [i for i, column in enumerate(names) if column == wanted]
+    if len(found) > 1:
+        numbers = " and ".join(str(i + 1) for i in found)
+        raise ValueError(f"Columns {numbers} are each called {name!r}: rename all but one.")
+    if found:
+        return found[0]
+    near = difflib.get_close_matches(wanted, names) + [text for text in names if wanted in text]
+    shown = [table.columns[names.index(text)] for text in dict.fromkeys(near or names)]
+    listed = ", ".join(f"{column!r:.60}" for column in shown[:12]) + ", ..." * (len(shown) > 12)
+    hint = f"Did you mean {listed}?" if near else f"The columns are {listed or 'missing'}."
+    raise ValueError(f"There is no column {name!r}. {hint}")
+
+
+def column_text(table: pd.DataFrame, name: Hashable) -> np.ndarray:
+    """The cells of a named column, as strings."""
+    return as_text(table.iloc[:, find_column(table, name)])
+
+
+def as_text(column: pd.Series | np.ndarray) -> np.ndarray:
+    """Cells as an object array of strings; a missing value is the empty string."""
+    cells = column.astype(object).to_numpy() if isinstance(column, pd.Series) else column
+    if pd.api.types.infer_dtype(cells, skipna=False) == "string":
+        return cells
+    return np.fromiter(map(cell_text, cells), object, len(cells))
+
+
+def cell_text(value: Any) -> str:
+    """A value as a spreadsheet shows it."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list | tuple | set | frozenset | np.ndarray):
+        return "; ".join(map(cell_text, value))
+    if pd.isna(value):
+        return ""
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e16:
+        return str(int(value))
+    if isinstance(value, datetime.datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return str(value)
+
+
+def group_text(cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Number strings as first seen: each one's number, and the distinct strings."""
+    # The None keeps pandas on Python's hashing; its string table cuts text at a NUL.
+    codes, distinct = pd.factorize(np.append(cells, np.array([None])))
+    return codes[:-1], distinct

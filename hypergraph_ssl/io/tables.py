@@ -1,0 +1,123 @@
+"""Tables as people save them: CSV, TSV, xlsx, Parquet and BibTeX."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from hypergraph_ssl._optional import require
+from hypergraph_ssl.io.columns import as_text, cell_text
+from hypergraph_ssl.io.delimited import read_delimited
+from hypergraph_ssl.io.header import check_size, is_filled
+from hypergraph_ssl.io.text import ENCODING, PathLike, suffix
+from hypergraph_ssl.io.xlsx import read_xlsx
+
+SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".parquet", ".pq", ".bib")
+
+
+def read_table(
+    path: PathLike,
+    *,
+    expect: Sequence[str] = (),
+    header: bool = True,
+    separator: str | None = None,
+    sheet: str | None = None,
+    encoding: str = ENCODING,
+    typed: bool = False,
+) -> pd.DataFrame:
+    """Read a CSV, TSV, xlsx, Parquet or BibTeX file, with every cell as text.
+
+    Cells stay as written, so ``007`` and ``NA`` survive, and an empty cell is ``""``. Blank rows,
+    a title above the header and repeats of the header are left out, and ``attrs["notes"]`` says
+    so. A row with more fields than the header is an error that names its line.
+
+    Parameters
+    ----------
+    path
+        The suffix gives the format; any other suffix means delimited text.
+    expect
+        Names of columns that should be there. They settle the header's row, the separator and
+        the sheet, which are otherwise found from the layout. All columns are read either way.
+    header
+        Whether the table has one. Without it, the columns are numbered.
+    separator
+        By default a comma, tab, semicolon or bar: whichever splits the first rows evenly.
+    sheet
+        Of a workbook; by default the first that holds anything.
+    encoding
+        Of a text file.
+    typed
+        Keep the numbers, dates and lists of an xlsx or Parquet file.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> path = pathlib.Path(tempfile.mkdtemp(), "papers.csv")
+    >>> _ = path.write_text("My papers\\n\\nid;Authors\\n007;Smith, J.\\nNA;Lee, K.\\n")
+    >>> read_table(path)
+        id    Authors
+    0  007  Smith, J.
+    1   NA    Lee, K.
+    """
+    path = Path(path).expanduser()
+    expect = [expect] if isinstance(expect, str) else list(expect)
+    kind = suffix(path)
+    if separator is not None and (len(separator) != 1 or separator in '\r\n"'):
+        raise ValueError(f"The separator must be one character, not {separator!r}.")
+    if kind in (".xls", ".ods", ".numbers"):
+        raise ValueError(f"Cannot read {kind} files: save {path.name} as xlsx or CSV.")
+    if kind == ".bib":
+        from hypergraph_ssl.io.bibtex import read_bibtex
+
+        return read_bibtex(path, encoding)
+    if kind in (".parquet", ".pq"):
+        table = _read_parquet(path)
+    elif kind in (".xlsx", ".xlsm"):
+        table = _frame(*read_xlsx(path, expect, header, sheet), header, path)
+    else:
+        return _frame(*read_delimited(path, expect, header, separator, encoding), header, path)
+    return table if typed else text_table(table)
+
+
+def text_table(table: pd.DataFrame) -> pd.DataFrame:
+    """The same table with every cell as text."""
+    columns = {i: as_text(column) for i, (_, column) in enumerate(table.items())}
+    result = pd.DataFrame(columns, table.index, dtype=object).set_axis(table.columns, axis=1)
+    result.attrs = dict(table.attrs)
+    return result
+
+
+def _frame(grid: np.ndarray, notes: list[str], header: bool, path: Path) -> pd.DataFrame:
+    if len(grid) == 0:
+        raise ValueError(f"{path.name} is empty.")
+    used = [i for i, top in enumerate(is_filled(grid[0])) if top or is_filled(grid[:, i]).any()]
+    if len(used) < grid.shape[1]:
+        grid = grid[:, used]
+    names = None
+    if header:
+        names = [cell_text(name).strip() for name in grid[0]]
+        alike = np.flatnonzero(grid[:, 0] == grid[0, 0])
+        repeats = alike[(grid[alike] == grid[0]).all(axis=1)] if len(names) > 1 else alike[:1]
+        grid = np.delete(grid, repeats, axis=0) if len(repeats) > 1 else grid[1:]
+        if len(repeats) > 1:
+            notes.append(f"Repeats of the header skipped: {len(repeats) - 1:,}.")
+    table = pd.DataFrame(grid, columns=names, dtype=object, copy=False)
+    table.attrs["notes"] = notes
+    return table
+
+
+def _read_parquet(path: Path) -> pd.DataFrame:
+    arrow, parquet = require("pyarrow", "parquet"), require("pyarrow.parquet", "parquet")
+    with open(path, "rb") as file:
+        try:
+            source = parquet.ParquetFile(file)
+            check_size(source.metadata.num_rows * source.metadata.num_columns)
+            stored = source.read()
+            stored.validate(full=True)
+        except (arrow.ArrowException, OSError) as error:
+            raise ValueError(f"Cannot read {path.name} as a Parquet file. {error}") from error
+    # Arrow's types keep integers whole beside missing values; a stored index is a column.
+    table = stored.to_pandas(types_mapper=pd.ArrowDtype, ignore_metadata=True)
+    table.attrs = {"notes": []}
+    return table
