@@ -1,0 +1,72 @@
+"""Exact searches on scipy's k-d tree, for few dimensions or few points."""
+
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+from scipy.spatial import KDTree
+
+from hypergraph_ssl.geometry.points import Points
+from hypergraph_ssl.solvers import threads
+from hypergraph_ssl.solvers.rows import Rows, index_type
+
+_CHUNK = 1 << 20  # coordinates subtracted at once
+
+
+def as_dense(points: Points) -> np.ndarray:
+    return points.toarray() if sp.issparse(points) else points
+
+
+def nearest(points: Points, queries: Points, k: int, box: Any) -> tuple[np.ndarray, np.ndarray]:
+    tree = _tree(points, box)
+    workers = threads.count() if tree.n > 2_000 else 1
+    if queries is not None:
+        distances, found = tree.query(as_dense(queries), range(1, k + 1), workers=workers)
+        return found.astype(index_type(tree.n)), distances
+    positions, distances = np.empty((tree.n, k), index_type(tree.n)), np.empty((tree.n, k))
+    for own in np.array_split(tree.indices, 1 + tree.n * k // _CHUNK):  # in cache-friendly order
+        lengths, found = tree.query(tree.data[own], k + 1, workers=workers)
+        # Among equal points any may come first: drop that one, and let it stand in for the query.
+        positions[own] = np.where(found[:, 1:] == own[:, None], found[:, :1], found[:, 1:])
+        distances[own] = lengths[:, 1:]
+    return positions, distances
+
+
+class Balls:
+    """The points within one radius."""
+
+    def __init__(self, points: Points, eps: float, box: Any) -> None:
+        self.tree, self.eps, self.box = _tree(points, box), eps, box
+
+    def count(self, queries: Points) -> int:
+        return self.tree.count_neighbors(_tree(queries, self.box), self.eps)
+
+    def rows(self, queries: Points) -> Rows:
+        reach = self.eps * (1 + 1e-9)  # the distance itself decides, not the tree's bounds
+        if queries is None:
+            asking = self.tree
+            i, j = self.tree.query_pairs(reach, output_type="ndarray").T
+            i, j = np.concatenate([i, j]), np.concatenate([j, i])
+        else:
+            asking = _tree(queries, self.box)
+            pairs = asking.sparse_distance_matrix(self.tree, reach, output_type="ndarray")
+            i, j = pairs["i"], pairs["j"]
+        pattern = sp.coo_array((np.ones(len(i), bool), (i, j)), (asking.n, self.tree.n))
+        rows = Rows.from_csr(pattern.tocsr())
+        distances = self._distances(asking.data, rows.owners(), rows.indices)
+        rows, inside = rows.with_values(distances), distances <= self.eps
+        return rows if inside.all() else rows.where(inside)
+
+    def _distances(self, queries: np.ndarray, i: np.ndarray, j: np.ndarray) -> np.ndarray:
+        squares, step = np.empty(len(i)), 1 + _CHUNK // 16 // self.tree.m
+        for start in range(0, len(i), step):
+            part = slice(start, start + step)
+            gaps = queries.take(i[part], axis=0) - self.tree.data.take(j[part], axis=0)
+            if self.box is not None:
+                gaps = np.minimum(abs(gaps), self.box - abs(gaps))
+            squares[part] = np.einsum("ij,ij->i", gaps, gaps)
+        return np.sqrt(squares, out=squares)
+
+
+def _tree(points: Points, box: Any) -> KDTree:
+    return KDTree(as_dense(points), leafsize=24, balanced_tree=False, boxsize=box)
