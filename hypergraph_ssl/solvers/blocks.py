@@ -33,12 +33,21 @@ def empty(n: int, width: int, dtype: Any = float) -> np.ndarray:
     return memory[start : start + size].view(dtype).reshape(n, width)
 
 
+def zeros(n: int, width: int, dtype: Any = float) -> np.ndarray:
+    block = empty(n, width, dtype)
+    block.fill(0)
+    return block
+
+
+def fit(count: int) -> int:
+    """The width of the narrowest block with room for so many columns."""
+    return 1 << max(count - 1, 0).bit_length()
+
+
 def pad(columns: np.ndarray, dtype: Any = float) -> np.ndarray:
     """A new block with up to `WIDTH` given columns, and zeros after them."""
     n, count = columns.shape
-    block = empty(n, 1 << max(count - 1, 0).bit_length(), dtype)
-    if count < block.shape[1]:
-        block.fill(0)
+    block = (empty if count == fit(count) else zeros)(n, fit(count), dtype)
     block[:, :count] = columns
     return block
 
@@ -107,6 +116,14 @@ def norms(x: np.ndarray, factors: np.ndarray, groups: np.ndarray, n_groups: int)
     else:
         np.add.at(out, groups, (factors[:, None] * x) ** 2)
     return np.sqrt(out, out=out)
+
+
+def rescale(x: np.ndarray, factors: np.ndarray, groups: np.ndarray) -> None:
+    """Multiply each row, in place, by its group's row of factors."""
+    if kernels := _kernels(x.size):
+        kernels.rescale(x, factors, groups, _lanes(x))
+    else:
+        x *= factors[groups]
 
 
 def components(rows: Rows, square: bool = False) -> np.ndarray:

@@ -99,6 +99,12 @@ def squares(factors: Array, x: Array, groups: Array, out: Array, lanes: Lanes) -
 
 
 @kernel
+def rescale(x: Array, factors: Array, groups: Array, lanes: Lanes) -> None:
+    for i in range(len(groups)):
+        store(x, i, fma(load(factors, groups[i], lanes), load(x, i, lanes), 0))
+
+
+@kernel
 def components(offsets: Array, indices: Array, parents: Any, square: bool) -> None:
     """Union-find with path halving. ``parents`` starts as 0, 1, 2, ... and ends as the labels."""
     for i in range(len(offsets) - 1):

@@ -1,0 +1,89 @@
+"""Operators from a user's own matrix or function."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import scipy.sparse as sp
+
+from hypergraph_ssl.core.build import checked_csr
+from hypergraph_ssl.energies.values import finite, per_node
+from hypergraph_ssl.solvers import blocks
+from hypergraph_ssl.solvers.null_space import NullSpace
+from hypergraph_ssl.solvers.operators import Function, Operator
+from hypergraph_ssl.solvers.rows import Rows
+
+_WRITE_OUT = 500  # nodes up to which a function is replaced by its matrix
+
+
+class Matrix(Operator):
+    """An explicit sparse matrix."""
+
+    def __init__(self, matrix: sp.csr_array) -> None:
+        self.rows = Rows.from_csr(matrix)
+        self.size, self.cost = matrix.shape[0], matrix.nnz + matrix.shape[0]
+        if matrix.nnz:
+            self.contrast = float(np.abs(matrix.data).max()) / float(np.abs(matrix.data).min())
+
+    def apply(self, block: np.ndarray) -> np.ndarray:
+        return blocks.product(self.rows, block)
+
+    def diagonal(self) -> np.ndarray:
+        return self.rows.csr().diagonal()
+
+    def _null_space(self) -> NullSpace:
+        return _constants(
+            blocks.components(self.rows, square=True), self.rows.sums(), self.diagonal()
+        )
+
+    def sparse(self) -> sp.csr_array:
+        return self.rows.csr()
+
+    def sketch(self) -> sp.csr_array | None:
+        matrix = self.rows.csr()
+        dominant = (abs(matrix).sum(axis=1) <= 2.0001 * matrix.diagonal()).all()
+        return matrix if dominant else None  # the multilevel smoother needs that
+
+
+def as_operator(given: Any, nodes: pd.Index | None, diagonal: Any, components: Any) -> Operator:
+    if callable(given) and nodes is not None:
+        if len(nodes) > _WRITE_OUT:
+            return _from_function(given, nodes, diagonal, components)
+        given = given(np.eye(len(nodes)))
+    matrix = checked_csr(given, "energy's matrix")
+    n = matrix.shape[0] if nodes is None else len(nodes)
+    if matrix.shape != (n, n):
+        raise ValueError(f"The energy's matrix must be {n:,} x {n:,}, not {matrix.shape}.")
+    if not np.isfinite(matrix.data).all():
+        raise ValueError("The energy's matrix has a NaN or infinite entry.")
+    if n and abs(matrix - matrix.T).max() > 1e-9 * abs(matrix).max():
+        raise ValueError("The energy's matrix is not symmetric.")
+    if ((matrix.diagonal() <= 0) & (np.diff(matrix.indptr) > 0)).any():
+        raise ValueError("The energy's matrix is not positive semidefinite.")
+    return Matrix(matrix)
+
+
+def _from_function(
+    function: Callable[[np.ndarray], np.ndarray], nodes: pd.Index, diagonal: Any, components: Any
+) -> Operator:
+    n = len(nodes)
+    signs = np.random.default_rng(0).choice([-1.0, 1.0], (n, 4))
+    images = finite(function(signs), "function's products", nodes)
+    gram = signs.T @ images
+    if np.abs(gram - gram.T).max() > 1e-8 * np.abs(gram).max() or gram.diagonal().min() < 0:
+        raise ValueError("The energy's function is not symmetric and positive semidefinite.")
+    if diagonal is None:
+        diagonal = np.full(n, gram.diagonal().mean() / n)
+    else:
+        diagonal = per_node(diagonal, nodes, "diagonal entries").ravel()
+    groups = np.zeros(n) if components is None else per_node(components, nodes, "components")
+    sums = np.ravel(function(np.ones((n, 1))))
+    null = _constants(np.unique(groups, return_inverse=True)[1], sums, diagonal)
+    return Function(function, diagonal, null)
+
+
+def _constants(components: np.ndarray, row_sums: np.ndarray, diagonal: np.ndarray) -> NullSpace:
+    """Constants are null on the components whose rows all sum to zero."""
+    definite = np.bincount(components, np.abs(row_sums) > 1e-12 * diagonal) > 0
+    return NullSpace(components, (~definite[components]).astype(float))

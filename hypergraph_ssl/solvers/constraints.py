@@ -1,0 +1,99 @@
+"""General linear equality constraints, through the Schur complement of their multipliers."""
+
+import numpy as np
+import scipy.linalg
+import scipy.sparse as sp
+
+from hypergraph_ssl.solvers.linear import ConvergenceError, LinearSystem, Report
+from hypergraph_ssl.solvers.rows import check_entries
+
+MAX_CONSTRAINTS = 5_000  # each costs one right-hand side
+UNBOUNDED = (
+    "The problem is unbounded: the linear term falls for ever along a direction that costs no "
+    "energy. Fix a value, or add a soft target or a constraint, in that component."
+)
+
+
+class Constraints:
+    """``matrix @ x = d`` on top of a linear system.
+
+    ``basis`` holds the null vectors that only the constraints can determine. The system must
+    keep one row of each at zero.
+    """
+
+    def __init__(
+        self,
+        matrix: sp.csr_array,
+        free: np.ndarray,
+        system: LinearSystem,
+        basis: sp.csr_array,
+        tol: float,
+    ) -> None:
+        if (count := matrix.shape[0]) > MAX_CONSTRAINTS:
+            raise ValueError(
+                f"There are {count:,} constraints, and the limit is {MAX_CONSTRAINTS:,}. "
+                "Give single values as fixed values, and merge nodes that must be equal."
+            )
+        self.all, self.system, self.basis, self.tol = matrix, system, basis, tol
+        loose = matrix @ sp.diags_array(free.astype(float))
+        lengths = np.sqrt((loose**2).sum(axis=1))
+        self.scales = np.divide(1, lengths, out=np.zeros(count), where=lengths > 0)
+        loose = sp.diags_array(self.scales) @ loose
+        pivots, rank = scipy.linalg.lapack.dpstrf((loose @ loose.T).toarray(), tol=1e-14)[1:3]
+        self.chosen = np.sort(pivots[:rank] - 1)  # the others are redundant, or inconsistent
+        self.rows = sp.csr_array(loose)[self.chosen]
+
+        self.schur = np.empty((rank, rank))
+        for start in range(0, rank, system.columns):
+            part = slice(start, start + system.columns)
+            self.schur[:, part] = self.rows @ self._solve(self.rows[part].T.toarray())[0]
+
+        check_entries(
+            rank * basis.shape[1], "The constraints on floating components", "Fix more values."
+        )
+        coupling = (self.rows @ basis).toarray()
+        left, values, right = np.linalg.svd(coupling, full_matrices=rank > basis.shape[1])
+        pinned = int((values > 1e-10).sum())
+        self.span, self.rest = right[:pinned].T, left[:, pinned:]
+        self.inverse = self.span / values[:pinned] @ left[:, :pinned].T
+        self.reduced = self.rest.T @ self.schur @ self.rest
+        self.undetermined = (self.span**2).sum(axis=1) < 1 - 1e-9
+
+    def solve(self, b: np.ndarray, known: np.ndarray, d: np.ndarray) -> tuple[np.ndarray, Report]:
+        """The part of the minimiser to add to the ``known`` values."""
+        drift = self.basis.T @ b
+        stray = drift - self.span @ (self.span.T @ drift)
+        if (np.abs(stray) > 1e-9 * (abs(self.basis).T @ np.abs(b)).max(axis=0, initial=0)).any():
+            raise ValueError(UNBOUNDED)
+        x, report = self._solve(b)
+        size = abs(self.all).sum(axis=1)[:, None] * np.abs(known + x).max(axis=0) + np.abs(d)
+        for _ in range(5):  # later rounds mend what the inexact solves left
+            gap = (self.scales[:, None] * (self.all @ (known + x) - d))[self.chosen]
+            forces = self.inverse.T @ drift
+            forces += self.rest @ np.linalg.solve(
+                self.reduced, self.rest.T @ (gap - self.schur @ forces)
+            )
+            step, part = self._solve(self.rows.T @ forces)
+            report.add(part)
+            x -= step + self.basis @ (self.inverse @ (gap - self.rows @ step))
+            drift = np.zeros_like(drift)
+            size = np.maximum(size, abs(self.all) @ np.abs(known + x))
+            errors = (np.abs(self.all @ (known + x) - d) / np.where(size > 0, size, 1)).max(axis=1)
+            if errors[self.chosen].max(initial=0) <= max(self.tol * 1e-2, 1e-14):
+                break
+        else:
+            raise ConvergenceError("The constraints are too nearly dependent to be met.")
+        if errors.max() > max(self.tol, 1e-10):
+            raise ValueError(
+                f"The constraints are inconsistent: number {errors.argmax()} contradicts the "
+                "others or the fixed values."
+            )
+        report.residual = max(report.residual, float(errors.max()))
+        return x, report
+
+    def _solve(self, columns: np.ndarray) -> tuple[np.ndarray, Report]:
+        count = columns.shape[1]
+        b = self.system.block(count)
+        b[:, :count] = columns
+        x, report = self.system.solve(b, count, self.tol * 1e-2)
+        return x[:, :count], report

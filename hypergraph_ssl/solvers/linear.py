@@ -1,0 +1,207 @@
+"""Definite linear systems: the choice of method, and when a solution is good enough."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from hypergraph_ssl.solvers import blocks
+from hypergraph_ssl.solvers.cg import ConjugateGradients, Preconditioner
+from hypergraph_ssl.solvers.operators import Operator
+
+_DIRECT = 1e7  # multiplications up to which a dense factor is the first choice
+_DENSE_ROWS = 3_000  # up to which it is the second
+_PATIENCE = 300  # Jacobi iterations in which the residual must fall a thousandfold
+_UNEVEN = 1e4  # contrast from which a small residual no longer proves a small error
+_PROBE_ERROR = 1e-3
+_ROUNDING = 50 * np.finfo(float).eps
+
+
+class ConvergenceError(RuntimeError):
+    """A solve did not reach its tolerance."""
+
+
+@dataclass
+class Report:
+    """What a solve has cost and reached."""
+
+    residual: float = 0.0
+    iterations: int = 0
+    method: str = "direct"
+
+    def add(self, other: Report) -> None:
+        self.residual = max(self.residual, other.residual)
+        self.iterations = max(self.iterations, other.iterations)
+        self.method = other.method
+
+
+class LinearSystem:
+    """``(operator + diag(shift)) x = b`` on the ``active`` rows, with x zero on the others.
+
+    A solve ends when, in each column and component, ``‖r / d‖ ≤ tol ‖b / d‖`` for the true
+    residual r and the diagonal d, or when r is no more than the rounding error of computing it.
+    """
+
+    def __init__(
+        self, operator: Operator, shift: np.ndarray, active: np.ndarray, max_iterations: int
+    ) -> None:
+        self.base, self.shift, self.active = operator, shift, active
+        self.operator = operator.shifted(shift) if shift.any() else operator
+        self.null, self.max_iterations = operator.null_space, max_iterations
+        diagonal = operator.diagonal() + shift
+        if not np.isfinite(diagonal).all():
+            raise ValueError("The energy overflows: scale the weights down, or use lower powers.")
+        self.jacobi = np.divide(
+            1, diagonal, out=np.zeros(len(active)), where=active & (diagonal > 0)
+        )
+        self.stages = self._plan()
+        # A heavy cluster on a faint link has a tiny residual whatever its value. So with uneven
+        # weights one more column is solved, whose answer we know: the null vector.
+        self.probed = bool(operator.contrast > _UNEVEN)
+        self.columns = blocks.WIDTH - self.probed
+
+    def block(self, count: int) -> np.ndarray:
+        """Zeros with room for ``count`` right-hand sides, at most `columns`."""
+        return blocks.zeros(len(self.active), blocks.fit(count + self.probed))
+
+    def solve(
+        self, b: np.ndarray, count: int, tol: float, initial: np.ndarray | None = None
+    ) -> tuple[np.ndarray, Report]:
+        """Solve for the first ``count`` columns of a `block`, which is used up.
+
+        ``initial`` may have one column more, for the null vector.
+        """
+        x, report = blocks.zeros(*b.shape), Report()
+        if not self.active.any():
+            return x, report
+        if self.probed:
+            known = self.null.vector
+            b[:, count] = self.shift * known - self.base @ np.where(self.active, 0, known)
+        inactive = np.flatnonzero(~self.active)
+        b[inactive] = 0
+        # With every component and column at the same size, no faint one is neglected.
+        sizes = self._norms(b, np.sqrt(self.jacobi))
+        units = np.divide(1, sizes, out=np.zeros_like(sizes), where=sizes > 0)
+        blocks.rescale(b, units, self.null.components)
+        if initial is not None:
+            initial = initial[:, : count + self.probed]
+            x[:, : initial.shape[1]] = initial
+            x[inactive] = 0
+            blocks.rescale(x, units, self.null.components)
+        probe = (count, sizes[:, count]) if self.probed else None
+        while not self._iterate(b, x, tol, probe, report):
+            if len(self.stages) == 1 or report.iterations >= self.max_iterations:
+                raise ConvergenceError(self._failure(report, tol))
+            self.stages = self.stages[1:]
+        blocks.rescale(x, sizes, self.null.components)
+        return x, report
+
+    def _plan(self) -> list[tuple[str, Any]]:
+        """The methods to try in turn, each with the precision of its inner loop."""
+        n, size = int(self.active.sum()), self.base.size
+        double = ("direct" if size <= _DENSE_ROWS else "multilevel", np.float64)
+        if size <= _DENSE_ROWS and n**3 / 3 <= max(_DIRECT, 200 * self.base.cost) >= 20 * size**2:
+            return [double, ("Jacobi", np.float64)]
+        scales = self.jacobi[self.jacobi > 0]
+        in_range = scales.min(initial=1) > 1e-20 and scales.max(initial=1) < 1e20
+        if not (in_range and blocks.is_compiled(self.base.cost)):
+            return [("Jacobi", np.float64), double]
+        single = [("multilevel", np.float32)] if size > _DENSE_ROWS else []
+        return [("Jacobi", np.float32), *single, double]
+
+    def _iterate(
+        self,
+        b: np.ndarray,
+        x: np.ndarray,
+        tol: float,
+        probe: tuple[int, np.ndarray] | None,
+        report: Report,
+    ) -> bool:
+        """Improve x by the current method, until it is good enough (True) or the method stalls."""
+        (method, dtype), hasty = self.stages[0], len(self.stages) > 1
+        scale, cg = self._norms(b, self.jacobi), None
+        best, strikes = np.inf, 0
+        while True:
+            r = self.operator.apply(x) if x.any() else blocks.zeros(*b.shape)
+            blocks.combine(b, -1, r, r)
+            norms = self._norms(r, self.jacobi)
+            relative = np.divide(norms, scale, out=np.zeros_like(norms), where=scale > 0)
+            report.residual = float(relative.max())
+            allowed = tol * scale + _ROUNDING * self._norms(x, self._ones)
+            excess = np.divide(norms, allowed, out=norms, where=allowed > 0).max(axis=0)
+            if probe and excess.max() <= 1 and (error := self._probe_error(x, *probe)) > 1:
+                excess[:] = 1e3
+                progress = error / 1e9  # any step here counts for more than those before
+            else:
+                progress = excess.max()
+            if excess.max() <= 1:
+                return True
+            best, strikes = (progress, 0) if progress < best / 2 else (best, strikes + 1)
+            budget = self.max_iterations - report.iterations
+            if strikes > (2 if hasty else 5) or budget <= 0:
+                return False
+            if not np.isfinite(progress):
+                x.fill(0)
+                return False
+            if cg is None:
+                try:
+                    inverse = self._preconditioner(method)
+                except np.linalg.LinAlgError:
+                    return False
+                report.method = method if inverse else "Jacobi"
+                cg = ConjugateGradients(self.operator, inverse or self.jacobi, b.shape, dtype)
+            # Single precision drifts from the true residual, so it returns here more often.
+            reduction = np.maximum(
+                0.3 / np.maximum(excess, 0.3), 1e-3 if dtype == np.float32 else 0
+            )
+            if hasty and method == "Jacobi":
+                budget = min(budget, int(_PATIENCE * max(1, -np.log10(reduction.min()) / 3)))
+            cg.restart(r)
+            del r
+            steps, arrived = cg.advance(x, reduction, budget)
+            report.iterations += steps
+            if hasty and not arrived:
+                return False
+
+    def _norms(self, x: np.ndarray, factors: np.ndarray) -> np.ndarray:
+        return blocks.norms(x, factors, self.null.components, self.null.count)
+
+    @cached_property
+    def _ones(self) -> np.ndarray:
+        return np.ones(len(self.active))
+
+    def _probe_error(self, x: np.ndarray, column: int, sizes: np.ndarray) -> float:
+        rows = self.active & (self.null.vector != 0)
+        found = x[rows, column] * sizes[self.null.components[rows]]
+        return np.abs(found / self.null.vector[rows] - 1).max(initial=0) / _PROBE_ERROR
+
+    def _preconditioner(self, method: str) -> Preconditioner | None:
+        return None if method == "Jacobi" else self._direct if method == "direct" else self._levels
+
+    @cached_property
+    def _direct(self) -> Preconditioner:
+        from hypergraph_ssl.solvers.dense import Cholesky
+
+        return Cholesky(self.base.dense(), self.shift, self.active)
+
+    @cached_property
+    def _levels(self) -> Preconditioner | None:
+        from hypergraph_ssl.solvers.multilevel import Multilevel
+
+        sketch = self.operator.sketch()
+        return None if sketch is None else Multilevel(sketch, self.active, self.null.vector)
+
+    def _failure(self, report: Report, tol: float) -> str:
+        text = (
+            f"The solve failed after {report.iterations:,} iterations, at a residual of "
+            f"{report.residual:.1e} for a tolerance of {tol:.1e}."
+        )
+        if report.iterations >= self.max_iterations:
+            return f"{text} Raise max_iterations, or use lower powers."
+        return (
+            f"{text} The energy is indefinite, or too ill-conditioned for double precision: "
+            "use lower powers, or weights that span fewer orders of magnitude."
+        )
