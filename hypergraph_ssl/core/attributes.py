@@ -9,6 +9,22 @@ import pandas as pd
 from hypergraph_ssl.core import ids
 
 
+def check_count(value: Any, name: str, least: int = 0) -> int:
+    """An argument that must be a whole number of at least ``least``."""
+    if not isinstance(value, int | np.integer):
+        raise TypeError(f"{name} must be a whole number, not {value!r}.")
+    if value < least:
+        raise ValueError(f"{name} must be at least {least}, not {value}.")
+    return int(value)
+
+
+def check_choice(value: Any, name: str, *choices: str) -> None:
+    """Refuse an argument that is none of its choices."""
+    if not isinstance(value, str) or value not in choices:
+        listed = ", ".join(map(repr, choices[:-1]))
+        raise ValueError(f"{name} must be {listed} or {choices[-1]!r}, not {value!r}.")
+
+
 def check_weights(values: Any, count: int, name: str, owner: Callable[[int], str]) -> np.ndarray:
     """A read-only copy of ``count`` weights; ``owner`` names the holder of a bad one."""
     try:
