@@ -1,1 +1,16 @@
-"""datasets."""
+"""Example data: generated, classic, and downloaded."""
+
+from hypergraph_ssl.datasets.classic import karate_club, les_miserables, southern_women
+from hypergraph_ssl.datasets.cora import cora_coauthorship, cora_cocitation
+from hypergraph_ssl.datasets.dataset import Dataset
+from hypergraph_ssl.datasets.generated import bibliography
+
+__all__ = [
+    "Dataset",
+    "bibliography",
+    "cora_coauthorship",
+    "cora_cocitation",
+    "karate_club",
+    "les_miserables",
+    "southern_women",
+]

@@ -3,16 +3,22 @@
 import datetime
 import difflib
 import unicodedata
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Iterable
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 
+def tidy(text: str) -> str:
+    """Text with single spaces inside and none around it."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
 def fold(text: str) -> str:
     """Text without differences of letter case, spacing or Unicode form."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return tidy(text.casefold())
 
 
 def find_column(table: pd.DataFrame, name: Hashable) -> int:
@@ -43,6 +49,8 @@ def as_text(column: pd.Series | np.ndarray) -> np.ndarray:
     cells = column.astype(object).to_numpy() if isinstance(column, pd.Series) else column
     if pd.api.types.infer_dtype(cells, skipna=False) == "string":
         return cells
+    if pd.api.types.infer_dtype(cells) == "string":
+        return np.where(pd.isna(cells), "", cells)
     return np.fromiter(map(cell_text, cells), object, len(cells))
 
 
@@ -66,3 +74,30 @@ def group_text(cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     # The None keeps pandas on Python's hashing; its string table cuts text at a NUL.
     codes, distinct = pd.factorize(np.append(cells, np.array([None])))
     return codes[:-1], distinct
+
+
+def group_alike(cells: np.ndarray, key: Callable[[str], str]) -> tuple[np.ndarray, np.ndarray]:
+    """Number strings by their key, as first seen: each one's number, and a name for each number.
+
+    The name is the commonest spelling, with its spacing tidied.
+    """
+    codes, spellings = group_text(cells)
+    groups, _ = group_text(np.fromiter(map(key, spellings), object, len(spellings)))
+    order = np.lexsort((-np.bincount(codes), groups))
+    commonest = spellings[order[np.diff(groups[order], prepend=-1) > 0]]
+    return groups[codes], np.fromiter(map(tidy, commonest), object, len(commonest))
+
+
+def free_name(name: str, taken: Iterable[Hashable]) -> str:
+    """The name, numbered if a column already has it."""
+    used = {fold(str(other)) for other in taken}
+    names = chain([name], (f"{name}_{number}" for number in count(2)))
+    return next(name for name in names if fold(name) not in used)
+
+
+def with_distinct_names(table: pd.DataFrame) -> pd.DataFrame:
+    """The table with its repeated column names numbered."""
+    names = list(table.columns)
+    for i in np.flatnonzero(table.columns.duplicated()):
+        names[i] = free_name(str(names[i]), names)
+    return table.set_axis(names, axis=1)

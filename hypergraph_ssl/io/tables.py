@@ -28,9 +28,9 @@ def read_table(
 ) -> pd.DataFrame:
     """Read a CSV, TSV, xlsx, Parquet or BibTeX file, with every cell as text.
 
-    Cells stay as written, so ``007`` and ``NA`` survive, and an empty cell is ``""``. Blank rows,
-    a title above the header and repeats of the header are left out, and ``attrs["notes"]`` says
-    so. A row with more fields than the header is an error that names its line.
+    Cells stay as written, so ``007`` and ``NA`` survive, and an empty cell is None. Blank rows,
+    a title above the header and repeats of the header are left out; ``attrs["notes"]`` tells of
+    the last two. A row with more fields than the header is an error that names its line.
 
     Parameters
     ----------
@@ -77,15 +77,20 @@ def read_table(
         table = _frame(*read_xlsx(path, expect, header, sheet), header, path)
     else:
         return _frame(*read_delimited(path, expect, header, separator, encoding), header, path)
-    return table if typed else text_table(table)
+    return table if typed else _text_table(table)
 
 
-def text_table(table: pd.DataFrame) -> pd.DataFrame:
+def _text_table(table: pd.DataFrame) -> pd.DataFrame:
     """The same table with every cell as text."""
-    columns = {i: as_text(column) for i, (_, column) in enumerate(table.items())}
+    columns = {i: _blanked(as_text(column)) for i, (_, column) in enumerate(table.items())}
     result = pd.DataFrame(columns, table.index, dtype=object).set_axis(table.columns, axis=1)
     result.attrs = dict(table.attrs)
     return result
+
+
+def _blanked(cells: np.ndarray) -> np.ndarray:
+    empty = cells == ""
+    return np.where(empty, np.array(None), cells) if empty.any() else cells
 
 
 def _frame(grid: np.ndarray, notes: list[str], header: bool, path: Path) -> pd.DataFrame:
@@ -102,7 +107,7 @@ def _frame(grid: np.ndarray, notes: list[str], header: bool, path: Path) -> pd.D
         grid = np.delete(grid, repeats, axis=0) if len(repeats) > 1 else grid[1:]
         if len(repeats) > 1:
             notes.append(f"Repeats of the header skipped: {len(repeats) - 1:,}.")
-    table = pd.DataFrame(grid, columns=names, dtype=object, copy=False)
+    table = pd.DataFrame(_blanked(grid), columns=names, dtype=object, copy=False)
     table.attrs["notes"] = notes
     return table
 

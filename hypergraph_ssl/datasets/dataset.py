@@ -1,0 +1,33 @@
+"""What a loader returns."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+import scipy.sparse as sp
+
+from hypergraph_ssl.core.hypergraph import Hypergraph
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """A hypergraph, with whatever was published beside it.
+
+    Attributes
+    ----------
+    hypergraph : Hypergraph
+    credit : str
+        Who collected the data.
+    labels : pandas.Series or None
+        Every node's class, by id.
+    features : scipy.sparse.csr_array or None
+        One row a node, in node order.
+    splits : tuple of numpy.ndarray
+        The labelled nodes of each published split. All others are its test nodes.
+    """
+
+    hypergraph: Hypergraph
+    credit: str
+    labels: pd.Series | None = field(default=None, repr=False)
+    features: sp.csr_array | None = field(default=None, repr=False)
+    splits: tuple[np.ndarray, ...] = field(default=(), repr=False)

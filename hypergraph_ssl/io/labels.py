@@ -1,0 +1,156 @@
+"""Known labels, from a column or from a file of their own."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hypergraph_ssl.core import ids
+from hypergraph_ssl.io.columns import as_text, column_text, fold, group_alike, tidy
+from hypergraph_ssl.io.results import unescape
+from hypergraph_ssl.io.tables import read_table
+from hypergraph_ssl.io.text import ENCODING, PathLike, match_ids
+
+NODE_COLUMNS = ("node", "id", "node id", "node_id", "name", "paper", "author", "vertex", "index")
+LABEL_COLUMNS = ("label", "labels", "class", "topic", "category")
+
+
+def tidy_labels(
+    column: pd.Series, *, missing: Sequence[str] = (), keep_case: bool = False
+) -> pd.Series:
+    """The labels in a column that people typed: blanks left out, spellings of a class merged.
+
+    Parameters
+    ----------
+    column
+        Class names by node id.
+    missing
+        Texts that mean "no label", as a blank does. By default ``NA`` is a class like any other.
+    keep_case
+        Whether names that differ only in letter case are different classes.
+
+    Returns
+    -------
+    pandas.Series
+        Text, for the labelled nodes only. A class takes its commonest spelling.
+
+    Examples
+    --------
+    >>> tidy_labels(pd.Series(["Physics", None, " physics", "Physics ", "Art"])).to_dict()
+    {0: 'Physics', 2: 'Physics', 3: 'Physics', 4: 'Art'}
+    """
+    key = tidy if keep_case else fold
+    absent = {"", *map(key, [missing] if isinstance(missing, str) else missing)}
+    codes, names = group_alike(as_text(column), lambda text: key(unescape(text)))
+    known = np.array([key(name) not in absent for name in names], bool)[codes]
+    names = np.array([unescape(name) for name in names], object)
+    return pd.Series(names[codes[known]], column.index[known], object, column.name)
+
+
+def read_labels(
+    path: PathLike,
+    data: Any,
+    *,
+    id: str | None = None,
+    column: str | None = None,
+    missing: Sequence[str] = (),
+    keep_case: bool = False,
+    encoding: str = ENCODING,
+) -> pd.Series:
+    """Read known labels from a table with the columns ``node`` and ``label``.
+
+    Two columns need no header. A single column needs one line for each node, in node order.
+
+    Parameters
+    ----------
+    path
+        A file for `read_table`.
+    data
+        The hypergraph, graph or points. Its ids are matched by their text.
+    id, column
+        The columns of nodes and of labels, if they have other names.
+    missing, keep_case
+        As for `tidy_labels`.
+    encoding
+        Of a text file.
+
+    Examples
+    --------
+    >>> from tempfile import TemporaryDirectory
+    >>> from hypergraph_ssl import Hypergraph
+    >>> with TemporaryDirectory() as folder:
+    ...     _ = Path(folder, "known.csv").write_text("Node;Label\\n7;art\\n9;Art\\n8;\\n")
+    ...     read_labels(Path(folder, "known.csv"), Hypergraph([[7, 8], [8, 9]])).to_dict()
+    {7: 'art', 9: 'art'}
+    """
+    nodes = data.nodes if hasattr(data, "nodes") else pd.RangeIndex(len(data))
+    name = Path(path).name
+    texts, classes = _columns(path, id, column, encoding)
+    if texts is None:
+        if not getattr(data, "ordered", True) or len(classes) != len(nodes):
+            raise ValueError(
+                f"{name} has one column, so it needs a label for each of the {len(nodes):,} nodes, "
+                "and nodes numbered from 0. Otherwise give it the columns node and label."
+            )
+        return tidy_labels(pd.Series(classes, nodes), missing=missing, keep_case=keep_case)
+    labels = tidy_labels(pd.Series(classes), missing=missing, keep_case=keep_case)
+    texts = texts[labels.index]
+    positions = _positions(nodes, texts)
+    if len(unknown := texts[positions < 0]):
+        more = f" and {len(unknown) - 1:,} more" if len(unknown) > 1 else ""
+        raise ValueError(
+            f"{name} labels the unknown node {unknown[0]!r}{more}. The nodes have ids such as "
+            f"{', '.join(map(ids.show, nodes[:3]))}, and a header should say node and label."
+        )
+    labels = labels.set_axis(positions)
+    first = labels[~labels.index.duplicated()]
+    if (clash := first.loc[positions].to_numpy() != labels.to_numpy()).any():
+        at = int(clash.argmax())
+        raise ValueError(
+            f"{name} gives the node {texts[at]!r} two labels, "
+            f"{first[positions[at]]!r} and {labels.iloc[at]!r}."
+        )
+    return first.set_axis(nodes.take(first.index))
+
+
+def _columns(
+    path: PathLike, id: str | None, column: str | None, encoding: str
+) -> tuple[np.ndarray | None, np.ndarray]:
+    """The nodes' texts, if the file has any, and the labels'."""
+    table = read_table(path, expect=[id or "node", column or "label"], encoding=encoding)
+    if table.shape[1] == 1 and len(str(table.columns[0]).split()) == 2:
+        words = [text.split(None, 1) for text in [table.columns[0], *as_text(table.iloc[:, 0])]]
+        if all(len(pair) == 2 for pair in words):  # separated by spaces
+            table = pd.DataFrame(words[1:], columns=words[0], dtype=object)
+    names = [fold(str(name)) for name in table.columns]
+    id = id or next((name for name in NODE_COLUMNS if name in names), None)
+    column = column or next((name for name in LABEL_COLUMNS if name in names), None)
+    if len(names) > 2 or (id and column):
+        return column_text(table, id or "node"), column_text(table, column or "label")
+    cells = [as_text(cells) for _, cells in table.items()]
+    if column:
+        others = [texts for texts, name in zip(cells, names, strict=True) if name != fold(column)]
+        return others[0] if others else None, column_text(table, column)
+    if id and len(names) == 2:
+        return column_text(table, id), cells[names[0] == fold(id)]
+    if table.attrs.get("notes"):  # without a header, a skipped line may have been data
+        cells = [as_text(c) for _, c in read_table(path, header=False, encoding=encoding).items()]
+    else:
+        tops = [np.array([str(top)], object) for top in table.columns]
+        cells = [np.concatenate(pair) for pair in zip(tops, cells, strict=True)]
+    return cells[0] if len(cells) > 1 else None, cells[-1]
+
+
+def _positions(nodes: pd.Index, texts: np.ndarray) -> np.ndarray:
+    """By exact text; failing that, by the one id that differs only in spacing or letter case."""
+    positions = np.array(match_ids(nodes, texts))
+    if (lost := positions < 0).any():
+        keys = pd.Series(range(len(nodes)), [fold(str(node)) for node in nodes])
+        keys = keys[~keys.index.duplicated(keep=False)]
+        trimmed = [unescape(text).strip() for text in texts[lost]]
+        exact = match_ids(nodes, trimmed)
+        alike = keys.reindex([fold(text) for text in trimmed], fill_value=-1).to_numpy()
+        positions[lost] = np.where(exact < 0, alike, exact)
+    return positions
