@@ -1,7 +1,7 @@
 """From a user's hyperedges to checked incidence arrays."""
 
 import array
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Set
 from itertools import chain
 from typing import Any
 
@@ -14,8 +14,39 @@ from hypergraph_ssl.core.attributes import check_weights
 from hypergraph_ssl.solvers.rows import Rows, index_type
 
 
-def flatten(hyperedges: Any) -> tuple[pd.Index, np.ndarray, np.ndarray]:
-    """The hyperedges' ids, their sizes, and all their members in one array."""
+def from_groups(
+    hyperedges: Any, nodes: Iterable[Hashable] | None, weights: Any
+) -> tuple[Rows, pd.Index, pd.Index]:
+    """The rows, the node ids and the hyperedge ids of collections of members."""
+    edges, sizes, members = flatten(hyperedges, in_order=weights is not None)
+    if weights is not None:
+        weights = flatten_weights(weights, sizes, edges)
+
+    def place(i: int) -> str:
+        return f"Hyperedge {ids.show(edges[np.cumsum(sizes).searchsorted(i, 'right')])}"
+
+    members, index = number(members, nodes, "node", place)
+    return pack(sizes, members, weights, index, edges), index, edges
+
+
+def split_pairs(pairs: Any) -> tuple[np.ndarray, np.ndarray]:
+    """(hyperedge, node) pairs as two columns."""
+    numbers, sizes, flat = flatten(pairs, in_order=True, kind="Pair")
+    if (sizes != 2).any():
+        bad = int((sizes != 2).argmax())
+        raise ValueError(f"Pair {numbers[bad]} has {sizes[bad]} items, not (hyperedge, node).")
+    return flat[::2], flat[1::2]
+
+
+def flatten(
+    hyperedges: Any, in_order: bool = False, kind: str = "Hyperedge"
+) -> tuple[pd.Index, np.ndarray, np.ndarray]:
+    """The hyperedges' ids, their sizes, and all their members in one array.
+
+    Sets are refused where the members' order matters.
+    """
+    if sp.issparse(hyperedges):
+        raise TypeError("For an incidence matrix, use Hypergraph.from_incidence.")
     if isinstance(hyperedges, np.ndarray) and hyperedges.ndim == 2:
         if hyperedges.dtype.kind not in "iuUO":
             raise TypeError(
@@ -35,19 +66,32 @@ def flatten(hyperedges: Any) -> tuple[pd.Index, np.ndarray, np.ndarray]:
     else:
         groups = hyperedges if isinstance(hyperedges, list) else list(hyperedges)
         edges = pd.RangeIndex(len(groups))
-    if not set(map(type, groups)) <= {list, tuple, set, frozenset}:
-        groups = [_collection(group, edge) for group, edge in zip(groups, edges, strict=True)]
+    plain = {list, tuple} if in_order else {list, tuple, set, frozenset}
+    if not set(map(type, groups)) <= plain:
+        groups = [
+            _collection(group, in_order, kind, edge)
+            for group, edge in zip(groups, edges, strict=True)
+        ]
     return edges, np.fromiter(map(len, groups), np.int64, len(groups)), _members(groups)
 
 
 def flatten_weights(weights: Any, sizes: np.ndarray, edges: pd.Index) -> list[float]:
     """Incidence weights, given in the shape of the hyperedges, in one list."""
-    groups = [weights[edge] for edge in edges] if isinstance(weights, Mapping) else list(weights)
+    if isinstance(weights, Mapping | pd.Series):
+        weights = dict(weights.items())
+        groups = [weights.get(edge) for edge in edges]
+    elif isinstance(weights, Iterable):
+        groups = list(weights)
+    else:
+        return [weights] * sizes.sum()
     if len(groups) != len(sizes):
         raise ValueError(f"Got incidence weights for {len(groups):,} of {len(sizes):,} hyperedges.")
     for edge, group, size in zip(edges, groups, sizes, strict=True):
-        if not isinstance(group, Collection) or len(group) != size:
-            raise ValueError(f"Hyperedge {ids.show(edge)} needs {size} incidence weights.")
+        in_order = isinstance(group, Collection) and not isinstance(group, Mapping | Set | str)
+        if not in_order or len(group) != size:
+            raise ValueError(
+                f"Hyperedge {ids.show(edge)} needs a list of {size} incidence weights."
+            )
     return list(chain.from_iterable(groups))
 
 
@@ -65,7 +109,7 @@ def number(
     if given is None:
         return codes, index
     seen, index = index, ids.as_index(given, kind)
-    if seen.equals(index):
+    if seen.dtype == index.dtype == np.int64 and seen.equals(index):
         return codes, index
     positions = ids.find(index, seen)
     if len(positions) and positions.min() < 0:
@@ -89,20 +133,32 @@ def pack(
         )
         matrix.sum_duplicates()
         return Rows.from_csr(matrix)
-
-    def owner(i: int) -> str:
-        edge = edges[offsets.searchsorted(i, "right") - 1]
-        return f"node {ids.show(nodes[members[i]])} in hyperedge {ids.show(edge)}"
-
+    owner = describer(offsets, members, nodes, edges)
     values = check_weights(weights, len(members), "incidence weights", owner).copy()
     matrix = sp.csr_array((values, members, offsets), (len(edges), len(nodes)))
     matrix.sort_indices()
-    rows, members = Rows.from_csr(matrix), matrix.indices
+    rows, owner = Rows.from_csr(matrix), describer(offsets, matrix.indices, nodes, edges)
     repeated = (np.diff(rows.indices, prepend=-1) == 0) & (np.diff(rows.owners(), prepend=-1) == 0)
     if (clash := repeated & (np.diff(matrix.data, prepend=0) != 0)).any():
         raise ValueError(f"Two different weights were given for {owner(int(clash.argmax()))}.")
-    rows = rows.where(~repeated)
-    return rows.with_values(None) if (matrix.data == 1).all() else rows
+    return without_ones(rows.where(~repeated))
+
+
+def without_ones(rows: Rows) -> Rows:
+    """The same rows, with no values if all are 1."""
+    return rows.with_values(None) if rows.values is not None and (rows.values == 1).all() else rows
+
+
+def describer(
+    offsets: np.ndarray, members: np.ndarray, nodes: pd.Index, edges: pd.Index
+) -> Callable[[int], str]:
+    """A function that names the incidence at a position."""
+
+    def describe(i: int) -> str:
+        edge = edges[offsets.searchsorted(i, "right") - 1]
+        return f"node {ids.show(nodes[members[i]])} in hyperedge {ids.show(edge)}"
+
+    return describe
 
 
 def checked_csr(matrix: Any, name: str) -> sp.csr_array:
@@ -123,12 +179,14 @@ def checked_csr(matrix: Any, name: str) -> sp.csr_array:
     return result
 
 
-def _collection(group: Any, edge: Hashable) -> Collection[Hashable]:
-    if isinstance(group, str | bytes | Mapping) or not isinstance(group, Iterable):
+def _collection(group: Any, in_order: bool, kind: str, id: Hashable) -> Collection[Hashable]:
+    if isinstance(group, str | bytes | Mapping) or not np.iterable(group):
         raise TypeError(
-            f"Hyperedge {ids.show(edge)} is the {type(group).__name__} {group!r:.60}, "
+            f"{kind} {ids.show(id)} is the {type(group).__name__} {group!r:.60}, "
             "not a collection of node ids."
         )
+    if in_order and not ids.has_order(group):
+        raise TypeError(f"{kind} {ids.show(id)} is a set, but its order matters here; use a list.")
     return group.tolist() if isinstance(group, np.ndarray) else list(group)
 
 

@@ -1,6 +1,7 @@
 """Ids: any hashable values but None and NaN, held in a pandas Index."""
 
 from collections.abc import Hashable, Iterable
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ def as_array(values: Iterable[Any]) -> np.ndarray:
     """Ids as a flat array: of integers if all are integers that fit, otherwise of objects."""
     if isinstance(values, str | bytes):
         raise TypeError(f"Expected a collection of ids, not the string {values!r}.")
-    if isinstance(values, range):
+    if isinstance(values, range) and max(abs(values.start), abs(values.stop)) < 2**63:
         return np.arange(values.start, values.stop, values.step)
     if isinstance(values, pd.Index | pd.Series):
         values = values.to_numpy(
@@ -104,9 +105,63 @@ def position(index: pd.Index, id: Hashable, kind: str = "node") -> int:
     return int(index.get_loc(id))
 
 
+def select(index: pd.Index, chosen: Any, kind: str) -> tuple[np.ndarray, bool]:
+    """The mask of some ids, and whether they came in the index's order.
+
+    They may also come as a mask in order, or as a Boolean Series by id.
+    """
+    if not np.iterable(chosen):
+        raise TypeError(f"Expected a collection of {kind} ids or a mask, got {chosen!r}.")
+    if not isinstance(chosen, str | bytes | range | np.ndarray | pd.Index | pd.Series):
+        chosen = np.fromiter(chosen, object)
+    mask = np.zeros(len(index), bool)
+    if isinstance(chosen, range) or pd.api.types.infer_dtype(chosen) != "boolean":
+        places = locate(index, chosen, kind)
+        mask[places] = True
+        return mask, bool((np.diff(places) > 0).all())
+    if len(chosen) != len(index):
+        raise ValueError(f"The mask has {len(chosen):,} values for {len(index):,} {kind}s.")
+    by_id = isinstance(chosen, pd.Series) and not chosen.index.equals(index)
+    places = locate(index, as_index(chosen.index, kind), kind) if by_id else np.s_[:]
+    mask[places] = pd.array(chosen, "boolean").to_numpy(bool, na_value=False)
+    return mask, True
+
+
+def take(index: pd.Index, positions: np.ndarray) -> pd.Index:
+    """The ids at some distinct positions."""
+    return wrap(positions if is_range(index) else as_array(index.to_numpy()[positions]))
+
+
+def unite(index: pd.Index, others: pd.Index) -> tuple[pd.Index, np.ndarray]:
+    """The index followed by the other ids that it lacks, and the position of each other id."""
+    positions = find(index, others).astype(np.int64)
+    new = positions < 0
+    positions[new] = np.arange(len(index), len(index) + new.sum())
+    if not new.any():
+        return index, positions
+    return wrap(as_array(np.concatenate([index.to_numpy(), others.to_numpy()[new]]))), positions
+
+
+def fresh(index: pd.Index, count: int) -> pd.Index:
+    """Unused ids: the integers from 0, or from just above every number in the index."""
+    if index.dtype.kind == "i" and len(index):
+        largest = index.max()
+    else:
+        largest = max((id for id in index if isinstance(id, Real) and id < np.inf), default=-1)
+    start = int(max(largest, -1)) + 1
+    return wrap(as_array(range(start, start + count)))
+
+
+def has_order(values: Any) -> bool:
+    """Whether these values were given, and in an order that the user can know."""
+    return values is not None and not isinstance(values, set | frozenset)
+
+
 def is_range(index: pd.Index) -> bool:
     """Whether the ids are 0, 1, 2, ... in this order."""
-    return len(index) == 0 or (index.dtype.kind == "i" and index.equals(pd.RangeIndex(len(index))))
+    if len(index) == 0 or index.dtype.kind != "i" or index[-1] != len(index) - 1:
+        return len(index) == 0
+    return index.equals(pd.RangeIndex(len(index)))
 
 
 def show(id: Hashable) -> str:
