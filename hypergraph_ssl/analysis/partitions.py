@@ -123,7 +123,10 @@ def class_codes(
     nodes = hypergraph.nodes
     if isinstance(labels, Mapping | pd.Series):
         places = ids.locate(nodes, ids.as_index(labels.keys(), "node"))
-        values = ids.as_array(labels.values() if isinstance(labels, Mapping) else labels)
+        if isinstance(labels, pd.Series):  # beside a gap, integer classes would become floats
+            places, values = places[labels.notna()], ids.as_array(labels.dropna())
+        else:
+            values = ids.as_array(labels.values())
     elif np.iterable(labels) and ids.has_order(labels):
         places, values = np.arange(len(nodes)), ids.as_array(labels)
     else:
