@@ -74,9 +74,9 @@ def product(
         return out.astype(y.dtype, copy=False)
     out = empty(len(rows), y.shape[1], y.dtype)
     values = rows.single if y.dtype == np.float32 else rows.values
-    far = y.nbytes > _CACHE_BYTES
+    order = np.empty(0, rows.indices.dtype) if y.nbytes > _CACHE_BYTES else rows.schedule
     work = partial(
-        kernels.product, rows.offsets, rows.indices, values, y, factors, x, out, far, _lanes(y)
+        kernels.product, rows.offsets, rows.indices, values, y, factors, x, out, order, _lanes(y)
     )
     threads.run(work, threads.balanced(rows.offsets, _parts(entries * 32)))
     return out
@@ -93,10 +93,7 @@ def combine(
     out = empty(len(x), x.shape[1], x.dtype) if out is None else out
     if not (kernels := _kernels(x.size)):
         return np.add(x if factors is None else factors[:, None] * x, b * y, out=out)
-    columns = np.empty((1, x.shape[1]), x.dtype)
-    columns[0] = b
-    work = partial(kernels.combine, factors, x, columns, y, out, _lanes(x))
-    threads.run(work, threads.even(len(x), _parts(x.nbytes // 2)))
+    _sweep(partial(kernels.combine, factors, x, _row(b, x), y, out), x)
     return out
 
 
@@ -104,8 +101,23 @@ def dots(x: np.ndarray, y: np.ndarray, factors: np.ndarray | None = None) -> np.
     """The sum of ``factors * x * y`` in each column."""
     if not (kernels := _kernels(x.size)):
         return np.einsum("ij,ij->j", x if factors is None else factors[:, None] * x, y, dtype=float)
-    work = partial(kernels.dots, factors, x, y, _lanes(x))
-    return np.add.reduce(threads.run(work, threads.even(len(x), _parts(x.nbytes // 2))))
+    return _total(_sweep(partial(kernels.dots, factors, x, y), x))
+
+
+def descend(
+    x: np.ndarray,
+    p: np.ndarray,
+    r: np.ndarray,
+    q: np.ndarray,
+    alpha: np.ndarray,
+    factors: np.ndarray,
+) -> np.ndarray:
+    """In one pass, ``x += alpha * p`` and ``r -= alpha * q``. Returns ``dots(r, r, factors)``."""
+    if not (kernels := _kernels(x.size)):
+        x += alpha * p
+        r -= alpha * q
+        return dots(r, r, factors)
+    return _total(_sweep(partial(kernels.descend, x, p, r, q, _row(alpha, x), factors), x))
 
 
 def norms(x: np.ndarray, factors: np.ndarray, groups: np.ndarray, n_groups: int) -> np.ndarray:
@@ -158,6 +170,22 @@ def _lanes(block: np.ndarray) -> tuple[int, ...]:
     if not block.flags.c_contiguous or block.shape[1] not in (1, 2, 4, 8, 16):
         raise ValueError(f"An array of shape {block.shape} is not a block; see blocks.pad.")
     return (0,) * block.shape[1]
+
+
+def _row(values: Any, block: np.ndarray) -> np.ndarray:
+    row = np.empty((1, block.shape[1]), block.dtype)
+    row[0] = values
+    return row
+
+
+def _sweep(kernel: Callable[..., Any], block: np.ndarray) -> list[Any]:
+    """Run a kernel over all the rows of a block."""
+    bounds = threads.even(len(block), _parts(block.nbytes // 2))
+    return threads.run(partial(kernel, _lanes(block)), bounds)
+
+
+def _total(sums: list[np.ndarray]) -> np.ndarray:
+    return np.add.reduce(np.concatenate(sums), dtype=float)
 
 
 def _parts(n_bytes: int) -> int:

@@ -28,13 +28,15 @@ def product(
     factors: Array | None,
     x: Array | None,
     out: Array,
-    far: bool,
+    order: Array,
     lanes: Lanes,
     start: int,
     stop: int,
 ) -> None:
-    last = len(indices) - 1
-    for i in range(start, stop):
+    """Visit the rows in the given order or, if it is empty, in their own, fetching ahead."""
+    last, far = len(indices) - 1, len(order) == 0
+    for turn in range(start, stop):
+        i = turn if far else order[uintp(turn)]
         total = zeros(y, lanes)
         for k in range(offsets[uintp(i)], offsets[uintp(i + 1)]):
             if far:
@@ -70,8 +72,7 @@ def combine(
 
 @kernel
 def dots(factors: Array | None, x: Array, y: Array, lanes: Lanes, start: int, stop: int) -> Array:
-    result = np.zeros(len(lanes))
-    part = np.empty((1, len(lanes)), x.dtype)
+    sums = np.zeros(((stop - start) // _CHUNK + 1, len(lanes)), x.dtype)
     for first in range(start, stop, _CHUNK):
         total = zeros(x, lanes)
         for i in range(first, min(first + _CHUNK, stop)):
@@ -79,10 +80,34 @@ def dots(factors: Array | None, x: Array, y: Array, lanes: Lanes, start: int, st
             if factors is not None:
                 row = fma(factors[uintp(i)], row, 0)
             total = fma(row, load(y, i, lanes), total)
-        store(part, 0, total)
-        for lane in range(len(lanes)):
-            result[lane] += part[0, lane]
-    return result
+        store(sums, (first - start) // _CHUNK, total)
+    return sums
+
+
+@kernel
+def descend(
+    x: Array,
+    p: Array,
+    r: Array,
+    q: Array,
+    alpha: Array,
+    factors: Array,
+    lanes: Lanes,
+    start: int,
+    stop: int,
+) -> Array:
+    sums = np.zeros(((stop - start) // _CHUNK + 1, len(lanes)), x.dtype)
+    forward = load(alpha, 0, lanes)
+    backward = fma(-1, forward, 0)
+    for first in range(start, stop, _CHUNK):
+        total = zeros(x, lanes)
+        for i in range(first, min(first + _CHUNK, stop)):
+            store(x, i, fma(forward, load(p, i, lanes), load(x, i, lanes)))
+            row = fma(backward, load(q, i, lanes), load(r, i, lanes))
+            store(r, i, row)
+            total = fma(fma(factors[uintp(i)], row, 0), row, total)
+        store(sums, (first - start) // _CHUNK, total)
+    return sums
 
 
 @kernel

@@ -54,9 +54,8 @@ class LinearSystem:
         diagonal = operator.diagonal() + shift
         if not np.isfinite(diagonal).all():
             raise ValueError("The energy overflows: scale the weights down, or use lower powers.")
-        self.jacobi = np.divide(
-            1, diagonal, out=np.zeros(len(active)), where=active & (diagonal > 0)
-        )
+        self.scales = _reciprocal(diagonal * active)
+        self.jacobi = _reciprocal((operator.pivots() + shift) * active)
         self.stages = self._plan()
         # A heavy cluster on a faint link has a tiny residual whatever its value. So with uneven
         # weights one more column is solved, whose answer we know: the null vector.
@@ -84,7 +83,7 @@ class LinearSystem:
         b[inactive] = 0
         # With every component and column at the same size, no faint one is neglected.
         sizes = self._norms(b, np.sqrt(self.jacobi))
-        units = np.divide(1, sizes, out=np.zeros_like(sizes), where=sizes > 0)
+        units = _reciprocal(sizes)
         blocks.rescale(b, units, self.null.components)
         if initial is not None:
             initial = initial[:, : count + self.probed]
@@ -122,16 +121,15 @@ class LinearSystem:
     ) -> bool:
         """Improve x by the current method, until it is good enough (True) or the method stalls."""
         (method, dtype), hasty = self.stages[0], len(self.stages) > 1
-        scale, cg = self._norms(b, self.jacobi), None
+        scale, cg = self._norms(b, self.scales), None
         best, strikes = np.inf, 0
         while True:
             r = self.operator.apply(x) if x.any() else blocks.zeros(*b.shape)
             blocks.combine(b, -1, r, r)
-            norms = self._norms(r, self.jacobi)
-            relative = np.divide(norms, scale, out=np.zeros_like(norms), where=scale > 0)
-            report.residual = float(relative.max())
+            norms = self._norms(r, self.scales)
+            report.residual = float((norms * _reciprocal(scale)).max())
             allowed = tol * scale + _ROUNDING * self._norms(x, self._ones)
-            excess = np.divide(norms, allowed, out=norms, where=allowed > 0).max(axis=0)
+            excess = (norms * _reciprocal(allowed)).max(axis=0)
             if probe and excess.max() <= 1 and (error := self._probe_error(x, *probe)) > 1:
                 excess[:] = 1e3
                 progress = error / 1e9  # any step here counts for more than those before
@@ -152,7 +150,7 @@ class LinearSystem:
                 except np.linalg.LinAlgError:
                     return False
                 report.method = method if inverse else "Jacobi"
-                cg = ConjugateGradients(self.operator, inverse or self.jacobi, b.shape, dtype)
+                cg = ConjugateGradients(self.operator, self.jacobi, inverse, b.shape[1], dtype)
             # Single precision drifts from the true residual, so it returns here more often.
             reduction = np.maximum(
                 0.3 / np.maximum(excess, 0.3), 1e-3 if dtype == np.float32 else 0
@@ -205,3 +203,7 @@ class LinearSystem:
             f"{text} The energy is indefinite, or too ill-conditioned for double precision: "
             "use lower powers, or weights that span fewer orders of magnitude."
         )
+
+
+def _reciprocal(x: np.ndarray) -> np.ndarray:
+    return np.divide(1, x, out=np.zeros_like(x), where=x > 0)

@@ -32,6 +32,10 @@ class Operator(ABC):
     def diagonal(self) -> np.ndarray:
         """The diagonal, or an estimate within a modest factor; zero only for a zero row."""
 
+    def pivots(self) -> np.ndarray:
+        """What Jacobi's preconditioner divides by."""
+        return self.diagonal()
+
     @abstractmethod
     def _null_space(self) -> NullSpace: ...
 

@@ -111,6 +111,14 @@ class Rows:
         return Rows(offsets, self.indices[keep], values, self.n_columns)
 
     @cached_property
+    def schedule(self) -> np.ndarray:
+        """An order of the rows in which neighbours are equally long, so that a processor
+        predicts where each ends. Rows move only within a window, to stay near in memory."""
+        keys = np.arange(len(self)) // 4096 * 32 + np.minimum(self.lengths(), 31)
+        keys = keys.astype(np.min_scalar_type(keys.max(initial=0)))
+        return keys.argsort(kind="stable").astype(self.indices.dtype)
+
+    @cached_property
     def single(self) -> np.ndarray | None:
         """The values in single precision."""
         return None if self.values is None else self.values.astype(np.float32)
