@@ -23,8 +23,9 @@ def atomic_write(path: PathLike) -> Iterator[IO[bytes]]:
     with contextlib.ExitStack() as stack:
         direct = path.exists() and not path.is_file()
         file: Any = stack.enter_context(path.open("wb") if direct else _replacing(path))
-        if is_gzip(path):  # without a name or time, equal contents give equal bytes
-            file = stack.enter_context(gzip.GzipFile("", "wb", 4, file, mtime=0))
+        if is_gzip(path):
+            # Level 1 stays under the ratio that read_bytes allows; no name or time is stored.
+            file = stack.enter_context(gzip.GzipFile("", "wb", 1, file, mtime=0))
         yield file
 
 

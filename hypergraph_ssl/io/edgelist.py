@@ -12,9 +12,11 @@ import pandas as pd
 from hypergraph_ssl.core import build, ids
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.io import integers, losses
+from hypergraph_ssl.io.cells import protect, quote, restore
 from hypergraph_ssl.io.text import INTEGER, PathLike, parse_ids, read_text, suffix, unix_lines
 
 SEPARATORS = "\t;|,"  # ids hold the later ones more often than the earlier ones
+_SPREADSHEETS = (".csv", ".tsv")
 _TOP = 10  # lines among which a title or header is looked for
 _DECLARATION = re.compile(r'(?:# )?"?sep=([^"\n])"?[\t;|,]*\n', re.IGNORECASE)
 _COMMENT = re.compile(r"\n[ \t]*[#%]+(?![^\s#%]).*")
@@ -30,12 +32,8 @@ _AS_IT_IS = "To read every line as nodes, name the separator with separator= or 
 
 
 def read(path: PathLike, encoding: str, separator: str | None = None) -> Hypergraph:
-    return parse(read_text(path, encoding), separator)
-
-
-def parse(text: str, separator: str | None = None) -> Hypergraph:
     """The hypergraph of an edge list. Nothing is guessed once the separator is known."""
-    text = unix_lines(text)
+    text = unix_lines(read_text(path, encoding))
     if declared := _DECLARATION.match(text):
         separator, text = separator or declared[1], text[declared.end() - 1 :]
     if separator is not None and not re.fullmatch(r'[^\w"\r\n]', separator):
@@ -53,6 +51,8 @@ def parse(text: str, separator: str | None = None) -> Hypergraph:
         sizes, codes, names = _cells(text, separator)
         if guessing:
             _check_names(sizes, codes, names)
+        if suffix(path) in _SPREADSHEETS and "'" in text:
+            names = np.fromiter(map(restore, names), object, len(names))
         ranks, nodes = ids.factorize(parse_ids(names))
         codes = ranks[codes]
     sizes = sizes[sizes > 0]
@@ -69,8 +69,7 @@ def dump(hypergraph: Hypergraph, path: PathLike, lossy: bool) -> bytes:
         return integers.format_lines(sizes, nodes.to_numpy()[members], separator)
     texts, lost = losses.as_texts(nodes, "node")
     losses.refuse(losses.parts(hypergraph) + lost, "An edge list", lossy)
-    special = re.compile(f'^[#%]|["{separator}]').search
-    quoted = ['"' + text.replace('"', '""') + '"' if special(text) else text for text in texts]
+    quoted = list(map(quote, map(protect, texts) if suffix(path) in _SPREADSHEETS else texts))
     pieces = np.full(2 * len(members), separator, object)
     pieces[::2] = np.array(quoted, object)[members]
     pieces[2 * np.cumsum(sizes) - 1] = "\n"
@@ -85,12 +84,15 @@ def _without_heading(text: str) -> str:
         cells = [cell for cell in cells if cell]
         if len(cells) == 1 and not _MEMBER_COLUMN.fullmatch(cells[0]):
             cells = cells[0].split()
-        if cells and all(map(_MEMBER_COLUMN.fullmatch, cells)):
+        named = len(cells) > 1 or "".join(cells).lower().endswith("s")
+        if named and all(map(_MEMBER_COLUMN.fullmatch, cells)):
             rest = "\n".join(top[number:])
             stems = {cell.rstrip("0123456789") for cell in cells}
             if not rest.strip() or any(stem in rest for stem in stems):
                 return text  # nodes called node1, node2, ...
-            if not any(_has_separator(title) for title in top[: number - 1]):
+            titles = [title for title in top[: number - 1] if title.strip(SEPARATORS + " ")]
+            unlike = _has_separator(rest[:1000]) or not re.search(r"[^\d\s]", rest[:1000])
+            if not titles or (unlike and not any(map(_has_separator, titles))):
                 return "\n" * number + rest
         if len({cell.lower() for cell in cells if _TABLE_COLUMN.fullmatch(cell)}) > 1:
             raise ValueError(

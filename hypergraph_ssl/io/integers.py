@@ -1,6 +1,10 @@
 """Lines of whole numbers, read and written without a Python object for each."""
 
+import re
+
 import numpy as np
+
+MAX_UNUSED = 10_000_000  # nodes or hyperedges that a header may claim beyond the file's entries
 
 
 def parse_lines(text: str, separators: str = " \t") -> tuple[np.ndarray, np.ndarray] | None:
@@ -24,6 +28,27 @@ def parse_lines(text: str, separators: str = " \t") -> tuple[np.ndarray, np.ndar
         return None
     ends = values < 0
     return np.diff(np.flatnonzero(ends), prepend=-1) - 1, values[~ends]
+
+
+def require_lines(text: str, separators: str = " \t") -> tuple[np.ndarray, np.ndarray]:
+    """`parse_lines` with leading zeros allowed, or an error that names the line."""
+    lines = parse_lines(text, separators)
+    lines = lines or parse_lines(re.sub(r"(?<![0-9])0+(?=[0-9])", "", text), separators)
+    if lines is None:
+        cells = re.finditer(f"[^{separators}\n]+", text)
+        bad = next(cell for cell in cells if not re.fullmatch("[0-9]{1,18}", cell[0]))
+        line = text.count("\n", 0, bad.start()) + 1
+        raise ValueError(f"Line {line:,} has {bad[0][:40]!r}, not a whole number below 10^18.")
+    return lines
+
+
+def check_claim(count: int, entries: int, what: str) -> None:
+    """Refuse a header's count that a small file could use to claim all memory."""
+    if count > entries + MAX_UNUSED:
+        raise ValueError(
+            f"The header has {count:,} {what} for {entries:,} entries, and the limit is "
+            f"{MAX_UNUSED:,} more than the entries."
+        )
 
 
 def format_lines(sizes: np.ndarray, values: np.ndarray, separator: str) -> bytes:

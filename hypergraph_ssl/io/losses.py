@@ -30,9 +30,10 @@ def parts(hypergraph: Hypergraph, *held: str) -> list[str]:
 def refuse(lost: list[str], holder: str, lossy: bool) -> None:
     """Raise if something would be lost and the caller has not agreed to that."""
     if lost and not lossy:
+        better = "" if holder == "HIF" else " A HIF file (.hif.json) holds the most."
         raise ValueError(
-            f"{holder} cannot hold this hypergraph's {', '.join(lost)}. A HIF file (.hif.json) "
-            "holds the most; to go on without them, use lossy=True or --lossy."
+            f"{holder} cannot hold this hypergraph's {', '.join(lost)}.{better} "
+            "To go on without them, use lossy=True or --lossy."
         )
 
 
@@ -56,3 +57,12 @@ def as_texts(index: pd.Index, kind: str) -> tuple[np.ndarray, list[str]]:
             "(.hif.json), or relabel one."
         )
     return texts, [f"types of {kind} ids (such as {ids.show(index[changed.argmax()])})"]
+
+
+def as_numbers(index: pd.Index, first: int) -> np.ndarray | None:
+    """The ids, if they are the numbers from ``first`` on without a gap, in any order."""
+    if len(index) and (
+        index.dtype.kind != "i" or (index.min(), index.max()) != (first, first + len(index) - 1)
+    ):
+        return None
+    return index.to_numpy(np.int64)

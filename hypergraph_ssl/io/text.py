@@ -16,7 +16,7 @@ PathLike = str | os.PathLike[str]
 
 ENCODING = "utf-8-sig"
 # A gzip file may unpack to this many bytes, or to this many times its size if that is more.
-MAX_UNPACKED, MAX_RATIO = 32_000_000, 200
+MAX_UNPACKED, MAX_RATIO = 32_000_000, 250
 INTEGER = re.compile(r"0|-?[1-9][0-9]{0,999}")
 
 
