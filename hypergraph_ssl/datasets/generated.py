@@ -128,7 +128,7 @@ def _texts(fields: np.ndarray, rng: np.random.Generator) -> tuple[list[str], lis
         other = rng.integers(len(jargon), size=len(own))
         borrowed = rng.random(shape) < rng.beta(1, 3, (len(own), 1))
         sources = np.where(borrowed, other[:, None], own[:, None])
-        technical = rng.random(shape) < np.where(np.arange(shape[1]) < TITLE_WORDS, 0.35, 0.09)
+        technical = rng.random(shape) < np.where(np.arange(shape[1]) < TITLE_WORDS, 0.4, 0.13)
         special = jargon[sources, _zipf(FIELD_WORDS, shape, rng)]
         rows = words[np.where(technical, special, _zipf(VOCABULARY, shape, rng))].tolist()
         lengths = rng.integers(80, shape[1] + 1, len(own)) * (rng.random(len(own)) > 0.08)

@@ -81,11 +81,12 @@ def group_alike(cells: np.ndarray, key: Callable[[str], str]) -> tuple[np.ndarra
 
     The name is the commonest spelling, with its spacing tidied.
     """
-    codes, spellings = group_text(cells)
+    codes, written = group_text(cells)
+    tidied, spellings = group_text(np.fromiter(map(tidy, written), object, len(written)))
+    codes = tidied[codes]
     groups, _ = group_text(np.fromiter(map(key, spellings), object, len(spellings)))
     order = np.lexsort((-np.bincount(codes), groups))
-    commonest = spellings[order[np.diff(groups[order], prepend=-1) > 0]]
-    return groups[codes], np.fromiter(map(tidy, commonest), object, len(commonest))
+    return groups[codes], spellings[order[np.diff(groups[order], prepend=-1) > 0]]
 
 
 def free_name(name: str, taken: Iterable[Hashable]) -> str:

@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 
 from hypergraph_ssl.core import ids
+from hypergraph_ssl.core.graph import Graph
+from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.io.columns import as_text, column_text, fold, group_alike, tidy
 from hypergraph_ssl.io.results import unescape
 from hypergraph_ssl.io.tables import read_table
@@ -43,10 +45,13 @@ def tidy_labels(
     """
     key = tidy if keep_case else fold
     absent = {"", *map(key, [missing] if isinstance(missing, str) else missing)}
-    codes, names = group_alike(as_text(column), lambda text: key(unescape(text)))
+    cells = as_text(column)
+    codes, names = group_alike(cells, lambda text: key(unescape(text)))
     known = np.array([key(name) not in absent for name in names], bool)[codes]
     names = np.array([unescape(name) for name in names], object)
-    return pd.Series(names[codes[known]], column.index[known], object, column.name)
+    labels = pd.Series(names[codes[known]], column.index[known], object, column.name)
+    labels.attrs["spellings"] = len(set(map(tidy, set(cells[known]))))
+    return labels
 
 
 def read_labels(
@@ -79,17 +84,20 @@ def read_labels(
     Examples
     --------
     >>> from tempfile import TemporaryDirectory
-    >>> from hypergraph_ssl import Hypergraph
     >>> with TemporaryDirectory() as folder:
     ...     _ = Path(folder, "known.csv").write_text("Node;Label\\n7;art\\n9;Art\\n8;\\n")
     ...     read_labels(Path(folder, "known.csv"), Hypergraph([[7, 8], [8, 9]])).to_dict()
     {7: 'art', 9: 'art'}
     """
-    nodes = data.nodes if hasattr(data, "nodes") else pd.RangeIndex(len(data))
+    if isinstance(data, Hypergraph | Graph):
+        nodes, ordered = data.nodes, data.ordered
+    else:
+        nodes = data.index if isinstance(data, pd.DataFrame) else pd.RangeIndex(len(data))
+        ordered = True
     name = Path(path).name
     texts, classes = _columns(path, id, column, encoding)
     if texts is None:
-        if not getattr(data, "ordered", True) or len(classes) != len(nodes):
+        if not ordered or len(classes) != len(nodes):
             raise ValueError(
                 f"{name} has one column, so it needs a label for each of the {len(nodes):,} nodes, "
                 "and nodes numbered from 0. Otherwise give it the columns node and label."
@@ -125,7 +133,7 @@ def _columns(
         if all(len(pair) == 2 for pair in words):  # separated by spaces
             table = pd.DataFrame(words[1:], columns=words[0], dtype=object)
     names = [fold(str(name)) for name in table.columns]
-    id = id or next((name for name in NODE_COLUMNS if name in names), None)
+    id = next((name for name in (id, *NODE_COLUMNS) if name and fold(name) in names), None)
     column = column or next((name for name in LABEL_COLUMNS if name in names), None)
     if len(names) > 2 or (id and column):
         return column_text(table, id or "node"), column_text(table, column or "label")

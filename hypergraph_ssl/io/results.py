@@ -73,9 +73,9 @@ def check_target(path: PathLike, inputs: Iterable[PathLike | None]) -> None:
                 raise ValueError(f"{path} is an input, and is never overwritten. Choose another.")
 
 
-def with_columns(table: pd.DataFrame, columns: dict[str, Any]) -> pd.DataFrame:
+def with_columns(table: pd.DataFrame, columns: dict[str, pd.Series]) -> pd.DataFrame:
     """The table followed by new columns, which are renamed rather than replace any."""
-    added = {free_name(name, table.columns): np.asarray(cells) for name, cells in columns.items()}
+    added = {free_name(name, table.columns): cells.array for name, cells in columns.items()}
     return pd.concat([table, pd.DataFrame(added, table.index)], axis=1)
 
 

@@ -1,0 +1,118 @@
+"""One run of a command: reading its input, showing progress, and reporting."""
+
+from __future__ import annotations
+
+import json
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import hypergraph_ssl as hs
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from hypergraph_ssl.io.sources import Source
+
+
+@dataclass
+class Run:
+    """Collects each fact twice: as a line for people, and as a value for ``--json``."""
+
+    as_json: bool
+    quiet: bool
+    output: Path | None = None
+    lines: list[str] = field(default_factory=list)
+    facts: dict[str, Any] = field(default_factory=dict)
+
+    def progress(self, text: str) -> None:
+        if not self.quiet:
+            click.echo(f"{text}...", err=True)
+
+    def tell(self, line: str | None, **facts: Any) -> None:
+        self.lines += [line] if line else []
+        self.facts.update(facts)
+
+    def read(
+        self, options: dict[str, Any], *, writes_table: bool = True, needs_labels: bool = False
+    ) -> Source:
+        """Check the output's name, then read the input and tell what it held."""
+        if needs_labels and not (options["label"] or options["labels"]):
+            raise click.UsageError("Name the known labels, with --label COLUMN or --labels FILE.")
+        from hypergraph_ssl.io.results import check_format, check_target
+        from hypergraph_ssl.io.sources import Request
+
+        request = Request(**{name: value for name, value in options.items() if value is not None})
+        if self.output:
+            check_target(self.output, [request.path, request.labels])
+            if writes_table:
+                check_format(self.output)
+        self.progress(f"Reading {request.path}")
+        source = request.load(typed=writes_table)
+        self.describe(source, f"Read {request.path.name}")
+        if needs_labels and not self.facts["given"]:
+            raise ValueError("No label is filled in. Give at least one for each class.")
+        return source
+
+    def describe(self, source: Source, opening: str) -> None:
+        data, count = source.data, len(source.nodes)
+        if isinstance(data, hs.Hypergraph):
+            held = f"{count:,} nodes, {data.n_edges:,} hyperedges"
+            self.tell(None, nodes=count, hyperedges=data.n_edges)
+        else:
+            held = f"{count:,} points in {data.shape[1]:,} dimensions"
+            self.tell(None, nodes=count, dimensions=data.shape[1])
+        if source.table is not None and isinstance(data, hs.Hypergraph):
+            held = f"{count:,} rows, {source.table.shape[1]:,} columns"
+        self.tell(f"{opening}: {held}.", notes=source.notes, links=source.links)
+        self.lines += [f"  {note}" for note in source.notes]
+        for link in source.links:
+            split = f", split at {link['split']}" if link["split"] else ""
+            self.tell(
+                f"Linked by {link['column']!r}{split}: {link['values']:,} values, "
+                f"{link['shared']:,} of them in several rows."
+            )
+        if source.features is not None and source.features.ndim == 1:
+            written = int((source.features != "").sum())
+            self.tell(f"Text: in {written:,} rows.", with_text=written)
+        if source.labels is not None:
+            counts = source.labels.value_counts()
+            listed = ", ".join(f"{name!r:.40} {n:,}" for name, n in counts.head(10).items())
+            self.tell(
+                f"Known labels: {counts.sum():,}, in {len(counts):,} "
+                f"class{'es' * (len(counts) != 1)} ({listed}{', ...' * (len(counts) > 10)}).",
+                given=int(counts.sum()),
+                classes=counts.to_dict(),
+            )
+
+    def finish(self, table: pd.DataFrame | None = None, shown: str | None = None) -> None:
+        """Deliver the table, if any, and the summary. ``shown`` stands for it on a screen."""
+        piped = False
+        if table is not None:
+            from hypergraph_ssl.io.results import write_csv, write_table
+
+            if self.output:
+                self.progress(f"Writing {self.output}")
+                write_table(table, self.output)
+            elif self.as_json:
+                self.tell(None, rows=records(table))
+            elif piped := shown is None:
+                write_csv(table, sys.stdout.buffer)
+                sys.stdout.buffer.flush()
+        self.tell(shown)
+        if self.output:
+            self.tell(f"Wrote {self.output}.", output=str(self.output))
+        if self.as_json:
+            click.echo(json.dumps(self.facts, indent=2, default=str))
+        elif not (piped and self.quiet):
+            click.echo("\n".join(self.lines), err=piped)
+
+
+def records(table: pd.DataFrame) -> list[dict[str, Any]]:
+    from hypergraph_ssl.io.columns import with_distinct_names
+
+    cells = with_distinct_names(table).astype(object)
+    return cells.where(cells.notna(), None).to_dict("records")
