@@ -4,6 +4,7 @@ from . import plot as plot
 from .core.components import connected_components as connected_components
 from .core.graph import Graph as Graph
 from .core.hypergraph import Hypergraph as Hypergraph
+from .energies import theory as theory
 from .energies.energy import Energy as Energy
 from .energies.laplacian import CliqueEnergy as CliqueEnergy
 from .energies.laplacian import GraphEnergy as GraphEnergy
@@ -14,7 +15,9 @@ from .energies.multiscale import MultiscaleEnergy as MultiscaleEnergy
 from .energies.p_energy import PEnergy as PEnergy
 from .energies.sobolev import SobolevEnergy as SobolevEnergy
 from .geometry.graphs import epsilon_graph as epsilon_graph
+from .geometry.graphs import epsilon_graphs as epsilon_graphs
 from .geometry.graphs import knn_graph as knn_graph
+from .geometry.graphs import knn_graphs as knn_graphs
 from .geometry.graphs import knn_hypergraph as knn_hypergraph
 from .geometry.hypergraphs import geometric_hypergraph as geometric_hypergraph
 from .geometry.hypergraphs import random_geometric_hypergraph as random_geometric_hypergraph
@@ -23,6 +26,7 @@ from .io.files import read as read
 from .io.files import write as write
 from .io.hypernetx import from_hypernetx as from_hypernetx
 from .io.hypernetx import to_hypernetx as to_hypernetx
+from .io.labels import read_labels as read_labels
 from .io.networkx import from_citations as from_citations
 from .io.networkx import from_cliques as from_cliques
 from .io.networkx import from_neighborhoods as from_neighborhoods
@@ -33,6 +37,7 @@ from .io.pandas import to_pandas as to_pandas
 from .io.pyg import from_hyperedge_index as from_hyperedge_index
 from .io.pyg import to_hyperedge_index as to_hyperedge_index
 from .io.records import from_table as from_table
+from .io.results import write_table as write_table
 from .io.tables import read_table as read_table
 from .io.xgi import from_xgi as from_xgi
 from .io.xgi import to_xgi as to_xgi

@@ -20,6 +20,7 @@ COMPILE_FROM = 300_000  # multiplications in one call
 _WORTH_A_KERNEL = 4_000  # the same, once numba is loaded
 _BYTES_A_THREAD = 1_500_000  # below this, waking a thread costs more than it saves
 _CACHE_BYTES = 12_000_000  # above this, rows are fetched ahead of their use
+_SHORT_ROW = 8  # entries, on average, below which guessing where a row ends dominates
 _KERNELS = "hypergraph_ssl.solvers.kernels"
 
 
@@ -66,6 +67,8 @@ def product(
     rows: Rows, y: np.ndarray, factors: np.ndarray | None = None, x: np.ndarray | None = None
 ) -> np.ndarray:
     """``rows @ y``, times a factor a row if given; with ``x``, ``factors * x - rows @ y``."""
+    if len(y) != rows.n_columns:
+        raise ValueError(f"Expected a block of {rows.n_columns:,} rows, got {len(y):,}.")
     entries = len(rows.indices) + len(rows)
     if not (kernels := _kernels(entries * y.shape[1])):
         out = rows.plain @ y
@@ -74,9 +77,20 @@ def product(
         return out.astype(y.dtype, copy=False)
     out = empty(len(rows), y.shape[1], y.dtype)
     values = rows.single if y.dtype == np.float32 else rows.values
-    order = np.empty(0, rows.indices.dtype) if y.nbytes > _CACHE_BYTES else rows.schedule
+    far, short = y.nbytes > _CACHE_BYTES, len(rows.indices) < _SHORT_ROW * len(rows)
+    order = rows.schedule if short and not far else rows.indices[:0]
     work = partial(
-        kernels.product, rows.offsets, rows.indices, values, y, factors, x, out, order, _lanes(y)
+        kernels.product,
+        rows.offsets,
+        rows.indices,
+        values,
+        y,
+        factors,
+        x,
+        out,
+        order,
+        far,
+        _lanes(y),
     )
     threads.run(work, threads.balanced(rows.offsets, _parts(entries * 32)))
     return out

@@ -29,20 +29,23 @@ def product(
     x: Array | None,
     out: Array,
     order: Array,
+    far: bool,
     lanes: Lanes,
     start: int,
     stop: int,
 ) -> None:
-    """Visit the rows in the given order or, if it is empty, in their own, fetching ahead."""
-    last, far = len(indices) - 1, len(order) == 0
+    """Visit the rows in ``order``, unless it is empty. If y is ``far``, fetch its rows ahead."""
+    last = len(indices) - 1
     for turn in range(start, stop):
-        i = turn if far else order[uintp(turn)]
-        total = zeros(y, lanes)
+        i = order[uintp(turn)] if len(order) else turn
+        total, other = zeros(y, lanes), zeros(y, lanes)  # two sums, which need not wait in line
         for k in range(offsets[uintp(i)], offsets[uintp(i + 1)]):
             if far:
                 prefetch(y, indices[uintp(min(k + _AHEAD, last))], lanes)
             row = load(y, indices[uintp(k)], lanes)
-            total = fma(1, row, total) if values is None else fma(values[uintp(k)], row, total)
+            row = fma(1, row, other) if values is None else fma(values[uintp(k)], row, other)
+            total, other = row, total
+        total = fma(1, total, other)
         if factors is not None:
             if x is None:
                 total = fma(factors[uintp(i)], total, 0)

@@ -14,7 +14,7 @@ from hypergraph_ssl.solvers.operators import Operator
 
 _DIRECT = 1e7  # multiplications up to which a dense factor is the first choice
 _DENSE_ROWS = 3_000  # up to which it is the second
-_PATIENCE = 300  # Jacobi iterations in which the residual must fall a thousandfold
+_PATIENCE = 300  # products in which Jacobi's residual must fall a thousandfold
 _UNEVEN = 1e4  # contrast from which a small residual no longer proves a small error
 _PROBE_ERROR = 1e-3
 _ROUNDING = 50 * np.finfo(float).eps
@@ -122,7 +122,7 @@ class LinearSystem:
         """Improve x by the current method, until it is good enough (True) or the method stalls."""
         (method, dtype), hasty = self.stages[0], len(self.stages) > 1
         scale, cg = self._norms(b, self.scales), None
-        best, strikes = np.inf, 0
+        best, strikes, patience = np.inf, 0, _PATIENCE / self.base.order
         while True:
             r = self.operator.apply(x) if x.any() else blocks.zeros(*b.shape)
             blocks.combine(b, -1, r, r)
@@ -156,7 +156,7 @@ class LinearSystem:
                 0.3 / np.maximum(excess, 0.3), 1e-3 if dtype == np.float32 else 0
             )
             if hasty and method == "Jacobi":
-                budget = min(budget, int(_PATIENCE * max(1, -np.log10(reduction.min()) / 3)))
+                budget = min(budget, int(patience * max(1, -np.log10(reduction.min()) / 3)))
             cg.restart(r)
             del r
             steps, arrived = cg.advance(x, reduction, budget)
@@ -190,7 +190,11 @@ class LinearSystem:
         from hypergraph_ssl.solvers.multilevel import Multilevel
 
         sketch = self.operator.sketch()
-        return None if sketch is None else Multilevel(sketch, self.active, self.null.vector)
+        return (
+            None
+            if sketch is None
+            else Multilevel(sketch, self.active, self.null.vector, self.jacobi)
+        )
 
     def _failure(self, report: Report, tol: float) -> str:
         text = (

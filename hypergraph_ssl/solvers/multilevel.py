@@ -21,47 +21,50 @@ _STRETCH = 1.5  # piecewise constant corrections fall short
 
 
 class Multilevel:
-    """An approximate inverse of a sketch (see `Operator.sketch`) on the active rows.
+    """An approximate inverse of an operator on the active rows, from its `Operator.sketch`.
 
-    ``smooth`` is the vector that the sketch all but annihilates.
+    ``smooth`` is the vector that the sketch all but annihilates. ``jacobi`` is the inverse of
+    the operator's own diagonal, which treats rough vectors better than the sketch's can.
     """
 
-    def __init__(self, sketch: sp.csr_array, active: np.ndarray, smooth: np.ndarray) -> None:
+    def __init__(
+        self,
+        sketch: sp.csr_array,
+        active: np.ndarray,
+        smooth: np.ndarray,
+        jacobi: np.ndarray | None = None,
+    ) -> None:
         extra = sketch.shape[0] - len(active)
         kept = np.r_[active, np.ones(extra, bool)] & (sketch.diagonal() > 0)
         scale = np.r_[np.where(smooth != 0, smooth, 1), np.ones(extra)]
         pick = sp.diags_array(scale, format="csr")[kept]
         matrix = sp.csr_array(pick @ sketch @ pick.T)
         matrix.setdiag(matrix.diagonal() * (1 + 1e-15))
-        self.cycle = _banded_inverse(matrix) or _inverse(matrix)
+        self.inverse = _banded_inverse(matrix) or _inverse(matrix)
+        if jacobi is not None and isinstance(self.inverse, _Level):
+            self.inverse.rough = (np.r_[jacobi, np.zeros(extra)] / scale**2)[kept]
         self.down = Rows.from_csr(pick[:, : len(active)])
         self.up = self.down.transposed()
 
     def __call__(self, block: np.ndarray) -> np.ndarray:
-        return blocks.product(self.up, self.cycle(blocks.product(self.down, block)))
+        return blocks.product(self.up, self.inverse(blocks.product(self.down, block)))
 
 
 class _Level:
-    """One V-cycle: smooth, correct on the merged rows, smooth again."""
+    """Jacobi for the rough part of a vector, plus a solve on merged rows for its smoothed part."""
 
     def __init__(self, matrix: sp.csr_array) -> None:
-        self.diagonal = matrix.diagonal()
-        self.relax = _DAMPING / self.diagonal
-        rows = Rows.from_csr(-matrix)
-        self.links = rows.where(rows.owners() != rows.indices)
-        self.up = _merge(self.links)
+        self.rough = 1 / matrix.diagonal()
+        rows = Rows.from_csr(matrix)
+        merged = _merge(rows.where(rows.owners() != rows.indices)).csr()
+        sharp = matrix @ merged
+        self.coarse = _inverse(sp.csr_array(merged.T @ sharp))
+        self.up = Rows.from_csr(merged - sp.diags_array(_DAMPING * self.rough) @ sharp)
         self.down = self.up.transposed()
-        self.coarse = _inverse(self.down.csr() @ matrix @ self.up.csr())
 
     def __call__(self, r: np.ndarray) -> np.ndarray:
-        x = blocks.combine(r, 0, r, factors=self.relax)
-        correction = self.coarse(blocks.product(self.down, self._residual(r, x)))
-        blocks.combine(x, _STRETCH, blocks.product(self.up, correction), x)
-        return blocks.combine(self._residual(r, x), 1, x, x, self.relax)
-
-    def _residual(self, r: np.ndarray, x: np.ndarray) -> np.ndarray:
-        out = blocks.product(self.links, x, self.diagonal, x)
-        return blocks.combine(r, -1, out, out)
+        smooth = blocks.product(self.up, self.coarse(blocks.product(self.down, r)))
+        return blocks.combine(r, _STRETCH, smooth, smooth, self.rough)
 
 
 def _inverse(matrix: sp.csr_array) -> Callable[[np.ndarray], np.ndarray]:

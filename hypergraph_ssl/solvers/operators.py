@@ -22,6 +22,7 @@ class Operator(ABC):
 
     size: int
     cost: int  # entries read by one product
+    order: float = 1.0  # the highest power in it
     contrast: float = 1.0  # the largest coupling over the smallest
 
     @abstractmethod
@@ -108,6 +109,7 @@ class Sum(Operator):
             self.terms += [(c * d, part) for d, part in inner if c > 0]
         self.terms = self.terms or [(1.0, Diagonal(np.zeros(self.size)))]
         self.cost = sum(term.cost for _, term in self.terms)
+        self.order = max(term.order for _, term in self.terms)
         self.contrast = max(term.contrast for _, term in self.terms)
         if len(self.terms) > 1:  # a faint term may be all that joins two parts
             scales = [c * term.diagonal().max(initial=0) for c, term in self.terms]
@@ -157,7 +159,7 @@ class Power(Operator):
 
     def __init__(self, base: Operator, exponent: int) -> None:
         self.base, self.exponent = base, exponent
-        self.size, self.cost = base.size, base.cost * exponent
+        self.size, self.cost, self.order = base.size, base.cost * exponent, base.order * exponent
         self.contrast = min(base.contrast, 1e30 ** (1 / exponent)) ** exponent
 
     def apply(self, block: np.ndarray) -> np.ndarray:
