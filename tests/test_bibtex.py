@@ -29,7 +29,10 @@ ENTRIES = r"""Exported today
 """
 
 
-@pytest.mark.parametrize("text", [ENTRIES, "\ufeff" + ENTRIES.replace("\n", "\r\n")])
+@pytest.mark.parametrize(
+    "text",
+    [ENTRIES, "\ufeff" + ENTRIES.replace("\n", "\r\n"), ENTRIES.replace(" and ", "\xa0and\xa0")],
+)
 def test_entries_become_rows(read, text):
     table = read(text)
     assert table.to_dict("list") == {
@@ -42,6 +45,11 @@ def test_entries_become_rows(read, text):
         "keywords": [None, "a; b"],
     }
     assert hs.from_table(table, "author").sizes().tolist() == [2, 1, 1]
+
+
+def test_odd_latex_in_names_loses_nothing(read):
+    names = read(r"@misc{a, author = {M{\"u\href}ller and {AT&T 5% Lab}}}")["author"][0]
+    assert names == r"M{\"u\href}ller; AT&T 5% Lab"
 
 
 @pytest.mark.parametrize(

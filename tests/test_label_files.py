@@ -25,6 +25,7 @@ def read(tmp_path):
         "\ufeffNode ; LABEL\r\n007 ; art\r\n\r\nNA;NA\r\n7; Art \r\n",
         "label\tnotes\tnode\nart\t\t007\nNA\tx\tNA\nart\t\t7\n\t\tAnn Lee\n",
         "Known labels\nMade,today\n\nnode,label\n007,art\nNA,NA\n7,art\n007,ART\n",
+        "node,label\n007,art\nNA,NA\n７,ａｒｔ.\n",
         "id,class\n007,art\nNA,NA\n7,art\n",
         ",label\n007,art\nNA,NA\n7,art\n",
         "007,art\nNA,NA\n7,art\n",
@@ -38,7 +39,7 @@ def test_label_files_as_people_save_them(read, text):
 
 
 def test_ids_match_by_their_text(read):
-    assert read("node,label\n7,-1\n9,0\n", hs.Hypergraph([[7, 8, 9]])) == {7: "-1", 9: "0"}
+    assert read("node,label\n7,-1\n9.0,0\n", hs.Hypergraph([[7, 8, 9]])) == {7: "-1", 9: "0"}
     assert read("node,label\nann  lee,a\n'@bo,b\n") == {"Ann Lee": "a", "@bo": "b"}
     with pytest.raises(ValueError, match="unknown node '007'"):
         read("node,label\n007,a\n", hs.Hypergraph([[7, 8]]))

@@ -49,6 +49,7 @@ SAVED = {
     "crlf": written(lineterminator="\r\n"),
     "no last line end": written()[:-1],
     "blank rows": "\n" + written([ROWS[0], [], ROWS[1], ["  "], ROWS[2], [""] * 4, ROWS[3], []]),
+    "code fence": f"```csv\n{written()}```\n",
     "title": "My papers\n" + written(),
     "title with a comma": "Exported May 1, 2020\n\n" + written(delimiter=";"),
     "padded title": "My papers,,,\n,,,\n" + written(),

@@ -139,14 +139,14 @@ def evaluate(
     run = Run(as_json, quiet, output)
     source = run.read(reading, needs_labels=True)
     run.progress("Evaluating")
-    plan = {"rates": rates, "trials": trials} if rates else {"folds": folds}
+    plan: dict[str, Any] = {"rates": rates, "trials": trials} if rates else {"folds": folds}
     scores = hs.evaluate(
         source.data,
         source.labels,
         source.features,
         list(methods or ["auto"]),
         random_state=seed,
-        **plan,  # type: ignore[arg-type]
+        **plan,
     )
     groups = scores.groupby(["method", "rate"] if rates else ["method"], sort=False)
     means = groups[["accuracy", "macro_f1", "coverage"]].mean().reset_index()

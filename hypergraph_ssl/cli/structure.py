@@ -133,6 +133,7 @@ def plot(output: Path, kind: str, as_json: bool, quiet: bool, **reading: Any) ->
     source = run.read(reading, writes_table=False)
     run.progress("Drawing")
     hypergraph = _hypergraph(source)
+    axes: Any
     if kind == "sizes":
         axes = hs.plot.size_distribution(hypergraph)
     elif kind == "degrees":

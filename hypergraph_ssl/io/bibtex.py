@@ -1,5 +1,6 @@
 """BibTeX files, as tables with one row an entry."""
 
+import contextlib
 import logging
 import re
 from pathlib import Path
@@ -12,8 +13,8 @@ from hypergraph_ssl.io.columns import tidy
 from hypergraph_ssl.io.header import check_size
 from hypergraph_ssl.io.text import read_text, unix_lines
 
-# bibtexparser would print the failures that are raised here.
-logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
+for library in "bibtexparser", "pylatexenc":  # they would print failures that are handled here
+    logging.getLogger(library).addHandler(logging.NullHandler())
 
 ESCAPED = re.compile(r"\\([&%$#_])|\{([][*])\}")
 
@@ -27,11 +28,14 @@ def read_bibtex(path: Path, encoding: str) -> pd.DataFrame:
     latex = require("pylatexenc.latex2text", "bibtex").LatexNodes2Text()
 
     def person(name: str) -> str:
-        return latex.latex_to_text(name) if re.search(r"[\\{~]", name) else name
+        if re.search(r"[\\{~]", name):
+            with contextlib.suppress(Exception):  # broken LaTeX raises anything; it stays as it is
+                return latex.latex_to_text(re.sub(r"(?<!\\)([&%])", r"\\\1", name))
+        return name
 
     def cell(field: str, value: str) -> str:
         if field in ("author", "editor"):
-            value = "; ".join(map(person, names.split_multiple_persons_names(value)))
+            value = "; ".join(map(person, names.split_multiple_persons_names(tidy(value))))
         value = ESCAPED.sub(lambda match: match[1] or match[2], value)
         # Web of Science gives each reference a line. Elsewhere a line break is only wrapping.
         lines = value.split("\n") if field == "cited-references" else [value]

@@ -18,11 +18,13 @@ def tidy(text: str) -> str:
 
 def fold(text: str) -> str:
     """Text without differences of letter case, spacing or Unicode form."""
-    return tidy(text.casefold())
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def find_column(table: pd.DataFrame, name: Hashable) -> int:
     """The position of a column: by its exact name, or else ignoring letter case and spacing."""
+    if name in table.columns and isinstance(place := table.columns.get_loc(name), int):
+        return place
     names = [fold(str(column)) for column in table.columns]
     wanted = fold(str(name))
     found = [i for i, column in enumerate(table.columns) if column == name]
@@ -98,7 +100,7 @@ def free_name(name: str, taken: Iterable[Hashable]) -> str:
 
 def with_distinct_names(table: pd.DataFrame) -> pd.DataFrame:
     """The table with its repeated column names numbered."""
-    names = list(table.columns)
+    names, used, numbers = list(table.columns), set(table.columns), count(2)
     for i in np.flatnonzero(table.columns.duplicated()):
-        names[i] = free_name(str(names[i]), names)
+        names[i] = next(new for number in numbers if (new := f"{names[i]}_{number}") not in used)
     return table.set_axis(names, axis=1)

@@ -26,6 +26,8 @@ def read_delimited(
     """The cells from the header down, and notes on what was skipped or mended."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_FIELD))
     text = read_text(path, encoding)
+    if text.startswith("```") and text.rstrip().endswith("\n```"):  # copied from Markdown
+        text = text[text.find("\n") : text.rfind("```")]
     first = list(islice(_lines(text), 4 * SAMPLE))
     above, dialect, notes = _layout(first, columns, header, separator)
 

@@ -1,5 +1,6 @@
 """Known labels, from a column or from a file of their own."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -43,7 +44,7 @@ def tidy_labels(
     >>> tidy_labels(pd.Series(["Physics", None, " physics", "Physics ", "Art"])).to_dict()
     {0: 'Physics', 2: 'Physics', 3: 'Physics', 4: 'Art'}
     """
-    key = tidy if keep_case else fold
+    key = tidy if keep_case else _loose
     absent = {"", *map(key, [missing] if isinstance(missing, str) else missing)}
     cells = as_text(column)
     codes, names = group_alike(cells, lambda text: key(unescape(text)))
@@ -123,6 +124,11 @@ def read_labels(
     return first.set_axis(nodes.take(first.index))
 
 
+def _loose(text: str) -> str:
+    """The same for "Art", "art." and " ART", and for 12 and the 12.0 that some programs write."""
+    return re.sub(r"^(-?\d+)\.0$|(?<=\w)\.$", r"\1", fold(text))
+
+
 def _columns(
     path: PathLike, id: str | None, column: str | None, encoding: str
 ) -> tuple[np.ndarray | None, np.ndarray]:
@@ -152,13 +158,13 @@ def _columns(
 
 
 def _positions(nodes: pd.Index, texts: np.ndarray) -> np.ndarray:
-    """By exact text; failing that, by the one id that differs only in spacing or letter case."""
+    """By exact text; failing that, by the one id that is loosely the same."""
     positions = np.array(match_ids(nodes, texts))
     if (lost := positions < 0).any():
-        keys = pd.Series(range(len(nodes)), [fold(str(node)) for node in nodes])
+        keys = pd.Series(range(len(nodes)), [_loose(str(node)) for node in nodes])
         keys = keys[~keys.index.duplicated(keep=False)]
         trimmed = [unescape(text).strip() for text in texts[lost]]
         exact = match_ids(nodes, trimmed)
-        alike = keys.reindex([fold(text) for text in trimmed], fill_value=-1).to_numpy()
+        alike = keys.reindex([_loose(text) for text in trimmed], fill_value=-1).to_numpy()
         positions[lost] = np.where(exact < 0, alike, exact)
     return positions

@@ -39,6 +39,7 @@ def column_values(column: pd.Series, separator: str | None) -> Values:
     name = fold(str(column.name))
     people = bool(PEOPLE.search(name)) and not NOT_NAMES.search(name)
     cells = column.astype(object).to_numpy()
+    lists: list[Sequence[str]]
     if not set(map(type, cells)).isdisjoint([list, tuple, set, frozenset, np.ndarray]):
         owners, split = np.arange(len(cells)), "lists"
         lists = [_items(cell) for cell in cells]
@@ -153,15 +154,15 @@ def _inverted(rows: list[list[str]]) -> bool:
 
 
 def _names(text: str, paired: bool) -> list[str]:
-    names: list[str] = []
+    names: list[list[str]] = []
     open_name = False  # the last name has only its surname so far
     for piece in _pieces(text):
         suffix = bool(re.fullmatch(r"[JS]r\.?|I{2,3}", piece))
         dotted = "." in piece and INITIALS.fullmatch(piece)
         if names and (suffix or (open_name and (paired or dotted))):
-            names[-1] += f", {piece}"
+            names[-1].append(piece)
             open_name &= suffix
         else:
-            names.append(piece)
+            names.append([piece])
             open_name = True
-    return names
+    return list(map(", ".join, names))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hypergraph_ssl.io.columns import as_text, column_text, fold
+from hypergraph_ssl.io.columns import as_text, column_text, find_column, fold
 from hypergraph_ssl.io.tables import read_table
 from hypergraph_ssl.io.text import parse_ids
 
@@ -39,11 +39,15 @@ def as_numbers(table: pd.DataFrame, columns: Sequence[Hashable]) -> np.ndarray:
     """The named columns as a matrix. A cell that is not a finite number is an error."""
     numbers = np.empty((len(table), len(columns)))
     for i, name in enumerate(columns):
-        cells = column_text(table, name)
-        numbers[:, i] = pd.to_numeric(cells, errors="coerce")
+        column = table.iloc[:, find_column(table, name)]
+        if column.dtype.kind in "biuf":
+            numbers[:, i] = column.to_numpy(float, na_value=np.nan)
+        else:
+            numbers[:, i] = pd.to_numeric(as_text(column), errors="coerce")
         if not (finite := np.isfinite(numbers[:, i])).all():
+            row = finite.argmin()
             raise ValueError(
-                f"Data row {finite.argmin() + 1:,} has {cells[finite.argmin()]!r:.60} in the "
+                f"Data row {row + 1:,} has {as_text(column)[row]!r:.60} in the "
                 f"column {name!r}, where a number such as 1234.5 is needed."
             )
     return numbers

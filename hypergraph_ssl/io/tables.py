@@ -10,7 +10,7 @@ from hypergraph_ssl._optional import require
 from hypergraph_ssl.io.columns import as_text, cell_text
 from hypergraph_ssl.io.delimited import read_delimited
 from hypergraph_ssl.io.header import check_size, is_filled
-from hypergraph_ssl.io.text import ENCODING, PathLike, suffix
+from hypergraph_ssl.io.text import ENCODING, PathLike, read_bytes, suffix
 from hypergraph_ssl.io.xlsx import read_xlsx
 
 SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".parquet", ".pq", ".bib")
@@ -114,15 +114,15 @@ def _frame(grid: np.ndarray, notes: list[str], header: bool, path: Path) -> pd.D
 
 def _read_parquet(path: Path) -> pd.DataFrame:
     arrow, parquet = require("pyarrow", "parquet"), require("pyarrow.parquet", "parquet")
-    with open(path, "rb") as file:
-        try:
-            source = parquet.ParquetFile(file)
-            check_size(source.metadata.num_rows * source.metadata.num_columns)
-            stored = source.read()
-            stored.validate(full=True)
-        except (arrow.ArrowException, OSError) as error:
-            raise ValueError(f"Cannot read {path.name} as a Parquet file. {error}") from error
-    # Arrow's types keep integers whole beside missing values; a stored index is a column.
-    table = stored.to_pandas(types_mapper=pd.ArrowDtype, ignore_metadata=True)
+    data = read_bytes(path)
+    try:
+        source = parquet.ParquetFile(arrow.BufferReader(data))
+        check_size(source.metadata.num_rows * source.metadata.num_columns)
+        stored = source.read()
+        stored.validate(full=True)
+        # Arrow's types keep integers whole beside missing values; a stored index is a column.
+        table = stored.to_pandas(types_mapper=pd.ArrowDtype, ignore_metadata=True)
+    except (arrow.ArrowException, OSError, ValueError) as error:
+        raise ValueError(f"Cannot read {path.name} as a Parquet file. {error}") from error
     table.attrs = {"notes": []}
     return table
