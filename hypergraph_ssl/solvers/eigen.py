@@ -1,0 +1,171 @@
+"""The lowest eigenpairs of an operator.
+
+The null vectors are known exactly, so only the rest of the spectrum is searched. Small operators
+are decomposed whole. Long, thin graphs are factored, for Lanczos iteration on the inverse. All
+others get polynomial filters, then preconditioned descent if those are slow.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+import scipy.linalg
+
+from hypergraph_ssl.solvers import lanczos
+from hypergraph_ssl.solvers.layouts import Restricted, Written
+from hypergraph_ssl.solvers.linear import ConvergenceError
+from hypergraph_ssl.solvers.operators import Operator, Scaled
+from hypergraph_ssl.solvers.rows import Rows, check_entries
+from hypergraph_ssl.solvers.subspace import Subspace
+
+Part = tuple[np.ndarray, np.ndarray, np.ndarray]  # rows, eigenvalues, eigenvectors on those rows
+
+TOLERANCE = 1e-6
+_DENSE_ROWS = 700  # up to which a dense decomposition is the first choice
+_RESCUE_ROWS = 5_000  # up to which it is the last
+
+
+def eigenpairs(
+    operator: Operator, count: int, tol: float = TOLERANCE
+) -> tuple[np.ndarray, np.ndarray]:
+    """The ``count`` lowest eigenvalues, ascending, and orthonormal eigenvectors as columns.
+
+    The null vectors come first, one for each singular component, the largest components first.
+    See `positive_eigenpairs` for the rest.
+
+    Examples
+    --------
+    >>> import hypergraph_ssl as hs
+    >>> path = hs.Graph([[0, 1, 0], [1, 0, 1], [0, 1, 0]])
+    >>> eigenpairs(path.operator, 3)[0].round(6)
+    array([0., 1., 3.])
+    """
+    if not 0 <= count <= operator.size:
+        raise ValueError(f"There are {operator.size:,} eigenpairs, so not {count:,}.")
+    check_entries(operator.size * count, "The eigenvectors", "Ask for fewer.")
+    null = operator.null_space.basis().tocsc()
+    null = null[:, np.argsort(-np.diff(null.indptr), kind="stable")[:count]].toarray()
+    values, vectors = positive_eigenpairs(operator, count - null.shape[1], tol)
+    return np.r_[np.zeros(null.shape[1]), values], np.hstack([null, vectors])
+
+
+def positive_eigenpairs(
+    operator: Operator, count: int, tol: float = TOLERANCE
+) -> tuple[np.ndarray, np.ndarray]:
+    """The ``count`` lowest eigenpairs outside the null space, or all if there are fewer.
+
+    Each has ``‖Av − λv‖`` at most ``tol`` times the largest λ returned, or at the level of
+    rounding; otherwise `ConvergenceError` is raised. Signs, and the basis of a repeated
+    eigenvalue, are fixed by the vectors' largest entries.
+    """
+    n = operator.size
+    if (count := min(count, _rank(operator))) == 0:
+        return np.zeros(0), np.zeros((n, 0))
+    check_entries(n * Subspace.width(count), "The eigenvectors", "Ask for fewer.")
+    if not np.isfinite(operator.diagonal()).all():
+        raise ValueError("The operator overflows: scale the weights down.")
+    # Components of very different weight are searched apart, or rounding would drown the faint.
+    units = component_units(operator)
+    tiers = np.log10(units.max() / units[live := operator.diagonal() > 0]) // 3
+    if not tiers.any():
+        values, vectors = _search(operator, count, tol)
+    else:
+        masks = np.zeros((len(distinct := np.unique(tiers)), n), bool)
+        masks[:, live] = tiers == distinct[:, None]
+        parts = [(mask, *_search(Restricted(operator, mask), count, tol)) for mask in masks]
+        values, vectors = _merged(parts, count, n)
+    _orient(values, vectors, tol)
+    return np.maximum(values, 0), vectors
+
+
+def by_component(operator: Operator, count: int | None = None) -> Iterator[Part]:
+    """Each component's rows and its lowest positive eigenpairs, by dense decompositions.
+
+    One at a time, a faint component loses no digits to a heavy one.
+    """
+    null, live = operator.null_space, operator.diagonal() > 0
+    matrix = operator.dense() if live.all() else Restricted(operator, live).dense()
+    members, places = Rows.grouping(null.components[live], null.count), np.flatnonzero(live)
+    for component in np.flatnonzero(members.lengths()):
+        own = members[component]
+        part, vector = matrix[np.ix_(own, own)], null.vector[places[own]]
+        if singular := int(vector.any()):  # move the null vector well below the others
+            vector = vector / np.linalg.norm(vector)
+            part -= np.outer(part.diagonal().max() * vector, vector)
+        if count is not None and 8 * count < len(own):
+            pairs = scipy.linalg.eigh(part, subset_by_index=(0, count), check_finite=False)
+        else:
+            pairs = np.linalg.eigh(part)
+        yield places[own], pairs[0][singular:][:count], pairs[1][:, singular:][:, :count]
+
+
+def component_units(operator: Operator) -> np.ndarray:
+    """For each row, the largest diagonal entry in its component."""
+    units = np.zeros(operator.null_space.count)
+    np.maximum.at(units, operator.null_space.components, operator.diagonal())
+    return units[operator.null_space.components]
+
+
+def _rank(operator: Operator) -> int:
+    null = operator.null_space
+    return operator.size - int(null.touched(null.vector != 0).sum())
+
+
+def _search(operator: Operator, count: int, tol: float) -> tuple[np.ndarray, np.ndarray]:
+    if (rank := _rank(operator)) > max(_DENSE_ROWS, 8 * Subspace.width(count)):
+        try:
+            return _iterative(operator, count, tol)
+        except ConvergenceError:
+            if rank > _RESCUE_ROWS:
+                raise
+    return _merged(list(by_component(operator, count)), count, operator.size)
+
+
+def _merged(parts: list[Part], count: int, n: int) -> tuple[np.ndarray, np.ndarray]:
+    """The lowest of several parts' eigenpairs."""
+    values = np.concatenate([part[1] for part in parts])
+    columns = [(rows, vector) for rows, _, vectors in parts for vector in vectors.T]
+    lowest = np.argsort(values, kind="stable")[:count]
+    result = np.zeros((len(lowest), n))
+    for target, chosen in zip(result, lowest, strict=True):
+        rows, vector = columns[chosen]
+        target[rows] = vector
+    return values[lowest], result.T
+
+
+def _iterative(operator: Operator, count: int, tol: float) -> tuple[np.ndarray, np.ndarray]:
+    unit = operator.diagonal().max()
+    operator = Scaled(operator, np.full(operator.size, unit**-0.5))
+    written = Written(operator) if Written.suits(operator) else None
+    subspace = Subspace(written or operator, written.rows if written else None, count, tol)
+    if written and (found := lanczos.search(written, count, tol)) is not None:
+        subspace.extract(found)
+    if not subspace.converged:
+        subspace.filter()
+    if not subspace.converged:
+        subspace.descend()
+    if not subspace.converged:
+        raise ConvergenceError(
+            f"The {count:,} lowest eigenvectors did not converge: a residual is still "
+            f"{subspace.excess[:count].max():.3g} times its tolerance. Normalise the Laplacian, "
+            "or use weights that span fewer orders of magnitude."
+        )
+    vectors = subspace.x[written.places if written else slice(None), :count]
+    return unit * subspace.values[:count], vectors
+
+
+def _orient(values: np.ndarray, vectors: np.ndarray, tol: float) -> None:
+    """Rotate the vectors of each eigenvalue, so that each in turn peaks as high as it can."""
+    starts = np.flatnonzero(np.diff(values, prepend=-np.inf) > 1e-3 * tol * np.abs(values))
+    sizes = np.abs(vectors)
+    peaks = (sizes >= (1 - 1e-4) * sizes.max(axis=0)).argmax(axis=0)  # ties go to the first row
+    vectors *= np.sign(vectors[peaks, np.arange(len(values))])
+    for start, stop in zip(starts, [*starts[1:], len(values)], strict=True):
+        if stop - start > 1:
+            group = vectors[:, start:stop]
+            heights, rotation = (group**2).sum(axis=1), np.zeros((stop - start,) * 2)
+            for turn in rotation:
+                peak = group[(heights >= (1 - 1e-4) * heights.max()).argmax()]
+                peak = peak - rotation.T @ (rotation @ peak)
+                turn[:] = peak / np.linalg.norm(peak)
+                heights -= (group @ turn) ** 2
+            group[:] = group @ rotation.T

@@ -1,0 +1,122 @@
+"""The eigensolver against dense decompositions and closed forms."""
+
+import numpy as np
+import pytest
+import scipy.sparse as sp
+
+import hypergraph_ssl as hs
+from hypergraph_ssl.solvers import eigen, lanczos, subspace
+from hypergraph_ssl.solvers.eigen import eigenpairs, positive_eigenpairs
+from tests.helpers import clique_matrix, laplacian, random_hypergraph
+
+
+def cloud(n, d):
+    return hs.knn_graph(np.random.default_rng(0).random((n, d)), 10).adjacency()
+
+
+def path(n):
+    return sp.diags_array([np.ones(n - 1)] * 2, offsets=[1, -1])
+
+
+def path_spectrum(n):
+    return 4 * np.sin(np.pi * np.arange(n) / (2 * n)) ** 2
+
+
+def check(operator, values, vectors, expected):
+    np.testing.assert_allclose(values, expected, rtol=1e-6, atol=1e-9 * expected[-1])
+    np.testing.assert_allclose(vectors.T @ vectors, np.eye(len(values)), atol=1e-9)
+    residuals = np.linalg.norm(operator @ vectors - vectors * values, axis=0)
+    assert residuals.max() <= 1e-6 * values[-1] + 1e-13 * operator.diagonal().max()
+
+
+@pytest.fixture(params=["as planned", "filters", "descent"])
+def method(request, monkeypatch):
+    monkeypatch.setattr(eigen, "_RESCUE_ROWS", 0)
+    if request.param != "as planned":
+        monkeypatch.setattr(lanczos, "is_thin", lambda matrix: False)
+    if request.param == "descent":
+        monkeypatch.setattr(subspace, "_ROUNDS", 0)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_small_hypergraphs(seed):
+    H, edges = random_hypergraph(seed)
+    operator = H.clique_expansion().operator
+    expected = np.linalg.eigvalsh(laplacian(clique_matrix(edges, H.weights, 12)))
+    check(operator, *eigenpairs(operator, 12), expected)
+
+
+@pytest.mark.parametrize("d", [2, 6])
+def test_point_clouds(method, d):
+    G = hs.Graph(cloud(900, d))
+    operator = G.operator.normalized()
+    expected = np.linalg.eigvalsh(G.laplacian(normalized=True).toarray())[:20]
+    check(operator, *eigenpairs(operator, 20), expected)
+
+
+def test_factored_hypergraph_with_hubs(method):
+    rng = np.random.default_rng(0)
+    edges = [np.unique((900 * rng.random(25) ** 3).astype(int)) for _ in range(400)]
+    G = hs.Hypergraph(edges, 10 ** rng.uniform(-2, 2, 400), range(900)).clique_expansion()
+    expected = np.linalg.eigvalsh(G.laplacian().toarray())[:25]
+    check(G.operator, *eigenpairs(G.operator, 25), expected)
+
+
+def test_a_long_path(method):
+    operator = hs.Graph(path(10_000)).operator
+    check(operator, *eigenpairs(operator, 6), path_spectrum(10_000)[:6])
+
+
+def test_a_square_grid_has_the_same_basis_by_every_method(method, monkeypatch):
+    operator = hs.Graph(sp.kronsum(path(30), path(30))).operator
+    values, vectors = eigenpairs(operator, 11, tol=1e-9)
+    expected = np.sort(np.add.outer(*[path_spectrum(30)] * 2), axis=None)[:11]
+    check(operator, values, vectors, expected)
+    assert np.array_equal(vectors, eigenpairs(operator, 11, tol=1e-9)[1])
+    monkeypatch.setattr(eigen, "_DENSE_ROWS", 900)
+    np.testing.assert_allclose(vectors, eigenpairs(operator, 11)[1], atol=1e-7)
+
+
+@pytest.mark.parametrize("copies", [12, 100])
+def test_more_copies_of_an_eigenvalue_than_a_block_holds(method, copies):
+    n = 6_000 // copies
+    operator = hs.Graph(sp.block_diag([path(n)] * copies)).operator
+    expected = np.repeat(path_spectrum(n)[1:], copies)[:20]
+    check(operator, *positive_eigenpairs(operator, 20), expected)
+
+
+def test_null_vectors_come_first_by_size():
+    operator = hs.Graph(sp.block_diag([path(2), path(9), [[0]], path(4)])).operator
+    values, vectors = eigenpairs(operator, 2)
+    assert values.tolist() == [0, 0]
+    np.testing.assert_allclose(vectors[[2, 12]], [[1 / 3, 0], [0, 1 / 2]])
+
+
+@pytest.mark.parametrize("scale", [1e-30, 1e30])
+def test_a_faint_component_at_any_scale(scale):
+    W = cloud(800, 6)
+    values, vectors = positive_eigenpairs(
+        hs.Graph(scale * sp.block_diag([W, 1e-14 * W])).operator, 5
+    )
+    expected = np.linalg.eigvalsh(laplacian(W.toarray()))[1:6]
+    check(hs.Graph(W).operator, values / scale * 1e14, vectors[800:], expected)
+
+
+def test_one_huge_hyperedge():
+    operator = hs.Hypergraph([range(6_000)]).clique_expansion().operator
+    check(operator, *eigenpairs(operator, 4), np.array([0, 1, 1, 1]))
+
+
+def test_failure_raises(monkeypatch):
+    monkeypatch.setattr(subspace, "_ROUNDS", 0)
+    monkeypatch.setattr(subspace, "_DESCENTS", 1)
+    monkeypatch.setattr(eigen, "_RESCUE_ROWS", 0)
+    with pytest.raises(hs.ConvergenceError, match="did not converge"):
+        eigenpairs(hs.Graph(cloud(900, 6)).operator, 5)
+
+
+def test_too_many():
+    with pytest.raises(ValueError, match="3 eigenpairs"):
+        eigenpairs(hs.Graph(path(3)).operator, 4)
+    with pytest.raises(ValueError, match="Ask for fewer"):
+        eigenpairs(hs.Graph(path(30_000)).operator, 20_000)
