@@ -1,34 +1,104 @@
-"""The default method."""
+"""The default method: a blend of a few models, weighed on held-out labels."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from hypergraph_ssl.learning import blend, folds
+from hypergraph_ssl.learning.candidates import PRIOR, Candidates
+from hypergraph_ssl.learning.links import Links
 from hypergraph_ssl.learning.method import Method, Scorer, Scores
-from hypergraph_ssl.learning.smoothing import Clique
 from hypergraph_ssl.learning.task import Data, Known
-from hypergraph_ssl.solvers.rows import Rows
+
+_FOLDS = 4
+_ENOUGH = 600  # held-out labels, after which no further fold is scored
+_SAMPLE = 2_000  # labels in one fold, and unlabelled nodes that stand for the rest
 
 
 @dataclass(frozen=True)
 class Auto(Method):
-    """The clique minimiser, less each class's degree-weighted mean in each component."""
+    """Blend a few models by how well they predict held-out labels, into calibrated probabilities.
 
+    The manual's page on the default method explains each step.
+
+    Parameters
+    ----------
+    random_state
+        The seed for the principal components and for the approximate search for neighbours.
+    """
+
+    random_state: Any = 0
     name = "auto"
+    uses_features = True
 
     def prepare(self, data: Data, solves: int = 1) -> Scorer:
-        clique, null = Clique().prepare(data, solves), data.graph.operator.null_space
-        groups, degrees = Rows.grouping(null.components, null.count).csr(), data.graph.degrees()
+        return AutoScorer(Links(data, self.random_state), solves)
 
-        def score(known: Known) -> Scores:
-            values = clique(known).values
-            means = (
-                groups @ (degrees[:, None] * values) / np.maximum(groups @ degrees, 1e-300)[:, None]
-            )
-            present = (groups @ values > 0).sum(axis=1, keepdims=True)
-            centred = values - (means * (present > 1))[null.components]
-            return Scores(
-                np.where(np.abs(centred).max(axis=1, keepdims=True) > 1e-9, centred, values)
-            )
 
-        return score
+class AutoScorer:
+    """`Auto`, set up for one data set."""
+
+    def __init__(self, links: Links, solves: int = 1) -> None:
+        self.links, self.candidates = links, Candidates(links, solves * (_FOLDS + 1))
+        self.keys = folds.node_keys(links.data.nodes, links.operator.diagonal())
+
+    def __call__(self, known: Known) -> Scores:
+        names, reached = self.candidates.names, self.links.reached(known.rows)
+        logits = np.zeros((len(reached), len(known.classes)), np.float32)
+        shares, accuracy = {}, None
+        if len(known.classes) > 1:
+            model, accuracy = self._validate(known, reached)
+            logits += model.offsets
+            for name, scores in self.candidates(known):
+                logits += np.float32(model.weights[names.index(name)]) * scores
+            total = model.weights.sum() or 1
+            shares = {n: float(w / total) for n, w in zip(names, model.weights, strict=True)}
+        self._restrict(logits, known)
+        probabilities = blend.softmax(logits)
+        probabilities[~reached] = np.nan
+        return Scores(probabilities, probabilities, shares, accuracy)
+
+    def _validate(self, known: Known, reached: np.ndarray) -> tuple[blend.Blend, float | None]:
+        """The blend that suits held-out labels, and its accuracy on them."""
+        names = self.candidates.names
+        prior = np.array([PRIOR[name] for name in names])
+        dealt = folds.deal(known, self.keys, _FOLDS)
+        others = np.flatnonzero(reached & ~known.mask(len(reached)))
+        if len(others) > _SAMPLE and dealt:
+            others = folds.thinned(others[np.argsort(self.keys[others])], _SAMPLE)
+        held, unlabelled, asked = [], [], []
+        for fold in dealt:
+            fold = folds.thinned(fold, _SAMPLE)
+            rest = known.without(fold)
+            if not len(fold := fold[self.links.reached(rest.rows)[known.rows[fold]]]):
+                continue
+            rows = np.r_[known.rows[fold], others[len(held) :: len(dealt)]]
+            scores = np.empty((len(names), len(rows), len(known.classes)), np.float32)
+            for name, values in self.candidates(rest):
+                scores[names.index(name)] = values[rows]
+            held.append(scores[:, : len(fold)])
+            unlabelled.append(scores[:, len(fold) :])
+            asked.append(fold)
+            if sum(map(len, asked)) >= _ENOUGH:
+                break
+        if not held:
+            return blend.Blend(prior, np.zeros(len(known.classes))), None
+        scores, codes = np.hstack(held), known.codes[np.concatenate(asked)]
+        model, importance = blend.fit(prior, scores, codes, np.hstack(unlabelled))
+        right = model.probabilities(scores).argmax(axis=1) == codes
+        return model, float(np.average(right, weights=importance))
+
+    def _restrict(self, logits: np.ndarray, known: Known) -> None:
+        """On structure alone, a class wins only in components where it has a way to spread."""
+        data, laplacian = self.links.data, self.links.original
+        if data.features is not None or data.points is not None:
+            return
+        null, unlabelled = laplacian.null_space, ~known.mask(len(logits))
+        borders = laplacian.spread(unlabelled.astype(float))[known.rows] > 0
+        allowed = np.zeros((null.count, logits.shape[1]), bool)
+        allowed[null.components[known.rows[borders]], known.codes[borders]] = True
+        rows = np.flatnonzero((allowed.any(axis=1) & ~allowed.all(axis=1))[null.components])
+        allowed, part = allowed[null.components[rows]], logits[rows]
+        best = part.max(axis=1, where=allowed, initial=-np.inf, keepdims=True)
+        logits[rows] = np.where(allowed, part, np.minimum(part, best - 1))

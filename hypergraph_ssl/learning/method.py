@@ -22,7 +22,7 @@ class Scores:
 
     values: np.ndarray
     probabilities: np.ndarray | None = None
-    description: str | None = None  # what was chosen, if the method chooses
+    blend: dict[str, float] | None = None  # the share of each model, if the method has several
     estimated_accuracy: float | None = None
 
 

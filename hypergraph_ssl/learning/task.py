@@ -13,6 +13,8 @@ import pandas as pd
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.graph import Graph
 from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.geometry.points import check_points, point_ids
+from hypergraph_ssl.learning.features import Features, parse
 
 NEIGHBORS = 10
 
@@ -22,25 +24,26 @@ class Data:
 
     def __init__(self, data: Any, features: Any = None) -> None:
         self.hypergraph = data if isinstance(data, Hypergraph) else None
-        self.features, self.points = features, None
+        self.points: Any = None
         if isinstance(data, Hypergraph | Graph):
             self.nodes, self.ordered = data.nodes, data.ordered
             self.graph = data if isinstance(data, Graph) else data.clique_expansion()
         elif hasattr(data, "shape") and len(data.shape) == 2:
-            self.points, self.ordered = data, True
-            is_frame = isinstance(data, pd.DataFrame)
-            self.nodes = ids.as_index(data.index if is_frame else range(data.shape[0]), "node")
+            self.points, self.nodes, self.ordered = check_points(data), point_ids(data), True
         else:
             raise TypeError(
                 f"Expected a Hypergraph, a Graph or 2-D points, got a {type(data).__name__}."
             )
+        self.features: Features | None = features
+        if features is not None and not isinstance(features, Features):
+            self.features = parse(features, self.nodes, self.ordered)
 
     @cached_property
     def graph(self) -> Graph:
         """The graph itself, the clique expansion, or the points' nearest-neighbour graph."""
         from hypergraph_ssl.geometry.graphs import knn_graph
 
-        return knn_graph(self.points, k=min(NEIGHBORS, len(self.nodes) - 1))
+        return Graph._from_operator(knn_graph(self.points, NEIGHBORS).operator, self.nodes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,8 +82,22 @@ class Known:
             )
         return cls(rows[~again], codes[~again], classes)
 
-    def one_hot(self) -> np.ndarray:
+    def one_hot(self, dtype: Any = float) -> np.ndarray:
         """A row for each labelled node, a column for each class."""
-        matrix = np.zeros((len(self.rows), len(self.classes)))
+        matrix = np.zeros((len(self.rows), len(self.classes)), dtype)
         matrix[np.arange(len(self.rows)), self.codes] = 1
         return matrix
+
+    def without(self, hidden: np.ndarray) -> Known:
+        """The same classes, less the labels at these positions in ``rows``."""
+        return Known(np.delete(self.rows, hidden), np.delete(self.codes, hidden), self.classes)
+
+    def mask(self, n_nodes: int) -> np.ndarray:
+        """Whether each node is labelled."""
+        mask = np.zeros(n_nodes, bool)
+        mask[self.rows] = True
+        return mask
+
+    def counts(self) -> np.ndarray:
+        """The number of labels of each class."""
+        return np.bincount(self.codes, minlength=len(self.classes))

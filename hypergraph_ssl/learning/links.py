@@ -1,0 +1,146 @@
+"""The energy of the default method: structure with its hubs damped, plus similar features."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+
+from hypergraph_ssl.learning import similarity
+from hypergraph_ssl.learning.task import Data
+from hypergraph_ssl.solvers import blocks
+from hypergraph_ssl.solvers.laplacians import Laplacian, PairLaplacian
+from hypergraph_ssl.solvers.null_space import NullSpace
+from hypergraph_ssl.solvers.operators import Operator, Scaled, Sum
+from hypergraph_ssl.solvers.rows import Rows
+
+_RANK = 128  # coordinates kept of the features
+
+
+class Damped(Scaled):
+    """The Laplacian of the weights w_ij / sqrt(d_i d_j), applied through the original one."""
+
+    def __init__(self, original: Laplacian) -> None:
+        scale = np.where(original.degrees > 0, original.degrees, 1) ** -0.5
+        pull = original.spread(scale)
+        super().__init__(original.shifted(pull / scale - original.degrees), scale)
+        self.original, self.degrees = original, np.maximum(pull * scale, 0)
+
+    def diagonal(self) -> np.ndarray:
+        return self.degrees
+
+    def _null_space(self) -> NullSpace:
+        return self.original.null_space
+
+    def dense(self) -> np.ndarray:
+        matrix = self.scale[:, None] * self.original.dense() * self.scale
+        np.fill_diagonal(matrix, self.degrees)
+        return matrix
+
+    def sketch(self) -> sp.csr_array | None:
+        """The original's, in which an extra row is scaled by the mean scale of its neighbours."""
+        if (sketch := self.original.sketch()) is None:
+            return None
+        n, diagonal = self.size, sketch.diagonal()
+        scale = sp.diags_array(np.r_[self.scale, sketch[n:, :n] @ self.scale / -diagonal[n:]])
+        couplings = scale @ (sketch - sp.diags_array(diagonal)) @ scale
+        return sp.csr_array(couplings - sp.diags_array(couplings.sum(axis=1)))
+
+
+class Links:
+    """What joins the nodes, whatever their labels.
+
+    Attributes
+    ----------
+    original : Laplacian
+        The clique expansion, the graph itself, or the points' neighbours.
+    structure : Damped
+    similar : Laplacian or None
+        The neighbours by features.
+    operator : Operator
+        The sum of the last two, at the same mean degree.
+    """
+
+    def __init__(self, data: Data, random_state: Any = 0) -> None:
+        self.data, self.random_state = data, random_state
+        self.original = data.graph.operator if data.points is None else self._near_points()
+        self.structure = Damped(self.original)
+        self.similar = None if data.features is None else self._near_features()
+        self.operator: Operator = self.structure
+        if self.similar is not None:
+            self.operator = balanced_sum(self.structure, self.similar)
+
+    def reached(self, rows: np.ndarray) -> np.ndarray:
+        """Whether links or shared features lead from each node to one of these rows."""
+        return self._related.touched(rows)[self._related.components]
+
+    @cached_property
+    def _related(self) -> NullSpace:
+        """The components, where any two rows of measurements are related, and texts by a word."""
+        features, null = self.data.features, self.original.null_space
+        if self.data.points is not None:
+            return NullSpace(np.zeros_like(null.components), null.vector)
+        if features is None:
+            return null
+        columns = features.rows.T if sp.issparse(features.rows) else features.present[None]
+        return null & NullSpace(
+            blocks.components(Rows.from_csr(sp.csr_array(columns))), null.vector
+        )
+
+    @cached_property
+    def coordinates(self) -> np.ndarray:
+        """The features' principal components; zero for a node without features."""
+        assert self.data.features is not None
+        return similarity.principal(self.data.features.rows, _RANK, self.random_state)
+
+    def smoothed_coordinates(self) -> np.ndarray:
+        """The coordinates, each mixed with those of the nodes a few links away."""
+        assert self.data.features is not None
+        present = self.data.features.present[:, None]
+        centre = self.coordinates.sum(axis=0) / max(int(present.sum()), 1)
+        rows = smooth(self.operator, (self.coordinates - centre) * present, 0.85, 8)
+        return self._comparable(rows)
+
+    def _near_points(self) -> PairLaplacian:
+        points: Any = self.data.points
+        if points.shape[1] > similarity.COORDINATES:
+            points = points if sp.issparse(points) else points - points.mean(axis=0)
+            points = points / (abs(points).max() or 1)
+            points = similarity.principal(points, similarity.COORDINATES, self.random_state)
+        points = points.toarray() if sp.issparse(points) else points
+        return similarity.neighbor_links(points, None, self.random_state)
+
+    def _near_features(self) -> PairLaplacian:
+        assert self.data.features is not None
+        rows = smooth(self.structure, self.coordinates[:, : similarity.COORDINATES], 0.6, 3)
+        present = self.data.features.present
+        return similarity.neighbor_links(self._comparable(rows), present, self.random_state)
+
+    def _comparable(self, rows: np.ndarray) -> np.ndarray:
+        """Rows about 1 long. Texts are compared by angle, so there each is exactly so."""
+        assert self.data.features is not None
+        squares = np.einsum("ij,ij->i", rows, rows)[:, None]
+        squares = squares if sp.issparse(self.data.features.rows) else squares.mean()
+        return rows / np.sqrt(squares + 1e-20)
+
+
+def balanced_sum(first: Operator, second: Operator) -> Operator:
+    """The first plus a multiple of the second, such that linked nodes feel both alike."""
+    means = [d.sum() / max(np.count_nonzero(d), 1) for d in (first.diagonal(), second.diagonal())]
+    return Sum([(1.0, first), (means[0] / means[1] if all(means) else 1.0, second)])
+
+
+def smooth(laplacian: Operator, values: np.ndarray, share: float, steps: int) -> np.ndarray:
+    """Repeat ``x = (1 − share) values + share (the mean of x over each node's neighbours)``."""
+    degrees = laplacian.diagonal()
+    step = np.divide(-share, degrees, out=np.zeros(len(degrees)), where=degrees > 0)
+
+    def run(start: np.ndarray) -> np.ndarray:
+        x = start
+        for _ in range(steps):
+            x = blocks.combine(laplacian.apply(x), share, x, factors=step)
+            if share < 1:
+                blocks.combine(x, 1 - share, start, x)
+        return x
+
+    return blocks.by_blocks(run, values)

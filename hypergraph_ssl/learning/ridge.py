@@ -1,0 +1,93 @@
+"""Ridge regression of labels on rows of numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+
+from hypergraph_ssl.solvers import blocks
+from hypergraph_ssl.solvers.laplacians import CliqueLaplacian
+from hypergraph_ssl.solvers.null_space import NullSpace
+from hypergraph_ssl.solvers.operators import Operator, Scaled
+from hypergraph_ssl.solvers.quadratic import QuadraticSolver
+from hypergraph_ssl.solvers.rows import Rows
+
+# From the labelled rows and their centred targets to a prediction for every row.
+Regression = Callable[[np.ndarray, np.ndarray], np.ndarray]
+
+_TOLERANCE = 1e-2
+
+
+def on_matrix(matrix: Any, penalty: float) -> Regression:
+    """The regression on a dense or sparse matrix whose rows are about 1 long."""
+    if not sp.issparse(matrix):
+        return partial(_dense, matrix, penalty)
+    rows = Rows.from_csr(matrix)
+    return partial(_sparse, _Gram(rows, rows.transposed(), np.ones(rows.n_columns)), penalty)
+
+
+def on_hyperedges(cliques: CliqueLaplacian, penalty: float) -> Regression:
+    """The regression on each node's hyperedges, of which the small and heavy count for more."""
+    sizes = cliques.groups.lengths()
+    weights = cliques.weights * sizes * np.log1p(cliques.size / sizes) ** 2
+    return partial(_sparse, _Gram(cliques.by_node, cliques.groups, weights), penalty)
+
+
+class _Gram(Operator):
+    """R diag(weights) Rᵀ, for sparse rows R."""
+
+    def __init__(self, rows: Rows, columns: Rows, weights: np.ndarray) -> None:
+        self.rows, self.columns, self.weights = rows, columns, weights
+        self.size, self.cost = len(rows), 2 * len(rows.indices) + len(rows)
+        squares = rows if rows.values is None else rows.with_values(rows.values**2)
+        self._diagonal = blocks.product(squares, weights[:, None])[:, 0]
+
+    def apply(self, block: np.ndarray) -> np.ndarray:
+        return blocks.product(self.rows, blocks.product(self.columns, block, self.weights))
+
+    def diagonal(self) -> np.ndarray:
+        return self._diagonal
+
+    def _null_space(self) -> NullSpace:
+        """None that matters: every row has a soft target."""
+        return NullSpace(np.zeros(self.size, np.int32), np.zeros(self.size))
+
+    def take(self, chosen: np.ndarray) -> _Gram:
+        """The same for some rows, without the columns that they leave empty."""
+        rows = self.rows.take(chosen)
+        columns = rows.transposed()
+        used = columns.lengths() > 0
+        places = (np.cumsum(used) - 1)[rows.indices]
+        rows = Rows(rows.offsets, places, rows.values, int(used.sum()))
+        return _Gram(rows, columns.take(used), self.weights[used])
+
+    def unit(self) -> Operator:
+        """The same for rows scaled to length 1."""
+        return Scaled(self, np.where(self._diagonal > 0, self._diagonal, 1) ** -0.5)
+
+
+def _sparse(gram: _Gram, penalty: float, rows: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """Solve (K + penalty I) a = targets, in which only the labelled rows take part."""
+    soft = np.arange(len(rows)), targets, penalty
+    solved = QuadraticSolver(gram.take(rows).unit()).solve(soft=soft, tol=_TOLERANCE).values
+    dual = np.zeros((gram.size, targets.shape[1]), np.float32)
+    dual[rows] = solved / penalty
+    return gram.unit() @ dual
+
+
+def _dense(matrix: np.ndarray, penalty: float, rows: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    known = matrix[rows]
+    centre = known.mean(axis=0)
+    known -= centre
+    tall = known.shape[0] > known.shape[1]
+    gram = (known.T @ known if tall else known @ known.T).astype(float)
+    gram.flat[:: len(gram) + 1] += penalty + 1e-6 * gram.trace()  # the second outweighs rounding
+    if tall:
+        slopes = np.linalg.solve(gram, known.T @ targets).astype(np.float32)
+    else:
+        slopes = known.T @ np.linalg.solve(gram, targets).astype(np.float32)
+    return matrix @ slopes - centre @ slopes
