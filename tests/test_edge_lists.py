@@ -66,6 +66,8 @@ def test_files_as_people_save_them(read, edges, name, separator):
         ("node1,node2\nnode3,node4\n", [["node1", "node2"], ["node3", "node4"]]),
         ("source target\n1 2\n", [[1, 2]]),
         ("a b\nfrom to\nb c\n", [["a", "b"], ["from", "to"], ["b", "c"]]),
+        ("Zoë Ho,a\nZoe\u0308\xa0 Ho,b\n", [["Zoë Ho", "a"], ["Zoë Ho", "b"]]),
+        ("NA,1\n1,2\n2,3\n", [["NA", "1"], ["1", "2"], ["2", "3"]]),
         ("", []),
         ("\n# nothing\n", []),
     ],
@@ -79,6 +81,9 @@ def test_what_a_line_means(read, text, edges):
     [
         ("My groups\n1,2\n2,3\n", "Line 1 .*title"),
         ("My groups\n\na,b\nb,c\n", "Line 1 .*title"),
+        ("Table 1\n1 2\n2 3\n", "Line 1 .*title"),
+        ("1,2\n2,3\nTotal: 2\n", "Line 3 .*note"),
+        ("1E+00,2\n", "a decimal"),
         ("1 2 0.5\n2 3 1.5\n", "Line 1 has '0.5', a decimal"),
         ("1,2\n\n3;4\n", "Line 1 has '1,2', which looks like several"),
         ("1,2\n3 4\n5,x\n", "Line 2 has '3 4'"),

@@ -147,6 +147,8 @@ def test_formats_by_name_and_by_suffix(tmp_path):
         hs.read(tmp_path / "h.data")
     with pytest.raises(ValueError, match="Unknown format 'pickle'"):
         hs.read(tmp_path / "h.data", "pickle")
+    with pytest.raises(ValueError, match=r"must end in \.parquet"):
+        hs.write(hypergraph, tmp_path / "h.data", "parquet")
     with pytest.raises(ValueError, match="only read"):
         hs.write(hypergraph, tmp_path / "h", "benson")
     with pytest.raises(TypeError, match="Hypergraph first"):

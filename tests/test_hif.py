@@ -158,13 +158,14 @@ def test_attribute_values_take_jsons_types_or_are_named(dump):
         ('{"incidences":[],"metadata":' + '{"\\\\":' * 200 + "1" + "}" * 201, "nested more"),
         ('{"incidences":\n[,]}', "line 2 column 2"),
         ("", "Not valid JSON"),
+        ('{"incidences":[{"edge":"\\ud800","node":1}]}', "Not valid JSON.*surrogate"),
         ('{"incidences":[{"edge":true,"node":1}]}', "got `bool`"),
         ('{"incidences":[{"edge":1,"node":1,"weight":null}]}', "got `null`"),
         ('{"incidences":[{"edge":1,"node":1,"weight":NaN}]}', "weight"),
         ('{"incidences":[{"edge":1,"node":1,"weight":Infinity}]}', "weight"),
         ('{"incidences":[{"edge":NaN,"node":1}]}', r"incidences\[0\].edge"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_broken_json_is_refused(load, text, message):
     with pytest.raises(ValueError, match=message):

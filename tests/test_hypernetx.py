@@ -40,7 +40,7 @@ def test_conversion_keeps_weights_and_attributes():
 
 
 @pytest.mark.parametrize(
-    "ours", [OURS, hs.Hypergraph(), hs.Hypergraph([[2, "2"], [(0, 1), 2]]), hs.Hypergraph([[0]])]
+    "ours", [OURS, hs.Hypergraph(), hs.Hypergraph([[2, "2"], [2]]), hs.Hypergraph([[(0, 1)]])]
 )
 def test_round_trip(ours):
     assert hs.from_hypernetx(hs.to_hypernetx(ours)) == ours
@@ -58,6 +58,8 @@ def test_isolated_nodes_are_not_dropped_silently():
     with pytest.raises(ValueError, match="isolated nodes, empty hyperedges"):
         hs.to_hypernetx(ours)
     assert hs.to_hypernetx(ours, lossy=True).shape == (2, 1)
+    with pytest.raises(ValueError, match="ids that it can sort"):
+        hs.to_hypernetx(hs.Hypergraph([[2, (0, 1)]]))
 
 
 def test_it_recovers_weights_from_our_hif_and_we_from_its(tmp_path):

@@ -52,6 +52,10 @@ def test_a_bad_table_is_refused(read, text, message):
         read(text)
 
 
+def test_a_header_alone_is_an_empty_hypergraph(read):
+    assert read("edge,node,role\n") == hs.Hypergraph()
+
+
 def test_the_written_table_is_plain_and_runs_no_formula(tmp_path):
     hypergraph = hs.Hypergraph({-1: ["=1+1", "'=x"]}, nodes=["=1+1", "'=x", "@ann"])
     assert through(hypergraph, tmp_path / "h.csv") == hypergraph
@@ -63,6 +67,12 @@ def test_the_written_table_is_plain_and_runs_no_formula(tmp_path):
 def test_csv_says_when_a_type_would_change(tmp_path, values):
     with pytest.raises(ValueError, match="types of values in the node attribute 'a'"):
         hs.write(hs.Hypergraph([[0, 1]], node_attributes={"a": values}), tmp_path / "h.csv")
+
+
+def test_a_workbook_is_read(tmp_path):
+    pytest.importorskip("openpyxl")
+    hs.to_pandas(CLEAN).to_excel(tmp_path / "h.xlsx")
+    assert hs.read(tmp_path / "h.xlsx") == CLEAN
 
 
 def test_parquet_keeps_types(tmp_path):

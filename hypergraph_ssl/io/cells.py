@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 import pandas as pd
+import scipy.sparse as sp
 
 from hypergraph_ssl.io.dicts import as_column
 from hypergraph_ssl.io.results import escape
@@ -22,8 +23,31 @@ def restore(text: str) -> str:
     return text[1:] if text[:1] == "'" and _is_formula(text) else text
 
 
-def quote(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"' if _SPECIAL.search(text) else text
+def to_cells(texts: list[str], protected: bool = True) -> list[str]:
+    """Texts with the quotation marks that they need, and by default safe in a spreadsheet."""
+    joined = "\0" + "\0".join(texts)
+    if protected and re.search(r"\0[^\w\0]", joined):
+        texts = list(map(protect, texts))
+    if not any(mark in joined for mark in ['"', *"\r\n\t;|,", "\0#", "\0%"]):
+        return texts
+    return [
+        '"' + text.replace('"', '""') + '"' if _SPECIAL.search(text) else text for text in texts
+    ]
+
+
+def join_lines(cells: list[str], sizes: np.ndarray, chosen: np.ndarray, separator: str) -> bytes:
+    """Lines of these sizes, none empty, of the chosen cells. No cell may hold a NUL.
+
+    >>> join_lines(["a", "bc"], np.array([2, 1]), np.array([0, 1, 1]), ",")
+    b'a,bc\\nbc\\n'
+    """
+    source = np.frombuffer("\0".join([*cells, ""]).encode(), np.uint8)
+    offsets = np.append(0, np.flatnonzero(source == 0) + 1)
+    # As the rows of a sparse matrix, texts of any length are copied in one pass.
+    rows = sp.csr_array((source, np.zeros(len(source), np.int32), offsets), (len(cells), 1))[chosen]
+    rows.data[rows.indptr[1:] - 1] = ord(separator)
+    rows.data[rows.indptr[np.cumsum(sizes)] - 1] = ord("\n")
+    return rows.data.tobytes()
 
 
 def parse_values(texts: np.ndarray) -> pd.Series:
@@ -33,6 +57,7 @@ def parse_values(texts: np.ndarray) -> pd.Series:
     [1, None, 2.5]
     """
     codes, distinct = pd.factorize(texts)
+    values: list[object]
     try:
         values = [_value(text) if text else None for text in distinct]
     except ValueError:

@@ -7,8 +7,9 @@ an underscore added, and a negative weight arrives as the attribute "negative_we
 import contextlib
 import gc
 import math
+import sys
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from numbers import Real
 from typing import Any
@@ -111,9 +112,9 @@ def as_column(cells: np.ndarray) -> pd.Series:
 def assemble(
     edge_column: Any,
     node_column: Any,
-    nodes: Sequence[Hashable],
-    edges: Sequence[Hashable],
-    dicts: tuple[Dicts, Dicts, Dicts],
+    nodes: Iterable[Hashable],
+    edges: Iterable[Hashable],
+    dicts: Sequence[Dicts],
     metadata: dict[str, Any],
     reserved: Collection[str] = (),
     weights: Sequence[Any] = (None, None, None),
@@ -152,7 +153,7 @@ def _unused(name: str, taken: Collection[Hashable]) -> str:
 def _number(value: Any) -> float:
     if type(value) is not float and (isinstance(value, bool) or not isinstance(value, Real)):
         return math.nan
-    return float(value) if abs(value) < 1e308 else math.nan  # type: ignore[operator]
+    return float(value) if abs(value) <= sys.float_info.max else math.nan  # type: ignore[operator]
 
 
 def _columns(dicts: Dicts, count: int) -> dict[Any, np.ndarray]:

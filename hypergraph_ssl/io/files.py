@@ -14,7 +14,7 @@ FORMATS = ("hif", "edgelist", "incidence", "hmetis", "matrix_market", "benson")
 SUFFIXES = {
     **dict.fromkeys([".json", ".hif"], "hif"),
     **dict.fromkeys([".txt", ".edges", ".edgelist", ".dat", ""], "edgelist"),
-    **dict.fromkeys([".csv", ".tsv", ".parquet"], "incidence"),
+    **dict.fromkeys([".csv", ".tsv", ".parquet", ".xlsx"], "incidence"),
     **dict.fromkeys([".hgr", ".hmetis"], "hmetis"),
     ".mtx": "matrix_market",
 }
@@ -35,7 +35,7 @@ def read(
         The file; for Benson's layouts, the folder.
     format
         By default the suffix decides: "hif" (.json, .hif), "edgelist" (.txt, .edges, .edgelist,
-        .dat), "incidence" (.csv, .tsv, .parquet), "hmetis" (.hgr, .hmetis), "matrix_market"
+        .dat), "incidence" (.csv, .tsv, .parquet, .xlsx), "hmetis" (.hgr, .hmetis), "matrix_market"
         (.mtx) or "benson" (a folder). A .csv or .tsv file without the columns ``edge`` and
         ``node`` is an edge list.
     encoding
@@ -64,16 +64,19 @@ def read(
     elif format is None and (path.is_dir() or re.search(r"-(nverts|simplices)\.txt", path.name)):
         format = "benson"
     elif format is None and suffix(path) in (".csv", ".tsv"):
-        format = "incidence" if _module("incidence").has_header(path, encoding) else "edgelist"
+        format = (
+            "incidence" if _module("incidence", path).has_header(path, encoding) else "edgelist"
+        )
     if options and format != "edgelist":
         raise ValueError(f"Only edge lists take a separator, not the format {format!r}.")
-    module = _module(format or _implied(path))
+    module = _module(format, path)
     try:
         return module.read(path, encoding, **options)
     except ValueError as error:
-        if str(path) in str(error):
-            raise
-        raise ValueError(f"{path}: {error}") from None
+        message = str(error) if str(path) in str(error) else f"{path}: {error}"
+        if len(message) > 800:  # it quotes the file
+            message = f"{message[:400]} ... {message[-400:]}"
+        raise ValueError(message) from None
 
 
 def write(
@@ -86,7 +89,7 @@ def write(
     hypergraph
     path
     format
-        As for `read`, but Benson's layouts are not written. HIF holds the most.
+        As for `read`, but Benson's layouts and .xlsx are not written. HIF holds the most.
     lossy
         Whether to leave out the ids, weights, attributes, isolated nodes or empty hyperedges
         that the format cannot hold. By default that is an error which lists them.
@@ -103,22 +106,20 @@ def write(
         raise TypeError(f"write takes a Hypergraph first, not a {type(hypergraph).__name__}.")
     if format == "benson":
         raise ValueError("Benson's layouts are only read. Write an edge list or a HIF file.")
-    data = _module(format or _implied(path)).dump(hypergraph, path, lossy)
+    data = _module(format, path).dump(hypergraph, path, lossy)
     with atomic_write(path) as file:
         file.write(data)
 
 
-def _implied(path: PathLike) -> str:
-    if suffix(path) not in SUFFIXES:
+def _module(format: str | None, path: PathLike) -> Any:
+    if format is None and suffix(path) not in SUFFIXES:
         raise ValueError(
             f"The suffix of {path} is none of {', '.join(filter(None, SUFFIXES))}. "
             f"Name its format with format= or --format: {', '.join(FORMATS)}."
         )
-    return SUFFIXES[suffix(path)]
-
-
-def _module(format: str) -> Any:
-    name = SUFFIXES.get(f".{format}".lower(), f"{format}".lower())
-    if name not in FORMATS:
+    alias = suffix(path) if format is None else f".{format}".lower()
+    if (name := SUFFIXES.get(alias, alias[1:])) not in FORMATS:
         raise ValueError(f"Unknown format {format!r}. Choose among {', '.join(FORMATS)}.")
+    if alias in (".tsv", ".parquet", ".xlsx") and alias != suffix(path):
+        raise ValueError(f"A table's suffix gives its kind, so {path} must end in {alias}.")
     return importlib.import_module(f"hypergraph_ssl.io.{name}")

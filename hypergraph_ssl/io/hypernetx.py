@@ -29,6 +29,11 @@ def to_hypernetx(hypergraph: Hypergraph, *, lossy: bool = False) -> Any:
     lost = [part for part in losses.parts(hypergraph) if part.startswith(("isolated", "empty"))]
     losses.refuse(lost, "HyperNetX", lossy)
     nodes, edges, rows = hypergraph.nodes, hypergraph.edges, hypergraph.by_edge
+    for index in nodes, edges:
+        try:
+            pd.factorize(index, sort=True)
+        except TypeError as error:
+            raise ValueError(f"HyperNetX needs ids that it can sort, but {error}.") from None
     pairs = {"edges": edges[rows.owners()], "nodes": nodes[rows.indices]}
     return hnx.Hypergraph(
         _frame(pairs, to_dicts(hypergraph._incidence_table, rows.values)),
@@ -84,4 +89,5 @@ def _properties(view: Any, items: list[Any]) -> Dicts:
         misc = named.pop(_MISC, None)
         present = {name: value for name, value in named.items() if pd.isna(value) is not True}
         dicts.append({**misc, **present} if isinstance(misc, dict) else present)
+        dicts[-1].pop("_level", None)  # HyperNetX's own bookkeeping
     return dicts

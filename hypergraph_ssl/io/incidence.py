@@ -11,13 +11,13 @@ from hypergraph_ssl._optional import require
 from hypergraph_ssl.core.attributes import same_table
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.io import integers, losses
-from hypergraph_ssl.io.cells import parse_values, protect, quote, restore
+from hypergraph_ssl.io.cells import join_lines, parse_values, protect, restore, to_cells
 from hypergraph_ssl.io.columns import as_text
 from hypergraph_ssl.io.dicts import as_column
 from hypergraph_ssl.io.header import SAMPLE
 from hypergraph_ssl.io.pandas import from_pandas, layout, role, spread
 from hypergraph_ssl.io.tables import read_table
-from hypergraph_ssl.io.text import PathLike, parse_ids, read_text, suffix, unix_lines
+from hypergraph_ssl.io.text import NUMBER, PathLike, parse_ids, read_text, suffix, unix_lines
 
 
 def has_header(path: PathLike, encoding: str) -> bool:
@@ -57,21 +57,21 @@ def dump(hypergraph: Hypergraph, path: PathLike, lossy: bool) -> bytes:
     if suffix(path) == ".parquet":
         return _parquet(columns, lost, lossy)
     separator = "\t" if suffix(path) == ".tsv" else ","
-    header = separator.join(quote(protect(name)) for name in columns) + "\n"
+    header = separator.join(to_cells(list(columns))) + "\n"
     if len(columns) == 2 and all(_is_plain(*column) for column in columns.values()):
         pairs = np.column_stack([cells.to_numpy()[rows] for cells, rows in columns.values()])
         sizes = np.full(len(pairs), 2)
         return header.encode() + integers.format_lines(sizes, pairs.ravel(), separator)
-    pieces = np.empty((len(columns["edge"][1]), len(columns)), object)
-    for i, (name, (cells, rows)) in enumerate(columns.items()):
-        end = "\n" if i == len(columns) - 1 else separator
-        pieces[:, i] = np.array(
-            [text + end for text in [*_to_text(name, cells, lost), ""]], object
-        )[rows]
-    if ((pieces[:, 0] == "edge" + separator) & (pieces[:, 1] == "node\n")).any():
-        raise ValueError("The node 'node' of the hyperedge 'edge' would read as a second header.")
+    texts, chosen = [""], []
+    for name, (cells, rows) in columns.items():
+        chosen.append(np.where(rows < 0, 0, rows + len(texts)))
+        texts += _to_text(name, cells, lost)
     losses.refuse(lost, "CSV", lossy)
-    return (header + "".join(pieces.ravel().tolist())).encode()
+    sizes = np.full(len(chosen[0]), len(chosen))
+    data = header.encode() + join_lines(texts, sizes, np.column_stack(chosen).ravel(), separator)
+    if "edge" in texts and f"\n{header}".encode() in data:
+        raise ValueError("The node 'node' of the hyperedge 'edge' would read as a second header.")
+    return data
 
 
 def _header(text: str) -> list[str]:
@@ -100,8 +100,14 @@ def _integer_pairs(text: str) -> pd.DataFrame | None:
 
 
 def _from_columns(columns: list[tuple[str, pd.Series]]) -> Hypergraph:
+    columns = [column for column in columns if not _is_row_number(*column)]
     table = pd.DataFrame({i: cells for i, (_, cells) in enumerate(columns)}, copy=False)
     return from_pandas(table.set_axis([name for name, _ in columns], axis=1))
+
+
+def _is_row_number(name: str, cells: pd.Series) -> bool:
+    """Whether a column is the nameless index that pandas and R save with a table."""
+    return name in ("", "__index_level_0__") and cells.dtype.kind == "i" and cells.is_unique
 
 
 def _from_text(name: str, column: pd.Series) -> pd.Series:
@@ -123,7 +129,7 @@ def _weights(name: str, texts: np.ndarray) -> np.ndarray:
     if decimal and not any("." in text for text in texts):
         texts = np.array([text.replace(",", ".") for text in texts], object)
     for text in texts:
-        if not re.fullmatch(r"[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?", text):
+        if not re.fullmatch(NUMBER, text):
             raise ValueError(
                 f"The column {name!r} has {text[:40]!r}. Write weights as plain numbers, such as "
                 "1234.5, and leave a cell blank for 1."
@@ -147,16 +153,16 @@ def _to_text(name: str, cells: pd.Series, lost: list[str]) -> Any:
     if kind == "weight" or (kind == "id" and cells.dtype.kind == "i"):
         return map(repr, cells.tolist())
     if kind == "id":
-        texts, changed = losses.as_texts(pd.Index(cells, dtype=object, tupleize_cols=False), part)
+        names, changed = losses.as_texts(pd.Index(cells, dtype=object, tupleize_cols=False), part)
         lost += changed
-        return map(quote, map(protect, texts))
+        return to_cells(names)
     texts = as_text(cells) if cells.dtype.kind != "f" else _floats(cells)
     texts = np.fromiter(map(protect, texts), object, len(texts))
     if "\0" in "".join(texts):
         raise ValueError(f"A text file cannot hold the NUL character in the column {name!r}.")
     if not same_table(parse_values(texts).to_frame(0), cells.mask(texts == "").to_frame(0)):
         lost.append(f"types of values in the {part} attribute {attribute!r}")
-    return map(quote, texts)
+    return to_cells(texts.tolist(), protected=False)
 
 
 def _floats(cells: pd.Series) -> Any:

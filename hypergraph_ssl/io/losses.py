@@ -7,7 +7,7 @@ import pandas as pd
 
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.hypergraph import Hypergraph
-from hypergraph_ssl.io.text import parse_ids
+from hypergraph_ssl.io.text import INTEGER, parse_ids
 
 _PARTS: dict[str, Callable[[Hypergraph], object]] = {
     "hyperedge ids": lambda h: not ids.is_range(h.edges),
@@ -37,17 +37,21 @@ def refuse(lost: list[str], holder: str, lossy: bool) -> None:
         )
 
 
-def as_texts(index: pd.Index, kind: str) -> tuple[np.ndarray, list[str]]:
+def as_texts(index: pd.Index, kind: str) -> tuple[list[str], list[str]]:
     """Ids as the cells of a text file, and the loss if they would come back as another type."""
-    texts = np.fromiter(map(str, index.tolist()), object, len(index))
+    texts = index.tolist()
     if index.dtype.kind == "i":
+        return list(map(str, texts)), []
+    plain = index.inferred_type == "string"
+    texts = texts if plain else list(map(str, texts))
+    if not _fit(texts):
+        raise ValueError(
+            f"A cell cannot hold the {kind} {next(text for text in texts if not _fit([text]))!r}, "
+            "which is blank, has outer spaces or spans lines. Write a HIF file (.hif.json), or "
+            "relabel it."
+        )
+    if plain and not all(map(INTEGER.fullmatch, texts)):
         return texts, []
-    for text in texts:
-        if not text or text != text.strip() or "\n" in text or "\r" in text or "\0" in text:
-            raise ValueError(
-                f"A cell cannot hold the {kind} {text!r}, which is blank, has outer spaces or "
-                "spans lines. Write a HIF file (.hif.json), or relabel it."
-            )
     changed = parse_ids(texts) != index.to_numpy()
     if not changed.any():
         return texts, []
@@ -66,3 +70,9 @@ def as_numbers(index: pd.Index, first: int) -> np.ndarray | None:
     ):
         return None
     return index.to_numpy(np.int64)
+
+
+def _fit(texts: list[str]) -> bool:
+    joined = "".join(texts)
+    one_line = not any(mark in joined for mark in "\0\r\n")
+    return one_line and all(texts) and list(map(str.strip, texts)) == texts

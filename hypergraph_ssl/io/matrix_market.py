@@ -1,5 +1,7 @@
 """Matrix Market files that hold the nodes x hyperedges incidence matrix."""
 
+import contextlib
+import re
 from io import BytesIO
 
 import numpy as np
@@ -8,26 +10,64 @@ import scipy.sparse as sp
 
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.io import integers, losses
-from hypergraph_ssl.io.text import PathLike, read_text, unix_lines
+from hypergraph_ssl.io.text import NUMBER, PathLike, read_text, unix_lines
+
+_HEADER = re.compile(
+    r"\s*%%MatrixMarket[ \t]+matrix[ \t]+(\w+)[ \t]+(\w+)[ \t]+([\w-]+)[ \t]*\n"
+    r"(?:[ \t]*(?:%.*)?\n)*+[ \t]*(\d{1,18}(?:[ \t]+\d{1,18}){1,2})[ \t]*\n",
+    re.IGNORECASE | re.ASCII,
+)
+_WORDS = ("coordinate", "array"), ("pattern", "integer", "real", "double"), ("general", "symmetric")
 
 
 def read(path: PathLike, encoding: str) -> Hypergraph:
-    data = (unix_lines(read_text(path, encoding)) + "\n").encode()
-    try:
-        n, m, entries, _, field, _ = scipy.io.mminfo(BytesIO(data))
-        if entries > len(data):
-            raise ValueError(f"The header promises {entries:,} entries in {len(data):,} bytes.")
-        if field == "complex":
-            raise ValueError("Incidence weights must be real, but the matrix is complex.")
-        integers.check_claim(n, entries, "rows")
-        integers.check_claim(m, entries, "columns")
-        matrix = sp.coo_array(scipy.io.mmread(BytesIO(data)))
-    except (OverflowError, RuntimeError) as error:
-        raise ValueError(str(error)) from None
-    weights = None if field == "pattern" else matrix.data
-    return Hypergraph._from_columns(
-        matrix.col, matrix.row, range(n), range(m), incidence_weights=weights
-    )
+    """scipy's reader is not used: it reads 2,5 as 2 and allocates whatever a header claims."""
+    text = unix_lines(read_text(path, encoding)) + "\n"
+    if not (header := _HEADER.match(text)):
+        raise ValueError("A Matrix Market file starts with a %%MatrixMarket line, then its sizes.")
+    layout, field, symmetry, sizes = map(str.lower, header.groups())
+    for word, choices in zip((layout, field, symmetry), _WORDS, strict=True):
+        if word not in choices:
+            raise ValueError(f"An incidence matrix is {' or '.join(choices)}, not {word[:20]}.")
+    n, m, *stated = map(int, sizes.split())
+    dense, mirrored = layout == "array", symmetry == "symmetric"
+    if dense == bool(stated) or (mirrored and n != m):
+        raise ValueError(f"The sizes {sizes!r} do not suit a {symmetry} {layout} matrix.")
+    count = stated[0] if stated else n * (n + 1) // 2 if mirrored else n * m
+    width = 1 if dense else 2 if field == "pattern" else 3
+    entries, lines = _entries(text[header.end() :], width, header[0].count("\n") + 1)
+    if len(entries) != count:
+        raise ValueError(f"The header promises {count:,} entries, but {len(entries):,} follow.")
+    integers.check_claim(n, count, "rows")
+    integers.check_claim(m, count, "columns")
+    if dense:  # column by column; of a symmetric matrix, the lower triangle
+        places = np.triu_indices(n) if mirrored else np.divmod(np.arange(count), max(n, 1))
+        entries = np.column_stack([places[1] + 1, places[0] + 1, entries])[entries[:, 0] != 0]
+    indices = entries[:, :2]
+    if (outside := ((indices < 1) | (indices > [n, m]) | (np.floor(indices) != indices))).any():
+        line = lines[outside.any(axis=1).argmax()]
+        raise ValueError(f"Line {line:,} names no cell of a {n:,} x {m:,} matrix, counting from 1.")
+    members, owners = indices.T.astype(np.int64) - 1
+    weights = None if width == 2 else entries[:, 2]
+    if mirrored:
+        members, owners = np.append(members, owners), np.append(owners, members)
+        weights = None if weights is None else np.tile(weights, 2)
+    return Hypergraph._from_columns(owners, members, range(n), range(m), incidence_weights=weights)
+
+
+def _entries(body: str, width: int, first: int) -> tuple[np.ndarray, np.ndarray]:
+    """A row of numbers for each line that has any, and the lines' numbers."""
+    if (numbers := integers.parse_lines(body)) and np.isin(numbers[0], [0, width]).all():
+        return numbers[1].reshape(-1, width), np.flatnonzero(numbers[0]) + first
+    texts = (re.sub("%.*", "", body) if "%" in body else body).split("\n")
+    lines = np.flatnonzero(list(map(bool, map(str.strip, texts))))
+    with contextlib.suppress(ValueError):
+        entries = np.loadtxt(texts, comments=None, ndmin=2) if len(lines) else np.zeros((0, width))
+        if entries.shape == (len(lines), width):
+            return entries, lines + first
+    valid = re.compile(rf"[ \t]*{NUMBER}([ \t]+{NUMBER}){{{width - 1}}}[ \t]*").fullmatch
+    bad = next(line for line in lines if not valid(texts[line]))
+    raise ValueError(f"Line {bad + first:,} should have {width} numbers: {texts[bad][:60]!r}.")
 
 
 def dump(hypergraph: Hypergraph, path: PathLike, lossy: bool) -> bytes:

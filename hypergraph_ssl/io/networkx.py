@@ -227,7 +227,8 @@ def from_citations(
     ['a', 'b']
     """
     check_choice(kind, "kind", "cocitation", "coupling", "both")
-    nodes, details = None, {}
+    nodes = None
+    details: dict[str, Any] = {}
     if hasattr(citations, "is_directed"):
         if not citations.is_directed():
             raise TypeError("Citations have a direction: pass a DiGraph, from citing to cited.")

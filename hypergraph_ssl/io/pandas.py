@@ -76,7 +76,7 @@ def from_pandas(
         values = _gathered(column, *groups[part])
         if kind == "weight":
             weights[part] = values.astype(object).where(values.notna(), 1).to_numpy()
-        else:
+        elif len(values):
             tables[part][name] = values
     if len(keys):
         owners, members = np.divmod(keys, len(nodes))
@@ -147,7 +147,7 @@ def _by_role(
 ) -> dict[tuple[str, str, Hashable], pd.Series]:
     roles = [role(name) for name in table.columns]
     for part, name in ("edge", edge), ("node", node):
-        key = (part, "id", None)
+        key: tuple[str, str, Hashable] = (part, "id", None)
         if name is not None or key not in roles:
             chosen = find_column(table, part if name is None else name)
             roles = [

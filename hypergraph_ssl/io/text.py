@@ -15,9 +15,10 @@ from hypergraph_ssl.core import ids
 PathLike = str | os.PathLike[str]
 
 ENCODING = "utf-8-sig"
-# A gzip file may unpack to this many bytes, or to this many times its size if that is more.
+# A gzip file may unpack to this many bytes, plus this many for each byte read so far.
 MAX_UNPACKED, MAX_RATIO = 32_000_000, 250
 INTEGER = re.compile(r"0|-?[1-9][0-9]{0,999}")
+NUMBER = r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 
 
 def is_gzip(path: PathLike) -> bool:
@@ -34,19 +35,19 @@ def read_bytes(path: PathLike) -> bytes:
     path = Path(path).expanduser()
     if not is_gzip(path):
         return path.read_bytes()
-    limit = max(MAX_UNPACKED, MAX_RATIO * path.stat().st_size)
     chunks, size = [], 0
     try:
-        with gzip.open(path) as file:
-            while size <= limit and (chunk := file.read(1 << 22)):
+        with path.open("rb") as packed, gzip.open(packed) as file:
+            while chunk := file.read(1 << 22):
                 chunks.append(chunk)
                 size += len(chunk)
+                if size > MAX_UNPACKED + MAX_RATIO * packed.tell():
+                    raise ValueError(
+                        f"{path} unpacks to over {MAX_RATIO} times its size. If you trust it, "
+                        "unpack it first."
+                    )
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise ValueError(f"{path} is not a whole gzip file: {error}.") from None
-    if size > limit:
-        raise ValueError(
-            f"{path} unpacks to over {MAX_RATIO} times its size. If you trust it, unpack it first."
-        )
     return b"".join(chunks)
 
 

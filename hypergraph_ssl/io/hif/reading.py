@@ -14,6 +14,7 @@ from hypergraph_ssl.io.dicts import Dicts, assemble, paused_collector
 from hypergraph_ssl.io.hif.schema import MAX_DEPTH, NETWORK, REPEATS, Edge, File, Incidence, Node
 from hypergraph_ssl.io.text import PathLike, read_text
 
+_CONSTANTS = {"NaN": None, "Infinity": np.inf, "-Infinity": -np.inf}
 _NOT_NESTING = bytes(set(range(256)) - set(b'[]{}"'))
 
 
@@ -37,11 +38,13 @@ def _decode(text: str) -> File:
         except msgspec.ValidationError:
             raise
         except msgspec.DecodeError:  # json names the line, and takes the NaN that Python writes
-            return msgspec.convert(json.loads(text), File)
+            parsed = json.loads(text, parse_constant=_CONSTANTS.get)
+            msgspec.json.encode(parsed)  # it also takes half of a surrogate pair
+            return msgspec.convert(parsed, File)
     except msgspec.ValidationError as error:
         place = "" if " - at " in str(error) else " - at the top level"
-        raise ValueError(f"Not valid HIF: {str(error)[:300]}{place}.") from None
-    except json.JSONDecodeError as error:
+        raise ValueError(f"Not valid HIF: {error}{place}.") from None
+    except ValueError as error:
         raise ValueError(f"Not valid JSON: {error}.") from None
 
 
