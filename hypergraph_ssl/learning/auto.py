@@ -63,7 +63,7 @@ class AutoScorer:
         """The blend that suits held-out labels, and its accuracy on them."""
         names = self.candidates.names
         prior = np.array([PRIOR[name] for name in names])
-        dealt = folds.deal(known, self.keys, _FOLDS)
+        dealt = folds.deal(known, np.lexsort((self.keys[known.rows], known.codes)), _FOLDS)
         others = np.flatnonzero(reached & ~known.mask(len(reached)))
         if len(others) > _SAMPLE and dealt:
             others = folds.thinned(others[np.argsort(self.keys[others])], _SAMPLE)
