@@ -32,6 +32,11 @@ def eigenvector_centrality(hypergraph: Hypergraph, tol: float = 1e-8) -> pd.Seri
         scores = leading @ leading.sum(axis=0)
     else:
         matrix = LinearOperator((n, n), lambda x: links.spread(x.ravel()) / scale, dtype=float)
-        scores = eigsh(matrix, 1, which="LA", v0=np.ones(n), ncv=12, tol=tol)[1][:, 0]
+        value, vector = eigsh(matrix, 1, which="LA", v0=np.ones(n), ncv=12, tol=tol)
+        # Components that tie come in an arbitrary mix, and the others with rounding noise.
+        scores, labels = vector[:, 0], links.null_space.components
+        squares, sums = np.bincount(labels, scores**2), np.bincount(labels, scores)
+        leading = np.bincount(labels, scores * (matrix @ scores)) > value * squares * (1 - 1e-9)
+        scores = scores * (leading * sums / np.where(leading, squares, 1))[labels]
     scores = np.abs(scores) / np.linalg.norm(scores)
     return pd.Series(scores, hypergraph.nodes, name="eigenvector")

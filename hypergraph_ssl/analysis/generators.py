@@ -30,7 +30,7 @@ def random_hypergraph(
     <Hypergraph: 100 nodes, 40 hyperedges of 3 nodes>
     """
     rng = np.random.default_rng(random_state)
-    sizes = _sizes(size, n_edges, check_count(n_nodes, "n_nodes"), "there are only")
+    sizes = _sizes(size, n_nodes, n_edges, check_count(n_nodes, "n_nodes"), "there are only")
 
     def draw(edges: np.ndarray, size: int) -> np.ndarray:
         if 2 * size > n_nodes:  # repeats would be the rule
@@ -64,7 +64,7 @@ def planted_partition(
     if not 0 <= purity <= 1:
         raise ValueError(f"purity must lie between 0 and 1, not {purity}.")
     smallest = check_count(n_nodes, "n_nodes") // check_count(n_classes, "n_classes", 1)
-    sizes = _sizes(size, n_edges, smallest, "the smallest class has only")
+    sizes = _sizes(size, n_nodes, n_edges, smallest, "the smallest class has only")
     rng = np.random.default_rng(random_state)
     dealt = rng.permutation(n_nodes).astype(index_type(n_nodes))
     bounds = np.arange(n_classes + 1) * n_nodes // n_classes
@@ -130,8 +130,8 @@ def configuration_model(degrees: Any, sizes: Any, random_state: RandomState = No
     return _from_members(len(degrees), sizes, members)
 
 
-def _sizes(size: Any, n_edges: int, largest: int, reason: str) -> np.ndarray:
-    check_entries(max(check_count(n_edges, "n_edges"), largest), "The hypergraph", "Ask for less.")
+def _sizes(size: Any, n_nodes: int, n_edges: int, largest: int, reason: str) -> np.ndarray:
+    check_entries(max(check_count(n_edges, "n_edges"), n_nodes), "The hypergraph", "Ask for less.")
     sizes = np.asarray(size)
     if (sizes.size and sizes.dtype.kind not in "iu") or sizes.shape not in ((), (n_edges,)):
         raise ValueError(f"size must be a whole number, or {n_edges:,} of them: one a hyperedge.")
@@ -205,11 +205,12 @@ def _swap_out_repeats(members: np.ndarray, bases: np.ndarray, rng: np.random.Gen
             j = int(rng.random() * len(members))
             if bases[j] + members[i] in counts:
                 continue
-            for slot, node in (j, members[i]), (i, members[j]):
-                old, new = bases[slot] + members[slot], bases[slot] + node
+            nodes = members[i], members[j]
+            for slot in j, i:
+                old, new = bases[slot] + members[slot], bases[slot] + nodes[int(slot == i)]
                 counts[old] -= 1
                 if counts[old] == 0:
-                    del counts[old]
+                    counts.pop(old)
                 counts[new] = counts[new] + 1 if new in counts else 1
-                members[slot] = node
+                members[slot] = new - bases[slot]
     return True

@@ -1,6 +1,6 @@
 """Edits that add nodes, hyperedges or memberships."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable
 from typing import Any, Self
 
 import numpy as np
@@ -54,7 +54,7 @@ class Additions(Removals):
         new = type(self)(
             hyperedges, weights, incidence_weights=incidence_weights, edge_attributes=attributes
         )
-        if isinstance(hyperedges, Mapping | pd.Series):
+        if build.is_named(hyperedges):
             _check_unused(self.edges, new.edges, "hyperedge", "Pass a list to get fresh ids.")
             return self._join(new)
         return self._join(new._replace(edges=ids.fresh(self.edges, new.n_edges)))

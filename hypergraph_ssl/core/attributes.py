@@ -28,6 +28,8 @@ def check_choice(value: Any, name: str, *choices: str) -> None:
 def check_weights(values: Any, count: int, name: str, owner: Callable[[int], str]) -> np.ndarray:
     """A read-only copy of ``count`` weights; ``owner`` names the holder of a bad one."""
     try:
+        if getattr(getattr(values, "dtype", None), "kind", "f") in "cmM":  # numpy would cast these
+            raise TypeError(f"they are {values.dtype} values")
         weights = np.array(values, float)
     except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"The {name} must be numbers: {error}.") from None

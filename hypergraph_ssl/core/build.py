@@ -60,7 +60,7 @@ def flatten(
             f"Expected collections of node ids, got a {type(hyperedges).__name__}. For a file use "
             "read; for a DataFrame, from_table or from_pandas."
         )
-    if isinstance(hyperedges, Mapping | pd.Series):
+    if is_named(hyperedges):
         edges = ids.as_index(hyperedges.keys(), "hyperedge")
         groups = list(hyperedges.values() if isinstance(hyperedges, Mapping) else hyperedges)
     else:
@@ -73,6 +73,11 @@ def flatten(
             for group, edge in zip(groups, edges, strict=True)
         ]
     return edges, np.fromiter(map(len, groups), np.int64, len(groups)), _members(groups)
+
+
+def is_named(hyperedges: Any) -> bool:
+    """Whether hyperedges come with ids. networkx's edge view is a mapping, but lists pairs."""
+    return isinstance(hyperedges, Mapping | pd.Series) and not isinstance(hyperedges, Set)
 
 
 def flatten_weights(weights: Any, sizes: np.ndarray, edges: pd.Index) -> list[float]:

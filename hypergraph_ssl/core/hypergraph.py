@@ -130,11 +130,16 @@ class Hypergraph(Additions, Changes):
     ) -> Hypergraph:
         """Build from a nodes x hyperedges matrix, whose entries are the incidence weights.
 
+        A DataFrame's index and columns are the default ids.
+
         Examples
         --------
         >>> Hypergraph.from_incidence([[1, 0], [1, 1], [0, 1]], nodes=["a", "b", "c"]).degrees()
         array([1, 2, 1])
         """
+        if isinstance(matrix, pd.DataFrame):
+            nodes = matrix.index if nodes is None else nodes
+            edges = matrix.columns if edges is None else edges
         columns = build.checked_csr(matrix, "incidence matrix").tocsc()
         n, m = columns.shape
         node_index = ids.as_index(range(n) if nodes is None else nodes, "node")

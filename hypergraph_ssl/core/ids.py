@@ -14,6 +14,8 @@ def as_array(values: Iterable[Any]) -> np.ndarray:
     """Ids as a flat array: of integers if all are integers that fit, otherwise of objects."""
     if isinstance(values, str | bytes):
         raise TypeError(f"Expected a collection of ids, not the string {values!r}.")
+    if not np.iterable(values):
+        raise TypeError(f"Expected a collection of ids, not {values!r}.")
     if isinstance(values, range) and max(abs(values.start), abs(values.stop)) < 2**63:
         return np.arange(values.start, values.stop, values.step)
     if isinstance(values, pd.Index | pd.Series):

@@ -69,8 +69,9 @@ def _inside_another(
             if starts[member + 1] - starts[member] < starts[rarest + 1] - starts[rarest]:
                 rarest = member
         for k, held in enumerate(holder_marks[starts[rarest] : starts[rarest + 1]]):
-            if mark & held != mark or (other := holders[starts[rarest] + k]) == row:
+            if mark & held != mark or holders[starts[rarest] + k] == row:
                 continue
+            other = holders[starts[rarest] + k]
             theirs = members[offsets[other] : offsets[other + 1]]
             for member in members[offsets[row] : offsets[row + 1]]:
                 place = np.searchsorted(theirs, member)

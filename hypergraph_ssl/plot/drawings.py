@@ -41,7 +41,7 @@ def hypergraph(
         Of at most 2,000 nodes and 5,000 hyperedges.
     labels
         Classes to colour by: a `Labelling`, a mapping or Series by id, or a sequence in node
-        order. Here and below, ids of other nodes are passed over, so a part can be drawn.
+        order. A mapping or Series, here and below, may hold other nodes too.
     scores
         Numbers to colour by instead, by id or in node order.
     given

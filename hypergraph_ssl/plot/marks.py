@@ -108,12 +108,11 @@ class Marks:
 
 
 def _mask(chosen: Any, nodes: pd.Index) -> np.ndarray:
-    """The nodes among some ids, the keys of some labels, or under a mask."""
-    if isinstance(chosen, pd.Series):
+    """The nodes among some ids, among those that have labels, or under a mask."""
+    if isinstance(chosen, Mapping | pd.Series):
+        chosen = _own(chosen, nodes)
         chosen = chosen.index[chosen if chosen.dtype == bool else chosen.notna()]
-    elif isinstance(chosen, np.ndarray) and chosen.dtype == bool:
-        return ids.select(nodes, chosen, "node")[0]
-    return np.isin(np.arange(len(nodes)), ids.find(nodes, chosen))
+    return ids.select(nodes, chosen, "node")[0]
 
 
 def _own(values: Any, nodes: pd.Index) -> Any:
