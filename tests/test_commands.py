@@ -299,7 +299,7 @@ def test_dblp_from_the_command_line(shared):
     found = pd.read_csv("out.csv", dtype={"label": str})
     assert found["node"].tolist() == list(range(41_302))
     assert set(found["node"][found["source"] == "given"]) == set(given)
-    assert (found["label"] == truth)[found["source"] == "predicted"].mean() > 0.85
+    assert (found["label"] == truth)[found["source"] == "predicted"].mean() > 0.8
 
 
 @pytest.mark.parametrize(

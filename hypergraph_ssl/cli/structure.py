@@ -26,9 +26,20 @@ if TYPE_CHECKING:
     default=2,
     help="How many; 2 if unsaid.",
 )
+@click.option(
+    "--normalized/--plain",
+    default=True,
+    help="Whether to normalise by degree, which suits uneven degrees and is the default.",
+)
 @options.together(options.table_output, options.reading, options.seed, options.reporting)
 def cluster(
-    clusters: int, output: Path | None, seed: int, as_json: bool, quiet: bool, **reading: Any
+    clusters: int,
+    normalized: bool,
+    output: Path | None,
+    seed: int,
+    as_json: bool,
+    quiet: bool,
+    **reading: Any,
 ) -> None:
     """Group the rows or nodes, without labels.
 
@@ -41,9 +52,10 @@ def cluster(
     run = Run(as_json, quiet, output)
     source = run.read(reading)
     run.progress("Clustering")
-    groups = hs.cluster(source.data, clusters, random_state=seed)
-    sizes = groups.value_counts().sort_index().tolist()
+    groups = hs.cluster(source.data, clusters, normalized=normalized, random_state=seed)
+    sizes, aside = groups[groups >= 0].value_counts().tolist(), int((groups < 0).sum())
     run.tell(f"Cluster sizes: {', '.join(f'{size:,}' for size in sizes)}.", sizes=sizes)
+    run.tell(f"In small components, so set aside as -1: {aside:,}." if aside else None, aside=aside)
     run.finish(source.beside(groups.to_frame("cluster")))
 
 
