@@ -8,7 +8,7 @@ import scipy.sparse as sp
 from scipy.sparse.csgraph import shortest_path
 
 import hypergraph_ssl as hs
-from hypergraph_ssl.learning import baselines_nonlinear, methods
+from hypergraph_ssl.learning import baselines_sparse, methods
 from hypergraph_ssl.learning.task import Data, Known
 from hypergraph_ssl.solvers import blocks, rows
 from tests.helpers import clique_matrix, draw_labels, laplacian
@@ -194,7 +194,7 @@ def test_sparse_label_propagation_refuses_too_many_pairs():
 def test_sparse_label_propagation_gives_the_same_in_narrow_blocks(monkeypatch):
     hypergraph, labels = connected_hypergraph()[0], {0: 0, 20: 1, 45: 2}
     wide = scores(hypergraph, labels, "sparse_label_propagation")
-    monkeypatch.setattr(baselines_nonlinear, "_FLOWS", 1)
+    monkeypatch.setattr(baselines_sparse, "_FLOWS", 1)
     np.testing.assert_allclose(
         scores(hypergraph, labels, "sparse_label_propagation"), wide, atol=1e-8
     )
@@ -204,7 +204,7 @@ def test_sparse_label_propagation_gives_the_same_in_narrow_blocks(monkeypatch):
 def test_huge_hyperedges_stay_factored(name, monkeypatch):
     monkeypatch.setattr(rows, "MAX_ENTRIES", 1_000_000)
     hypergraph = hs.Hypergraph([range(2_001), range(2_000, 4_001)])
-    labels = {i: "a" for i in range(200)} | {4_000 - i: "b" for i in range(200)}
+    labels = dict.fromkeys(range(200), "a") | {4_000 - i: "b" for i in range(200)}
     found = hs.label(hypergraph, labels, method=name).labels
     assert set(found[:2_000]) == {"a"} and set(found[2_001:]) == {"b"}
 

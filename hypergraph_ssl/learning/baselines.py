@@ -4,6 +4,7 @@ In the formulas, S is the set of labelled nodes and U the rest. Y is one-hot on 
 mean row on S, and both are zero on U.
 """
 
+import contextlib
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,8 +15,9 @@ from hypergraph_ssl.geometry.points import check_length
 from hypergraph_ssl.learning.baselines_operators import CenteredResolvent
 from hypergraph_ssl.learning.method import TOLERANCE, Method, Scorer, Scores
 from hypergraph_ssl.learning.task import Data, Known
+from hypergraph_ssl.solvers import blocks
 from hypergraph_ssl.solvers.null_space import NullSpace
-from hypergraph_ssl.solvers.quadratic import QuadraticSolver
+from hypergraph_ssl.solvers.quadratic import ConvergenceError, QuadraticSolver
 from hypergraph_ssl.solvers.rows import Rows
 
 Solve = Callable[[Known], np.ndarray]
@@ -76,11 +78,21 @@ class Poisson(Baseline):
         masses = groups.with_values(degrees[groups.indices])
         volumes = np.maximum(masses.sums(), np.finfo(float).tiny)[:, None]
 
+        def potential(linear: np.ndarray) -> np.ndarray:
+            """A solution up to constants, which either a fixed hub or a negligible pull settles."""
+            zeros = np.broadcast_to(0.0, linear.shape)
+            if blocks.is_compiled(laplacian.cost) and laplacian.contrast < 1e4:
+                pull = np.arange(laplacian.size), zeros, 1e-14 * degrees
+                with contextlib.suppress(ConvergenceError):  # half the iterations, if few suffice
+                    return solver.solve(
+                        None, pull, None, linear, tol=TOLERANCE, max_iterations=250
+                    ).values
+            return solver.solve((hubs, zeros[hubs]), linear=linear, tol=TOLERANCE).values
+
         def solve(known: Known) -> np.ndarray:
             linear = np.zeros((laplacian.size, len(known.classes)))
             linear[known.rows] = -2 * _centered(known, null)
-            grounded = hubs, np.zeros((len(hubs), len(known.classes)))
-            values = solver.solve(grounded, linear=linear, tol=TOLERANCE).values
+            values = potential(linear)
             values -= (masses.plain @ values / volumes)[null.components]
             return values
 

@@ -1,4 +1,4 @@
-"""The compiled loop of the game-theoretic p-Laplacian. Importing this module loads numba."""
+"""The compiled loops of the game-theoretic p-Laplacian. Importing this module loads numba."""
 
 from typing import Any
 
@@ -7,7 +7,10 @@ from numba.extending import intrinsic
 from numpy import uintp
 
 from hypergraph_ssl.solvers.jit import kernel
-from hypergraph_ssl.solvers.vectors import load, store, zeros
+from hypergraph_ssl.solvers.vectors import fma, load, store, zeros
+
+Array = np.ndarray
+Lanes = tuple[int, ...]
 
 
 def _chooser(comparison: str) -> Any:
@@ -24,25 +27,50 @@ _larger, _smaller = _chooser(">"), _chooser("<")
 
 
 @kernel
-def extremes(
-    offsets: np.ndarray,
-    indices: np.ndarray,
-    highs: np.ndarray,
-    lows: np.ndarray,
-    highest: np.ndarray,
-    lowest: np.ndarray,
-    lanes: tuple[int, ...],
-    start: int,
-    stop: int,
+def summarize(
+    offsets: Array,
+    indices: Array,
+    values: Array,
+    u: Array,
+    sums: Array,
+    highs: Array,
+    lows: Array,
+    lanes: Lanes,
 ) -> None:
-    for i in range(start, stop):
-        first, last = offsets[uintp(i)], offsets[uintp(i + 1)]
-        high = low = zeros(highs, lanes)
-        if first < last:
-            j = indices[uintp(first)]
-            high, low = load(highs, j, lanes), load(lows, j, lanes)
-        for k in range(first + 1, last):
+    for i in range(len(offsets) - 1):
+        total = zeros(u, lanes)
+        high = low = load(u, indices[offsets[i]], lanes)
+        for k in range(offsets[i], offsets[i + 1]):
+            row = load(u, indices[uintp(k)], lanes)
+            total = fma(values[uintp(k)], row, total)
+            high, low = _larger(high, row), _smaller(low, row)
+        store(sums, i, total)
+        store(highs, i, high)
+        store(lows, i, low)
+
+
+@kernel
+def relax(
+    offsets: Array,
+    indices: Array,
+    values: Array,
+    free: Array,
+    factors: Array,
+    sums: Array,
+    extremes: tuple[Array, Array] | None,
+    u: Array,
+    lanes: Lanes,
+) -> None:
+    for i in free:
+        total = zeros(u, lanes)
+        high = low = own = load(u, i, lanes)
+        if extremes is None:
+            high = low = load(u, indices[offsets[i]], lanes)
+        for k in range(offsets[i], offsets[i + 1]):
             j = indices[uintp(k)]
-            high, low = _larger(high, load(highs, j, lanes)), _smaller(low, load(lows, j, lanes))
-        store(highest, i, high)
-        store(lowest, i, low)
+            row = load(sums, j, lanes)
+            total = fma(values[uintp(k)], row, total)
+            high = _larger(high, row if extremes is None else load(extremes[0], j, lanes))
+            low = _smaller(low, row if extremes is None else load(extremes[1], j, lanes))
+        total = fma(factors[i, 0], total, fma(factors[i, 1], own, 0))
+        store(u, i, fma(factors[i, 2], fma(1, high, low), total))

@@ -6,8 +6,9 @@ from typing import Any
 from hypergraph_ssl.energies.energy import BaseEnergy
 from hypergraph_ssl.learning.auto import Auto
 from hypergraph_ssl.learning.baselines import CenteredKernel, Poisson, RandomWalk
-from hypergraph_ssl.learning.baselines_nonlinear import PLaplace, SparseLabelPropagation
+from hypergraph_ssl.learning.baselines_p_laplace import PLaplace
 from hypergraph_ssl.learning.baselines_reweighted import WNLL, ProperlyWeighted
+from hypergraph_ssl.learning.baselines_sparse import SparseLabelPropagation
 from hypergraph_ssl.learning.method import Method, Scores
 from hypergraph_ssl.learning.smoothing import HOHL, Clique, FractionalLaplace, GivenEnergy, Laplace
 

@@ -1,0 +1,96 @@
+"""Sparse label propagation."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hypergraph_ssl.core.attributes import check_count
+from hypergraph_ssl.geometry.points import check_length
+from hypergraph_ssl.learning.baselines import Baseline, Solve
+from hypergraph_ssl.learning.task import Data, Known
+from hypergraph_ssl.solvers import blocks
+from hypergraph_ssl.solvers.laplacians import CliqueLaplacian, Laplacian
+from hypergraph_ssl.solvers.rows import Rows
+
+MAX_PAIRS = 50_000_000  # about 5 GB
+_FLOWS = 32_000_000  # numbers in one block of the dual variable
+
+
+@dataclass(frozen=True)
+class SparseLabelPropagation(Baseline):
+    """Primal-dual steps towards the least total variation, for each class against the rest.
+
+    From u = 0 and Z = 0, a step is u⁺_i = u_i − Σ_j w_ij (Z_ij − Z_ji)/d_i, u⁺ = Y on the labelled
+    nodes, v = 2u⁺ − u and Z_ij ← clip(Z_ij + σ(v_i − v_j), −1, 1). Jung, Hero, Mara and Jahromi,
+    "Semi-supervised learning via sparse label propagation" (2016).
+
+    Z has a number for each pair, so a hypergraph is expanded: more than 50 million pairs are
+    refused.
+
+    Parameters
+    ----------
+    steps
+        A label moves one edge a step, so nodes that far from all labels get none.
+    step_size
+        σ. The default is graphlearning's, which the published comparisons use. It oscillates on
+        paths, trees and other nearly bipartite graphs; up to 0.25 the steps always converge.
+
+    Examples
+    --------
+    >>> import hypergraph_ssl as hs
+    >>> H = hs.Hypergraph([[0, 1, 2], [2, 3], [3, 4, 5]], weights=[9, 1, 9])
+    >>> method = SparseLabelPropagation(step_size=0.25)
+    >>> hs.label(H, {0: "a", 5: "b"}, method=method).labels.tolist()
+    ['a', 'a', 'a', 'b', 'b', 'b']
+    """
+
+    steps: int = 100
+    step_size: float = 0.5
+    name = "sparse_label_propagation"
+
+    def __post_init__(self) -> None:
+        check_count(self.steps, "steps", 1)
+        check_length(self.step_size, "step_size")
+
+    def solver(self, data: Data, solves: int) -> Solve:
+        laplacian = data.graph.operator
+        gradient, divergence = _differences(laplacian)
+        gradient = gradient.with_values(self.step_size * gradient.csr().data)
+        nodes, pairs = np.ones(len(divergence)), np.ones(len(gradient))
+        width = min(blocks.fit(_FLOWS // (len(pairs) + 1)), blocks.WIDTH)
+
+        def iterate(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
+            u, flows = (blocks.zeros(len(ones), labels.shape[1]) for ones in (nodes, pairs))
+            for _ in range(self.steps):  # Z is antisymmetric, so ``flows`` holds each pair once
+                last, u = u, blocks.product(divergence, flows, nodes, u)
+                u[rows] = labels
+                flows = blocks.product(gradient, 2 * u - last, pairs, flows)
+                flows.clip(-1, 1, out=flows)
+            return u
+
+        def solve(known: Known) -> np.ndarray:
+            parts = np.split(known.one_hot(), range(width, len(known.classes), width), axis=1)
+            return np.hstack([iterate(known.rows, blocks.pad(y))[:, : y.shape[1]] for y in parts])
+
+        return solve
+
+
+def _differences(laplacian: Laplacian) -> tuple[Rows, Rows]:
+    """The maps from values to v_j − v_i on the pairs i < j, and from Z to 2 Σ_j w_ij Z_ij/d_i."""
+    if isinstance(laplacian, CliqueLaplacian):
+        reach = laplacian.by_node.with_values(None).csr() @ (laplacian.groups.lengths() - 1)
+        count = np.minimum(reach, np.count_nonzero(reach)).sum() // 2
+    else:
+        count = (laplacian.cost - laplacian.size) // 2
+    if count > MAX_PAIRS:
+        raise ValueError(
+            f"Sparse label propagation could need {count:,.0f} pairs of nodes, and the limit is "
+            f"{MAX_PAIRS:,}. Every other method works without listing the pairs."
+        )
+    pairs = Rows.from_csr(laplacian.adjacency())
+    pairs = pairs.where(pairs.owners() < pairs.indices)
+    ends = np.column_stack([pairs.owners(), pairs.indices]).ravel()
+    signs = np.tile([-1.0, 1.0], len(pairs.indices))
+    gradient = Rows(np.arange(0, len(ends) + 1, 2), ends, signs, laplacian.size)
+    shares = -2 * signs * pairs.csr().data.repeat(2) / laplacian.degrees[ends]
+    return gradient, gradient.with_values(shares).transposed()
