@@ -12,6 +12,7 @@ from scipy.spatial.distance import cdist
 
 from hypergraph_ssl.geometry import neighbors
 from hypergraph_ssl.geometry.neighbors import nearest, within
+from hypergraph_ssl.solvers import threads
 
 
 def cloud(kind, n=600):
@@ -86,6 +87,13 @@ def test_a_periodic_box_wraps():
     assert_allclose(within(points, 0.7, box=sides).values, truth[truth <= 0.7])
 
 
+def test_hashed_features_have_any_width():
+    points = sp.csr_array(([3.0, 4, 1], [5, 2**40, 5], [0, 1, 2, 3]), (3, 2**41))
+    queries = sp.csr_array(([4.0, 2], [2**40, 2**40 + 1], [0, 2]), (1, 2**41))
+    assert_allclose(nearest(points, 2)[1][0], [2, 5])
+    assert_allclose(nearest(points, 1, queries=queries)[1], 2)
+
+
 def test_few_points_give_few_columns():
     assert nearest([[0], [1], [2]], 10)[0].shape == (3, 2)
     assert nearest([[0], [1], [2]], 10, queries=[[5]])[0].tolist() == [[2, 1, 0]]
@@ -140,3 +148,25 @@ hs.knn_graph(x), hs.epsilon_graph(x, 2), hs.knn_hypergraph(sp.csr_array(x * (x >
 assert not {"numba", "sklearn", "faiss"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize("sparse", [False, True])
+def test_approximate_search_is_seeded_and_good(sparse, monkeypatch):
+    rng = np.random.default_rng(0)
+    points = 1e6 + rng.normal(size=(3000, 12))
+    if sparse:
+        points = sp.csr_array(rng.random((3000, 200)) * (rng.random((3000, 200)) < 0.03))
+    points = points[np.r_[:3000, [0] * 50]]
+    monkeypatch.setattr(neighbors, "_APPROXIMATE_FROM", 0)
+    monkeypatch.setattr(neighbors, "_COMPILE_FROM", 0)
+    results = []
+    for count in (1, 3):
+        monkeypatch.setattr(threads, "count", lambda count=count: count)
+        results.append(nearest(points, 10, approximate=True, random_state=5))
+    assert_array_equal(*results)
+    positions, distances = results[0]
+    truth = cdist(dense(points)[:500], dense(points))
+    np.fill_diagonal(truth, np.inf)
+    assert_allclose(np.take_along_axis(truth, positions[:500], 1), distances[:500])
+    assert (np.diff(np.sort(positions)) > 0).all()
+    assert (distances[:500] <= np.sort(truth)[:, [9]] + 1e-9).mean() > 0.97

@@ -193,6 +193,13 @@ def as_graph(weights: Rows, nodes: pd.Index) -> Graph:
     return Graph._from_operator(PairLaplacian(weights), nodes)
 
 
+def pair_weights(graph: Graph) -> Rows:
+    """A graph's explicit weights, expanded if it is factored."""
+    if isinstance(graph.operator, PairLaplacian):
+        return graph.operator.weights
+    return Rows.from_csr(graph.adjacency())
+
+
 def _table(positions: np.ndarray, values: np.ndarray | None) -> Rows:
     n, width = positions.shape
     return Rows(np.arange(n + 1) * width, positions.ravel(), values, n)

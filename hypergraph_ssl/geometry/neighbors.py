@@ -113,8 +113,6 @@ def _prepared(points: Any, queries: Any, metric: str, box: Any) -> tuple[Points,
         return unit_rows(rows, name) if metric == "angular" else rows
 
     points = placed(points, "points")
-    if sp.issparse(points) and points.nnz * 8 > points.shape[0] * points.shape[1]:
-        points = points.toarray()
     if queries is not None:
         queries = check_points(queries, "queries")
         if queries.shape[1] != points.shape[1]:
@@ -123,10 +121,24 @@ def _prepared(points: Any, queries: Any, metric: str, box: Any) -> tuple[Points,
                 f"but the points have {points.shape[1]:,}."
             )
         queries = placed(queries, "queries")
-        queries = (
-            sp.csr_array(queries, dtype=float) if sp.issparse(points) else tree.as_dense(queries)
-        )
-    return points, queries, box
+    if sp.issparse(points):
+        queries = None if queries is None else sp.csr_array(queries, dtype=float)
+        if points.shape[1] > points.nnz:
+            points, queries = _used_columns(points, queries)
+        if points.nnz * 8 <= points.shape[0] * points.shape[1]:
+            return points, queries, box
+    return tree.as_dense(points), tree.as_dense(queries), box
+
+
+def _used_columns(points: sp.csr_array, queries: Any) -> tuple[sp.csr_array, Any]:
+    """Without the columns of zeros, of which hashed features have millions."""
+    matrices = [points] if queries is None else [points, queries]
+    used = np.unique(np.concatenate([[0], *(matrix.indices for matrix in matrices)]))
+    narrow = [
+        sp.csr_array((m.data, used.searchsorted(m.indices), m.indptr), (m.shape[0], len(used)))
+        for m in matrices
+    ]
+    return narrow[0], None if queries is None else narrow[1]
 
 
 def _sides(box: Any, dimension: int, metric: str) -> np.ndarray:

@@ -73,7 +73,7 @@ def below(tile: Array, limits: Array, hits: Array) -> int:
 
 
 def fill(tile: Array, left: Any, right: Any, query: int, point: int) -> None:
-    """The tile of `scan.Screen`'s products that starts at this query and point. For kernels only."""
+    """The tile of `scan.Screen`'s products from this query and point on. For kernels only."""
     raise NotImplementedError
 
 

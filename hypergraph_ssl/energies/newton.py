@@ -1,0 +1,233 @@
+"""Minimise Σ w_ij |v_i − v_j|^p by Newton's method, with continuation from p = 2."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from hypergraph_ssl.solvers.laplacians import PairLaplacian
+from hypergraph_ssl.solvers.quadratic import ConvergenceError, QuadraticSolver, Solution
+from hypergraph_ssl.solvers.rows import Rows
+
+_GROWTH = 1.6  # of p − 1, from one stage to the next
+_ROUGH = 1e-2  # the tolerance of all stages but the last, and of each linear solve
+_FAINTEST = 1e-60  # the least curvature of a pair, over the greatest in its component
+_STEPS = 200  # in one stage
+
+
+class Pairs:
+    """Each pair of a graph once, as ``heads[e] < tails[e]``."""
+
+    def __init__(self, rows: Rows) -> None:
+        self.laplacian, owners = PairLaplacian(rows), rows.owners()
+        upper = owners < rows.indices
+        self.heads, self.tails = owners[upper].astype(np.intp), rows.indices[upper].astype(np.intp)
+        self.weights = rows.csr().data[upper]
+        self._of_entry = np.empty(len(upper), rows.indices.dtype)
+        self._of_entry[upper] = np.arange(len(self.heads))
+        self._of_entry[~upper] = Rows.grouping(self.tails, len(rows)).indices
+
+    def gaps(self, v: np.ndarray) -> np.ndarray:
+        return v.take(self.heads) - v.take(self.tails)
+
+    def outflow(self, flows: np.ndarray) -> np.ndarray:
+        """What leaves each node, when each pair carries a flow from its head to its tail."""
+        n = self.laplacian.size
+        return np.bincount(self.heads, flows, n) - np.bincount(self.tails, flows, n)
+
+    def laplacian_of(self, weights: np.ndarray) -> PairLaplacian:
+        """The Laplacian of the same pairs with other weights."""
+        entries = np.maximum(weights, 1e-290).take(self._of_entry)
+        result = PairLaplacian(self.laplacian.weights.with_values(entries))
+        result.null_space = self.laplacian.null_space
+        return result
+
+    @cached_property
+    def components(self) -> np.ndarray:
+        """The component of each pair."""
+        return self.laplacian.null_space.components[self.heads]
+
+    def node_maxima(self, x: np.ndarray) -> np.ndarray:
+        """The greatest of the nodes' numbers in each component."""
+        return self._maxima(x, self.laplacian.null_space.components)
+
+    def pair_maxima(self, x: np.ndarray) -> np.ndarray:
+        """The greatest of the pairs' numbers in each component."""
+        return self._maxima(x, self.components)
+
+    def _maxima(self, x: np.ndarray, components: np.ndarray) -> np.ndarray:
+        result = np.full(self.laplacian.null_space.count, x.min())
+        np.maximum.at(result, components, x)
+        return result
+
+
+class NewtonSolver:
+    """`QuadraticSolver`'s interface for the p-energy. Each step is one call of that solver.
+
+    The residual is scaled by the whole Hessian: it is the next step, over the range of the
+    values, at its worst in any column and component.
+    """
+
+    def __init__(self, pairs: Pairs, p: float, solves: int = 1) -> None:
+        self.pairs, self.p = pairs, p
+        self.quadratic = QuadraticSolver(pairs.laplacian, solves)
+
+    def solve(
+        self,
+        fixed: Any = None,
+        soft: Any = None,
+        constraints: Any = None,
+        linear: np.ndarray | None = None,
+        *,
+        tol: float = 1e-8,
+        max_iterations: int = 50_000,
+        initial: np.ndarray | None = None,
+        n_jobs: int | None = None,
+    ) -> Solution:
+        limits: dict[str, Any] = {"tol": tol, "max_iterations": max_iterations}
+        start = self.quadratic.solve(fixed, soft, constraints, linear, initial=initial, **limits)
+        if self.p == 2 or not len(self.pairs.weights):
+            return start
+        free = np.isnan(start.values[:, 0])
+        if constraints and free[constraints[0].indices].any():
+            raise ValueError(
+                "A constraint involves nodes whose values stay undetermined. "
+                "Fix a value in each of their components."
+            )
+        problems = [
+            _Column(self.pairs, c, start.values, fixed, soft, constraints, linear, max_iterations)
+            for c in range(start.values.shape[1])
+        ]
+        if n_jobs is None:
+            results = [problem.solve(self.p, tol) for problem in problems]
+        else:
+            from joblib import Parallel, delayed
+
+            results = Parallel(n_jobs)(delayed(each.solve)(self.p, tol) for each in problems)
+        columns, residuals, steps = zip(*results, strict=True)
+        values = np.column_stack(columns)
+        values[free] = np.nan
+        return Solution(values, max(residuals), max(steps), "Newton")
+
+
+class _Column:
+    """One column's problem, and its current values ``v``.
+
+    ``aims`` are the gaps at which the pairs would carry the flows that the last step predicted.
+    """
+
+    def __init__(
+        self,
+        pairs: Pairs,
+        c: int,
+        start: np.ndarray,
+        fixed: Any,
+        soft: Any,
+        constraints: Any,
+        linear: np.ndarray | None,
+        max_iterations: int,
+    ) -> None:
+        self.pairs, self.max_iterations = pairs, max_iterations
+        self.v, n = np.nan_to_num(start[:, c]), len(start)
+        self.fixed = fixed and (fixed[0], np.zeros((len(fixed[0]), 1)))  # a step keeps them
+        self.constraints = constraints and (constraints[0], np.zeros((len(constraints[1]), 1)))
+        self.pulls, self.targets = np.zeros(n), np.zeros(n)
+        if soft:
+            self.pulls[soft[0]], self.targets[soft[0]] = soft[2], soft[1][:, c]
+        self.linear = np.zeros(n) if linear is None else linear[:, c] * ~np.isnan(start[:, c])
+
+    def solve(self, p: float, tol: float) -> tuple[np.ndarray, float, int]:
+        """The values, the residual and the number of steps."""
+        self.aims, self.weights = self.pairs.gaps(self.v), self.pairs.weights
+        stages, steps = max(1, int(np.ceil(abs(np.log(p - 1)) / np.log(_GROWTH)))), 0
+        for stage, q in enumerate(1 + np.geomspace(1, p - 1, stages + 1)[1:], 1):
+            goal = tol if stage == stages else max(tol, _ROUGH)
+            for _ in range(_STEPS):
+                steps += 1
+                if (residual := self._step(q, goal)) <= goal:
+                    break
+            else:
+                raise ConvergenceError(
+                    f"Newton's method stalled at p = {q:.3g}, with a residual of {residual:.1e} "
+                    f"for a tolerance of {goal:.1e}. Raise tol, or choose p nearer to 2."
+                )
+        del self.aims, self.weights
+        return self.v, residual, steps
+
+    def _step(self, p: float, tol: float) -> float:
+        """Take one damped step, and return its full size relative to the range of the values."""
+        pairs, v, gaps = self.pairs, self.v, self.pairs.gaps(self.v)
+        if not (unit := abs(gaps).max()):
+            return 0.0
+        span = pairs.node_maxima(v) + pairs.node_maxima(-v)
+        span = np.maximum(span, 1e-14 / tol * pairs.node_maxima(abs(v)))  # what rounding allows
+        # From here on, values are in units of the widest gap, so that no power overflows.
+        gaps, aims, offsets = gaps / unit, self.aims / unit, (v - self.targets) / unit
+        share = np.exp(np.clip((2 - p) * np.log(unit), -300, 300))
+        pulls, linear = share * self.pulls, share * self.linear / unit
+        law = self._law(p, 0.1 * tol * span / unit, gaps, aims)
+        flows = law.flow(gaps)
+        slopes = law.slope(gaps, flows, aims)
+        rows = np.flatnonzero(pulls)
+        solution = QuadraticSolver(pairs.laplacian_of(self.weights * slopes * p / 2)).solve(
+            self.fixed,
+            (rows, -offsets[rows, None], pulls[rows]),
+            self.constraints,
+            (p * pairs.outflow(self.weights * flows) + linear)[:, None],
+            tol=min(tol, 1e-10) if self.constraints else _ROUGH,
+            max_iterations=self.max_iterations,
+        )
+        step = np.nan_to_num(solution.values[:, 0])
+        change = pairs.gaps(step)
+
+        def derivative(length: float, flows: np.ndarray) -> float:
+            outer = 2 * pulls * (offsets + length * step) + linear
+            return p * (self.weights * change) @ flows + outer @ step
+
+        allowed = abs(derivative(0, flows)) / 2 + 1e-14 * p * (self.weights @ (flows * gaps))
+        with np.errstate(over="ignore", invalid="ignore"):
+            for length in 0.5 ** np.arange(60):
+                if derivative(length, law.flow(gaps + length * change)) <= allowed:
+                    break
+        self.v = v + length * unit * step
+        self.aims = unit * law.gap(flows + length * slopes * change)
+        return float((unit * pairs.node_maxima(abs(step)) / np.where(span > 0, span, 1)).max())
+
+    def _law(self, p: float, floor: np.ndarray, gaps: np.ndarray, aims: np.ndarray) -> _Law:
+        """The law for this step, eased below a ``floor`` in each component; sets the weights."""
+        pairs = self.pairs
+        if p > 2:
+            floor = np.maximum(floor, pairs.pair_maxima(abs(gaps)) * _FAINTEST ** (1 / (p - 2)))
+        law = _Law(p, np.maximum(floor, 1e-250 ** (1 / max(p, 2)))[pairs.components])
+        if p < 2:
+            # A pair that carries far more than the greatest flow at a gap below the floor is as
+            # good as rigid. More weight would only spoil the linear system's condition.
+            greatest = pairs.pair_maxima(self.weights * abs(law.flow(aims)))[pairs.components]
+            enough = np.where(greatest > 0, 100 * greatest / law.knee, np.inf)
+            self.weights = np.minimum(pairs.weights, enough)
+        return law
+
+
+class _Law:
+    """A pair's flow |t|^(p−2) t at a gap t, made linear below a ``floor``."""
+
+    def __init__(self, p: float, floor: np.ndarray) -> None:
+        self.p, self.floor, self.knee = p, floor, floor ** (p - 1)
+
+    def flow(self, gaps: np.ndarray) -> np.ndarray:
+        return gaps * np.maximum(abs(gaps), self.floor) ** (self.p - 2)
+
+    def gap(self, flows: np.ndarray) -> np.ndarray:
+        return flows * np.maximum(abs(flows), self.knee) ** (1 / (self.p - 1) - 1)
+
+    def slope(self, gaps: np.ndarray, flows: np.ndarray, aims: np.ndarray) -> np.ndarray:
+        """Of the secant from the gaps to their aims, which becomes the tangent as they meet.
+
+        The tangent alone overshoots for p < 2, and creeps towards a gap of zero for p > 2.
+        """
+        size = np.maximum(abs(gaps), self.floor)
+        tangents = size ** (self.p - 2) * np.where(size > self.floor, self.p - 1, 1)
+        apart = abs(gaps - aims) > 1e-6 * size
+        return np.divide(flows - self.flow(aims), gaps - aims, out=tangents, where=apart)

@@ -1,0 +1,125 @@
+"""The cliques of a weighted graph, each weighing the product of its pairs: listed, or summed."""
+
+import math
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+
+from hypergraph_ssl.geometry import clique_kernels
+from hypergraph_ssl.solvers import threads
+from hypergraph_ssl.solvers.rows import MAX_ENTRIES, Rows, index_type
+
+MAX_STEPS = 200_000_000_000  # of a sum over cliques: a few minutes of one core
+_COMPILE_FROM = 200_000  # steps
+
+
+def listed(pairs: Rows, max_size: int) -> tuple[Rows, np.ndarray]:
+    """All cliques of 2 to ``max_size`` nodes, by size and then by members, and their weights."""
+    max_size = min(max_size, 32)  # one clique of this size holds too many others
+    graph, bounds = _arrays(pairs), _bounds(pairs, max_size)
+    walk = _kernel(clique_kernels.walk, pairs, max_size)
+    sizes, parts = np.arange(max_size + 1), range(len(bounds))
+    counts = np.zeros((len(bounds) - 1, max_size + 1), np.int64)
+
+    def visit(tallies: np.ndarray, places: np.ndarray, *out: np.ndarray) -> None:
+        def work(part: int, _: int) -> None:
+            tally, place = tallies[part].copy(), places[part].copy()  # share no cache line
+            walk(graph, tally, place, *out, MAX_ENTRIES, *bounds[part : part + 2])
+            tallies[part] = tally
+
+        threads.run(work, parts)
+
+    visit(counts, counts, np.empty(0, np.int32), np.empty(0))
+    if (incidences := int((counts * sizes).sum())) > MAX_ENTRIES:
+        raise ValueError(
+            f"The hyperedges would have more than {MAX_ENTRIES:,} members in all. Choose a smaller "
+            "eps or max_size, or use geometric_skeletons or PEnergy, which list no hyperedges."
+        )
+    members, weights = np.empty(incidences, np.int32), np.empty(counts.sum())
+    starts, places = _starts(counts), _starts(counts * sizes)
+    offsets = np.full(len(weights) + 1, incidences, index_type(incidences))
+    for size, count in enumerate(counts.sum(axis=0)[2:], 2):
+        first, place = starts[0, size], places[0, size]
+        offsets[first : first + count] = np.arange(place, place + count * size, size, offsets.dtype)
+    visit(starts, places, members, weights)
+    return Rows(offsets, members, None, len(pairs)), weights
+
+
+def pair_sums(pairs: Rows, size: int) -> Rows:
+    """For each pair, the total weight of the cliques of this size that hold it."""
+    return _extended(pairs, size, 0.0, first_hit=False)
+
+
+def covered_pairs(pairs: Rows, size: int) -> Rows:
+    """The pattern of the pairs that lie in a clique of this size."""
+    return _extended(pairs.with_values(None), size, 0.0, first_hit=True).with_values(None)
+
+
+def tuple_sums(pairs: Rows, size: int, diagonal: float) -> Rows:
+    """For each pair, the total weight of the ordered tuples that it starts, repeats included."""
+    sums = _extended(pairs, size, diagonal, first_hit=False)
+    return sums.with_values(sums.csr().data * float(math.factorial(size - 2)))
+
+
+def _extended(pairs: Rows, size: int, diagonal: float, first_hit: bool) -> Rows:
+    if size == 2 or not len(pairs.indices):
+        return pairs
+    graph, owners = _arrays(pairs), pairs.owners()
+    entries = np.flatnonzero(owners < pairs.indices)
+    owners, sums = owners[entries], np.empty(len(entries))
+    extend = _kernel(clique_kernels.extend, pairs, size)
+
+    def run(chosen: Any, budget: int) -> None:
+        if len(out := sums[chosen]):
+            steps = extend(
+                graph, entries[chosen], owners[chosen], size - 2, diagonal, first_hit, budget, out
+            )
+            if steps > budget:
+                raise ValueError(
+                    f"Going through the hyperedges of {size} nodes would take more than "
+                    f"{MAX_STEPS:.0e} steps. Choose a smaller eps, or smaller hyperedges."
+                )
+
+    sample = np.random.default_rng(0).integers(len(sums), size=2 + len(sums) // 2_000)
+    run(sample, MAX_STEPS * len(sample) // len(sums))
+    threads.run(lambda start, stop: run(slice(start, stop), 2 * MAX_STEPS), threads.even(len(sums)))
+    offsets = entries.searchsorted(pairs.offsets).astype(pairs.offsets.dtype)
+    upper = sp.csr_array(
+        (sums * graph[2][entries], pairs.indices[entries], offsets), (len(pairs),) * 2
+    )
+    return Rows.from_csr(upper + upper.T)
+
+
+def _arrays(pairs: Rows) -> tuple[np.ndarray, ...]:
+    weights = pairs.with_values(pairs.csr().data)
+    owners = pairs.owners()
+    above = pairs.offsets[:-1] + np.bincount(owners[pairs.indices < owners], minlength=len(pairs))
+    return pairs.offsets, pairs.indices, weights.csr().data, above
+
+
+def _bounds(pairs: Rows, max_size: int) -> list[int]:
+    """A range of least members for each thread, with about equally many cliques."""
+    owners = pairs.owners()
+    later = np.bincount(owners[pairs.indices > owners], minlength=len(pairs))
+    work = np.cumsum(np.r_[0, later.astype(float) ** min(max_size - 1, 3)])
+    return threads.balanced(work)
+
+
+def _starts(counts: np.ndarray) -> np.ndarray:
+    """Where each thread's share of each size begins, when sizes follow one another."""
+    return (np.cumsum(counts.T).reshape(counts.T.shape).T - counts).copy()
+
+
+def _kernel(function: Callable[..., Any], pairs: Rows, size: int) -> Callable[..., Any]:
+    steps = (np.minimum(pairs.lengths(), 1e6) ** min(size - 1, 32)).sum()
+    return function if len(pairs) + steps < _COMPILE_FROM else _compiled(function)
+
+
+@cache
+def _compiled(function: Callable[..., Any]) -> Callable[..., Any]:
+    from hypergraph_ssl.solvers.jit import kernel
+
+    return kernel(function)
