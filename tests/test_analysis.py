@@ -92,6 +92,16 @@ def test_line_graph_with_hubs(s, monkeypatch):
     assert np.array_equal(adjacency.toarray(), shared * (shared >= s))
 
 
+@pytest.mark.parametrize("s", [2, 3])
+def test_line_graph_when_every_hyperedge_holds_a_hub(s):
+    H = analysis.random_hypergraph(60, 1_000, 3, random_state=0)
+    H = H.add_members((edge, 60) for edge in H.edges)
+    incidence = H.incidence().toarray()
+    shared = incidence.T @ incidence * (1 - np.eye(H.n_edges))
+    adjacency = analysis.line_graph(H, s, "overlap").adjacency()
+    assert np.array_equal(adjacency.toarray(), shared * (shared >= s))
+
+
 def test_what_would_explode_is_refused():
     H = hs.Hypergraph([[0, i] for i in range(1, 20_000)])
     for call, advice in (

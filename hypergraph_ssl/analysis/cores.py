@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from hypergraph_ssl.core.attributes import check_count
-from hypergraph_ssl.core.compiled import compiled
 from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.solvers.compiled import compiled
 
 
 def core_numbers(

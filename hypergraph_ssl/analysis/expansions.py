@@ -1,6 +1,7 @@
 """Graphs derived from a hypergraph: its star expansion and its s-line graphs."""
 
 from itertools import repeat
+from math import comb
 from typing import Literal
 
 import numpy as np
@@ -8,14 +9,16 @@ import pandas as pd
 
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.attributes import check_choice, check_count
-from hypergraph_ssl.core.compiled import compiled
 from hypergraph_ssl.core.graph import Graph
 from hypergraph_ssl.core.hypergraph import Hypergraph
-from hypergraph_ssl.solvers import threads
 from hypergraph_ssl.solvers.laplacians import PairLaplacian
+from hypergraph_ssl.solvers.overlaps import gram, steps
 from hypergraph_ssl.solvers.rows import MAX_ENTRIES, Rows, index_type
 
 Side = Literal["nodes", "edges"]
+
+_MAX_STEPS = 1e11  # a few minutes
+_MAX_PAIRS = 2e8  # ordered pairs of members: a few gigabytes
 
 
 def star_expansion(hypergraph: Hypergraph) -> Graph:
@@ -59,7 +62,7 @@ def line_graph(
     Raises
     ------
     ValueError
-        If the graph would have more than 150 million links.
+        If the graph would have more than 150 million links, or take 10¹¹ comparisons.
 
     Examples
     --------
@@ -105,79 +108,35 @@ def star(rows: Rows, columns: Rows) -> Rows:
 
 def overlaps(rows: Rows, columns: Rows, s: int, counted: bool = False) -> Rows:
     """For each row, the others that share ``s`` or more of its columns, and perhaps how many."""
-    if check_count(s, "s", 1) > 1 and (short := rows.lengths() < s).any():
-        rows = rows.where(np.repeat(~short, rows.lengths()))
+    rows, columns, paired = rows.with_values(None), columns.with_values(None), False
+    if check_count(s, "s", 1) > 1:
+        rows = rows.where(np.repeat(rows.lengths() >= s, rows.lengths()))
         columns = rows.transposed()
-    n, lengths = len(rows), columns.lengths().astype(float)
-    loop = compiled(_overlaps, lengths @ lengths)
-    arrays = rows.offsets, rows.indices, columns.offsets, columns.indices, s
-    # Each thread counts how often it meets every row, and so knows where to write later.
-    parts = min(threads.count(), 8, 1 + int(lengths @ lengths) // 500_000)
-    bounds = sorted(set(threads.balanced(rows.offsets, parts))) if n else [0, 0]
-    places = {start: np.zeros(n, np.int64) for start in bounds[:-1]}
-
-    def visit(indices: np.ndarray, counts: np.ndarray) -> int:
-        return sum(
-            threads.run(lambda a, b: loop(*arrays, a, b, places[a], indices, counts), bounds)
-        )
-
-    longest = lengths.max(initial=0) if s == 1 else 0
-    if (
-        longest * (longest - 1) > MAX_ENTRIES
-        or visit(np.empty(0, np.int32), np.empty(0)) > MAX_ENTRIES
-    ):
+        # Rows that share s columns share s(s−1)/2 pairs of columns, and pairs are rarely hubs.
+        if steps(rows) < min(steps(columns) / 20, _MAX_PAIRS):
+            pairs = _pairs(rows)
+            if steps(holders := pairs.transposed()) < steps(columns):
+                rows, columns, paired = pairs, holders, True
+    links = None
+    if steps(columns) <= _MAX_STEPS:
+        least = comb(s, 2) if paired else s
+        links = gram(rows, columns, np.ones(len(columns)) if counted else None, least)
+    if links is None:
         raise ValueError(
-            f"The {s}-line graph would have more than {MAX_ENTRIES // 2:,} links. Raise s, or "
-            "remove the hubs; components and distances at s=1 need no line graph."
+            f"The {s}-line graph is too large: the limits are {MAX_ENTRIES // 2:,} links and "
+            f"{_MAX_STEPS:.0e} comparisons. Raise s, or remove the hubs. Components and distances "
+            "at s=1 need no line graph."
         )
-    offsets = np.concatenate([[0], np.cumsum(sum(places.values()))])
-    starts = offsets[:-1]
-    for start, met in places.items():
-        places[start], starts = starts.copy(), starts + met
-    indices, counts = np.empty(offsets[-1], np.int32), np.empty(offsets[-1] * counted)
-    visit(indices, counts)
-    return Rows(offsets, indices, counts if counted else None, n)
+    if paired and counted:
+        links.data = (1 + np.sqrt(1 + 8 * links.data)) / 2
+    return Rows.from_csr(links.T.tocsr())  # the same matrix, sorted in linear time
 
 
-def _overlaps(
-    offsets: np.ndarray,
-    members: np.ndarray,
-    starts: np.ndarray,
-    holders: np.ndarray,
-    s: int,
-    start: int,
-    stop: int,
-    places: np.ndarray,
-    indices: np.ndarray,
-    counts: np.ndarray,
-) -> int:
-    """Enter each row in the lists of those that it overlaps, which thus come out sorted."""
-    shared, met = np.zeros(len(places), np.int32), np.empty(len(places) + 1, np.int32)
-    total = 0
-    for row in range(start, stop):
-        # An overlap of two or more is also met without the commonest member, whose list is long.
-        hub, longest, n_met = -1, 64, 0
-        for member in members[offsets[row] : offsets[row + 1]]:
-            if s > 1 and starts[member + 1] - starts[member] > longest:
-                hub, longest = member, starts[member + 1] - starts[member]
-        for member in members[offsets[row] : offsets[row + 1]]:
-            if member != hub:
-                for other in holders[starts[member] : starts[member + 1]]:
-                    met[n_met] = other
-                    n_met += shared[other] == 0
-                    shared[other] += 1
-        for other in met[:n_met]:
-            overlap, shared[other] = shared[other], 0
-            if hub >= 0 and overlap >= s - 1:
-                theirs = members[offsets[other] : offsets[other + 1]]
-                overlap += theirs[np.searchsorted(theirs[:-1], hub)] == hub
-            if overlap >= s and other != row:
-                if len(indices):
-                    indices[places[other]] = row
-                if len(counts):
-                    counts[places[other]] = overlap
-                places[other] += 1
-                total += 1
-        if total > MAX_ENTRIES:
-            break
-    return total
+def _pairs(rows: Rows) -> Rows:
+    """The same rows, with a column for each pair of columns that a row holds."""
+    entries, lengths = np.arange(len(rows.indices)), rows.lengths()
+    later = np.repeat(rows.offsets[1:], lengths) - entries - 1
+    seconds = np.arange(later.sum()) - np.repeat(np.cumsum(later) - later - entries - 1, later)
+    keys = np.repeat(rows.indices.astype(np.int64) * rows.n_columns, later) + rows.indices[seconds]
+    codes, distinct = pd.factorize(keys)
+    return Rows.from_lengths(lengths * (lengths - 1) // 2, codes, None, len(distinct))

@@ -8,8 +8,8 @@ import pandas as pd
 
 from hypergraph_ssl.core import build
 from hypergraph_ssl.core.attributes import check_count, check_weights
-from hypergraph_ssl.core.compiled import compiled
 from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.solvers.compiled import compiled
 from hypergraph_ssl.solvers.rows import Rows, check_entries, index_type
 
 RandomState = int | np.random.Generator | None

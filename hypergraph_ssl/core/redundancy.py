@@ -5,7 +5,7 @@ from itertools import count
 import numpy as np
 import pandas as pd
 
-from hypergraph_ssl.core.compiled import compiled
+from hypergraph_ssl.solvers.compiled import compiled
 from hypergraph_ssl.solvers.rows import Rows
 
 
