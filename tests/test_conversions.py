@@ -139,3 +139,9 @@ def test_the_hyperedge_index():
     for index, message in ([[0, 1]], "two rows"), ([[-1], [0]], "-1"), ([[0], [10**12]], "from_p"):
         with pytest.raises(ValueError, match=message):
             hs.from_hyperedge_index(index)
+
+
+@pytest.mark.parametrize("name", ["to_networkx", "to_pandas", "to_hyperedge_index"])
+def test_other_objects_are_a_type_error(name):
+    with pytest.raises(TypeError, match="not a list"):
+        getattr(hs, name)([[0, 1]])

@@ -7,6 +7,7 @@ from typing import Any
 
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.io.atomic import atomic_write
+from hypergraph_ssl.io.losses import check_type
 from hypergraph_ssl.io.text import ENCODING, PathLike, suffix
 
 # Each is a module here, with ``read(path, encoding)`` and ``dump(hypergraph, path, lossy)``.
@@ -102,8 +103,7 @@ def write(
     ...     Path(folder, "edges.txt").read_text()
     '0,1,2\\n2,3\\n'
     """
-    if not isinstance(hypergraph, Hypergraph):
-        raise TypeError(f"write takes a Hypergraph first, not a {type(hypergraph).__name__}.")
+    check_type(hypergraph)
     if format == "benson":
         raise ValueError("Benson's layouts are only read. Write an edge list or a HIF file.")
     data = _module(format, path).dump(hypergraph, path, lossy)

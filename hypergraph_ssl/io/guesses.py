@@ -127,6 +127,17 @@ def check_names(sizes: np.ndarray, codes: np.ndarray, names: np.ndarray, separat
     elif len(lines) > 2 and sizes[lines[0]] == 1 == np.count_nonzero(codes == 0):
         apart = np.diff(lines) > 1
         refuse(np.array([apart[0] and not apart[1:].any()]), title)
+    width = sizes[lines[0]]
+    if width > 1 and len(lines) > 2 and (sizes[lines] == width).all():
+        head, rows = codes[:width], np.sort(codes[width:].reshape(-1, width), axis=1)
+        if not numeric[head].any() and not np.isin(head, rows).any():
+            valued = (np.diff(rows) == 0).any(axis=1) | numeric[rows].any(axis=1)
+            refuse(valued.all(keepdims=True), "which looks like a column's name; see from_table")
+    lone, divided = codes[starts[sizes[lines] == 1]], np.count_nonzero(sizes > 1)
+    if 0 < 3 * divided <= len(lone):
+        spaced = having(r"\S+ .*") & np.isin(np.arange(len(names)), lone)
+        if 3 * divided <= spaced[lone].sum():
+            refuse(spaced, f"and few lines have {separator!r}, so spaces may divide the nodes")
     marked = np.array([name[0] in "#%" for name in names])
     if marked.any() and not marked[np.delete(codes, starts)].any():
         refuse(marked, "which may be a comment; if it is one, put a space after the mark")

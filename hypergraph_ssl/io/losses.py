@@ -22,8 +22,14 @@ _PARTS: dict[str, Callable[[Hypergraph], object]] = {
 }
 
 
+def check_type(hypergraph: object) -> None:
+    if not isinstance(hypergraph, Hypergraph):
+        raise TypeError(f"Expected a Hypergraph first, not a {type(hypergraph).__name__}.")
+
+
 def parts(hypergraph: Hypergraph, *held: str) -> list[str]:
     """What the hypergraph has beside its members and node ids, and beside the ``held`` parts."""
+    check_type(hypergraph)
     return [name for name, present in _PARTS.items() if name not in held and present(hypergraph)]
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.io.integers import MAX_UNUSED
+from hypergraph_ssl.io.losses import check_type
 
 
 def to_hyperedge_index(hypergraph: Hypergraph) -> dict[str, Any]:
@@ -24,6 +25,7 @@ def to_hyperedge_index(hypergraph: Hypergraph) -> dict[str, Any]:
     array([[0, 1, 1, 2],
            [0, 0, 1, 1]])
     """
+    check_type(hypergraph)
     rows = hypergraph.by_edge
     return {
         "hyperedge_index": np.array([rows.indices, rows.owners()], np.int64),

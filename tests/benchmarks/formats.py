@@ -4,6 +4,7 @@ HyperNetX is timed if HYPERGRAPH_SSL_HYPERNETX_PYTHON names an interpreter that 
 hypergraphx's write_hif is no peer: it writes no incidences, so the result is not HIF.
 """
 
+import gc
 import json
 import logging
 import os
@@ -108,6 +109,8 @@ def compare(name, folder):
     if name == SMALL and (python := os.environ.get("HYPERGRAPH_SSL_HYPERNETX_PYTHON")):
         command = [python, "-m", "tests.benchmarks.formats", str(folder)]
         hypernetx = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+    gc.collect()
+    gc.freeze()  # or each peer's time would include walks over the xgi hypergraph held here
     for work, (target, mine, peers) in works.items():
         if name == LARGE and work == "Read HIF":
             del peers["hypergraphx"]  # the slower of the two
@@ -116,6 +119,7 @@ def compare(name, folder):
             times["HyperNetX"] = hypernetx[work]
         peer = min(times, key=times.get)
         yield Row(f"{work}: {name}", timed(mine, 3, 1.0)[0], peer, times[peer], target)
+    gc.unfreeze()
 
 
 def from_networkx():
@@ -129,11 +133,26 @@ def from_networkx():
     return Row(f"from_networkx: {SMALL}", ours, "xgi", theirs, 2, note=note)
 
 
+def names(folder):
+    import xgi
+
+    edges = [[f"Author {node}" for node in edge] for edge in read_edges(data(SMALL))]
+    ours, theirs, path = hs.Hypergraph(edges), xgi.Hypergraph(edges), folder / "names.txt"
+    seconds = timed(partial(hs.write, ours, path))[0]
+    peer = timed(partial(xgi.write_edgelist, theirs, path, ","))[0]
+    yield Row(f"Write an edge list: {SMALL}", seconds, "xgi", peer, 2, note="text ids")
+    del theirs
+    seconds = timed(partial(hs.read, path))[0]
+    peer = once(partial(xgi.read_edgelist, path, delimiter=","))
+    yield Row(f"Read an edge list: {SMALL}", seconds, "xgi", peer, 2, note="text ids")
+
+
 def run():
     logging.getLogger("hypergraphx").setLevel(logging.ERROR)
     with tempfile.TemporaryDirectory() as folder:
         yield from compare(SMALL, Path(folder))
         yield from_networkx()
+        yield from names(Path(folder))
         yield from compare(LARGE, Path(folder))
 
 
