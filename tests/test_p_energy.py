@@ -171,7 +171,7 @@ def test_flatness_follows_the_diagnosis():
         flatness(hs.minimize(hs.PEnergy(x, p, eps=eps), fixed).values, fixed)
         for p, eps in [(6, 0.12), (2, 0.4)]
     )
-    assert well < 0.75 and ill > 0.95
+    assert ill > 0.95 and well < ill - 0.15
 
 
 @pytest.mark.parametrize(

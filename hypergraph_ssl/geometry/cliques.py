@@ -19,18 +19,20 @@ _COMPILE_FROM = 200_000  # steps
 def listed(pairs: Rows, max_size: int) -> tuple[Rows, np.ndarray]:
     """All cliques of 2 to ``max_size`` nodes, by size and then by members, and their weights."""
     max_size = min(max_size, 32)  # one clique of this size holds too many others
-    graph, bounds = _arrays(pairs), _bounds(pairs, max_size)
-    walk = _kernel(clique_kernels.walk, pairs, max_size)
-    sizes, parts = np.arange(max_size + 1), range(len(bounds))
+    graph, walk = _arrays(pairs), _kernel(clique_kernels.walk, pairs, max_size)
+    count = threads.count()
+    bounds, sizes = threads.even(len(pairs), 16 * count), np.arange(max_size + 1)
     counts = np.zeros((len(bounds) - 1, max_size + 1), np.int64)
 
     def visit(tallies: np.ndarray, places: np.ndarray, *out: np.ndarray) -> None:
-        def work(part: int, _: int) -> None:
-            tally, place = tallies[part].copy(), places[part].copy()  # share no cache line
-            walk(graph, tally, place, *out, MAX_ENTRIES, *bounds[part : part + 2])
-            tallies[part] = tally
+        def work(thread: int, _: int) -> None:
+            for part in range(thread, len(counts), count):  # low members lead the most cliques
+                if (room := MAX_ENTRIES - (0 if len(out[0]) else (counts @ sizes).sum())) >= 0:
+                    tally, place = tallies[part].copy(), places[part].copy()  # share no cache line
+                    walk(graph, tally, place, *out, int(room), *bounds[part : part + 2])
+                    tallies[part] = tally
 
-        threads.run(work, parts)
+        threads.run(work, range(count + 1))
 
     visit(counts, counts, np.empty(0, np.int32), np.empty(0))
     if (incidences := int((counts * sizes).sum())) > MAX_ENTRIES:
@@ -41,9 +43,11 @@ def listed(pairs: Rows, max_size: int) -> tuple[Rows, np.ndarray]:
     members, weights = np.empty(incidences, np.int32), np.empty(counts.sum())
     starts, places = _starts(counts), _starts(counts * sizes)
     offsets = np.full(len(weights) + 1, incidences, index_type(incidences))
-    for size, count in enumerate(counts.sum(axis=0)[2:], 2):
+    for size, number in enumerate(counts.sum(axis=0)[2:], 2):
         first, place = starts[0, size], places[0, size]
-        offsets[first : first + count] = np.arange(place, place + count * size, size, offsets.dtype)
+        offsets[first : first + number] = np.arange(
+            place, place + number * size, size, offsets.dtype
+        )
     visit(starts, places, members, weights)
     return Rows(offsets, members, None, len(pairs)), weights
 
@@ -94,22 +98,15 @@ def _extended(pairs: Rows, size: int, diagonal: float, first_hit: bool) -> Rows:
 
 
 def _arrays(pairs: Rows) -> tuple[np.ndarray, ...]:
-    weights = pairs.with_values(pairs.csr().data)
-    owners = pairs.owners()
-    above = pairs.offsets[:-1] + np.bincount(owners[pairs.indices < owners], minlength=len(pairs))
-    return pairs.offsets, pairs.indices, weights.csr().data, above
-
-
-def _bounds(pairs: Rows, max_size: int) -> list[int]:
-    """A range of least members for each thread, with about equally many cliques."""
-    owners = pairs.owners()
-    later = np.bincount(owners[pairs.indices > owners], minlength=len(pairs))
-    work = np.cumsum(np.r_[0, later.astype(float) ** min(max_size - 1, 3)])
-    return threads.balanced(work)
+    """The kernels' ``graph``. Its weights are always read-only, so one compilation serves all."""
+    before = np.flatnonzero(pairs.indices < pairs.owners()).searchsorted(pairs.offsets)
+    weights = pairs.csr().data
+    weights.flags.writeable = False
+    return pairs.offsets, pairs.indices, weights, pairs.offsets[:-1] + np.diff(before)
 
 
 def _starts(counts: np.ndarray) -> np.ndarray:
-    """Where each thread's share of each size begins, when sizes follow one another."""
+    """Where each part's share of each size begins, when sizes follow one another."""
     return (np.cumsum(counts.T).reshape(counts.T.shape).T - counts).copy()
 
 

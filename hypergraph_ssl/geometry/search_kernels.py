@@ -72,6 +72,24 @@ def below(tile: Array, limits: Array, hits: Array) -> int:
     return count
 
 
+@kernel
+def _passing(row: Array, count: int) -> float:
+    """A low limit that at least ``count`` entries meet: the greatest of so many groups' minima."""
+    if count > _RUN:
+        return np.inf
+    minima = row[:_RUN].copy()
+    for start in range(_RUN, len(row), _RUN):
+        for lane in range(_RUN):
+            minima[lane] = min(minima[lane], row[uintp(start + lane)])
+    limit, size = -np.inf, _RUN // count
+    for group in range(count):
+        least = minima[group]
+        for member in range(1, size):
+            least = min(least, minima[uintp(member * count + group)])
+        limit = max(limit, least)
+    return limit
+
+
 def fill(tile: Array, left: Any, right: Any, query: int, point: int) -> None:
     """The tile of `scan.Screen`'s products from this query and point on. For kernels only."""
     raise NotImplementedError
@@ -102,17 +120,24 @@ def nearest(
     queries, points, left, right, own, scale, n = screen
     height, width = tile.shape
     hits, limits = np.empty(tile.size, np.int64), np.empty(height, tile.dtype)
-    n_tiles = (n + width - 1) // width
+    seeds, n_tiles = np.empty(height, tile.dtype), (n + width - 1) // width
     for first in range(start, stop, height):
         rows = min(height, stop - first)
-        limits[:] = np.inf
-        for step in range(n_tiles):  # from the queries' own tile, in case the rows are sorted
-            base = (first // width + step) % n_tiles * width
-            fill(tile[:rows], left, right, first, base)
-            for hit in hits[: below(tile, limits[:rows], hits)]:
+        # Begin at the queries' own tile, in case the rows are sorted. Go over that one twice, its
+        # least entries first, so that the limits are tight from the start.
+        for step in range(-1, n_tiles):
+            base = (first // width + max(step, 0)) % n_tiles * width
+            if step:
+                fill(tile[:rows], left, right, first, base)
+            if step < 0:
+                for row in range(rows):
+                    seeds[row], limits[row] = _passing(tile[row], found.shape[1] + others), np.inf
+            for hit in hits[: below(tile, (seeds if step < 0 else limits)[:rows], hits)]:
                 row, column = hit >> 32, hit & 0xFFFFFFFF
-                i, j = first + row, base + column
-                if tile[row, column] > limits[row] or j >= n or (others and i == j):
+                i, j, product = first + row, base + column, tile[row, column]
+                if product > limits[row] or (step == 0 and product <= seeds[row]):
+                    continue
+                if j >= n or (others and i == j):
                     continue
                 square = squared_distance(queries, i, points, j)
                 if square < squares[i, -1]:

@@ -45,14 +45,15 @@ class Balls:
         reach = self.eps * (1 + 1e-9)  # the distance itself decides, not the tree's bounds
         if queries is None:
             asking = self.tree
-            i, j = self.tree.query_pairs(reach, output_type="ndarray").T
+            i, j = self.tree.query_pairs(reach, output_type="ndarray").T.astype(np.int32)
             i, j = np.concatenate([i, j]), np.concatenate([j, i])
         else:
             asking = _tree(queries, self.box)
             pairs = asking.sparse_distance_matrix(self.tree, reach, output_type="ndarray")
             i, j = pairs["i"], pairs["j"]
-        pattern = sp.coo_array((np.ones(len(i), bool), (i, j)), (asking.n, self.tree.n))
-        rows = Rows.from_csr(pattern.tocsr())
+        pattern = sp.coo_array((np.ones(len(i), bool), (j, i)), (self.tree.n, asking.n))
+        pattern.has_canonical_format = True  # no pair repeats, and transposing sorts faster
+        rows = Rows.from_csr(pattern.tocsr()).transposed()
         distances = self._distances(asking.data, rows.owners(), rows.indices)
         rows, inside = rows.with_values(distances), distances <= self.eps
         return rows if inside.all() else rows.where(inside)

@@ -55,7 +55,7 @@ def networkx_cliques(graph, max_size):
 
 
 def equation_4():
-    points, eps = cube(19_000, 30)
+    points, eps = cube(21_500, 30)
     hs.geometric_hypergraph(points[:5_000], 2 * eps, 4)
     ours, hypergraph = timed(lambda: hs.geometric_hypergraph(points, eps, 4))
     graph = hs.to_networkx(hs.epsilon_graph(points, eps))
