@@ -20,7 +20,6 @@ _LEAK = 0.03  # of a typical degree: the pull to zero that limits how far a labe
 _POOL = 240  # nodes whose covariances are computed, for each batch of at most `_BATCH`
 _BATCH = 60
 _TOLERANCE = 1e-2
-A = dict(pw=1, own=0, hp=1)
 
 
 def suggest(
@@ -107,7 +106,7 @@ def _by_variance(
 
     while len(gains) < n:
         pull = covariance_times(doubt[:, None] + 1e-9)[:, 0]
-        promise = (np.maximum(pull, 0) * (degrees + leak)) ** A["hp"] / luck
+        promise = np.maximum(pull, 0) * (degrees + leak) / luck
         promise[rows] = -1
         pool = np.argsort(-promise)[: min(_POOL, size - len(rows))]
         covariance = np.empty((len(pool), len(pool)))
@@ -120,7 +119,7 @@ def _by_variance(
         for _ in range(min(_BATCH, n - len(gains))):
             variances = np.maximum(covariance.diagonal(), least)
             settled = np.where(np.isin(pool, rows), -np.inf, pull / variances)
-            best = (settled * np.abs(pull) ** (A["pw"] - 1) * doubt[pool] ** A["own"]).argmax()
+            best = settled.argmax()
             moves = covariance[best] / variances[best]
             pull = pull - moves * pull[best]
             covariance -= np.outer(moves, covariance[best])

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from hypergraph_ssl.learning import blend, folds
-from hypergraph_ssl.learning.candidates import PRIOR, Candidates
+from hypergraph_ssl.learning.candidates import Candidates
 from hypergraph_ssl.learning.links import Links
 from hypergraph_ssl.learning.method import Method, Scorer, Scores
 from hypergraph_ssl.learning.task import Data, Known
@@ -44,7 +44,7 @@ class AutoScorer:
         self.keys = folds.node_keys(links.data.nodes, links.operator.diagonal())
 
     def __call__(self, known: Known) -> Scores:
-        names, reached = self.candidates.names, self.links.reached(known.rows)
+        names, reached = list(self.candidates.prior), self.links.reached(known.rows)
         logits = np.zeros((len(reached), len(known.classes)), np.float32)
         shares, accuracy = {}, None
         if len(known.classes) > 1:
@@ -61,8 +61,8 @@ class AutoScorer:
 
     def _validate(self, known: Known, reached: np.ndarray) -> tuple[blend.Blend, float | None]:
         """The blend that suits held-out labels, and its accuracy on them."""
-        names = self.candidates.names
-        prior = np.array([PRIOR[name] for name in names])
+        names = list(self.candidates.prior)
+        prior = np.array(list(self.candidates.prior.values()))
         dealt = folds.deal(known, np.lexsort((self.keys[known.rows], known.codes)), _FOLDS)
         others = np.flatnonzero(reached & ~known.mask(len(reached)))
         if len(others) > _SAMPLE and dealt:

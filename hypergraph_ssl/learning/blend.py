@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 _WEIGHT_SPREAD = 1.0  # the standard deviation of a weight around its prior
-_OFFSET_SPREAD = 0.3  # the same for a class's offset, around 0
+_OFFSET_SPREAD = 0.3  # the same for a class's offset, around half the log of its share
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,10 @@ def _most_probable(
 
     count, m, n_classes = scores.shape
     flat, truth = scores.reshape(count, -1).astype(float), (np.arange(m), codes)
-    centre = np.r_[prior, np.zeros(n_classes)]
+    masses = np.bincount(codes, importance, n_classes)
+    # A class with one label was never held out: it counts as much as the rarest that was.
+    logs = np.log1p(np.maximum(masses, masses[masses > 0].min()))
+    centre = np.r_[prior, (logs - logs.mean()) / 2]
     precision = np.repeat([_WEIGHT_SPREAD, _OFFSET_SPREAD], [count, n_classes]) ** -2
 
     def loss(x: np.ndarray) -> tuple[float, np.ndarray]:

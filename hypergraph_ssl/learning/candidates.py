@@ -1,12 +1,14 @@
 """The few models whose scores the default method blends."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 
 from hypergraph_ssl.core.graph import Graph
+from hypergraph_ssl.geometry.neighbors import nearest
 from hypergraph_ssl.learning import ridge
 from hypergraph_ssl.learning.features import scaled, standardized
 from hypergraph_ssl.learning.footing import Footing
@@ -14,31 +16,23 @@ from hypergraph_ssl.learning.links import Links, smooth
 from hypergraph_ssl.learning.smoothing import HOHL
 from hypergraph_ssl.learning.task import Data, Known
 from hypergraph_ssl.solvers.laplacians import CliqueLaplacian
-from hypergraph_ssl.solvers.quadratic import QuadraticSolver
+from hypergraph_ssl.solvers.quadratic import ConvergenceError, QuadraticSolver
 
-# Each candidate's weight in the blend before any label is held out.
-PRIOR = {
-    "clique": 0.5,
-    "hohl": 0.5,
-    "consensus": 1.5,
-    "neighbours": 2.0,
-    "components": 0.5,
-    "hyperedges": 0.5,
-    "coordinates": 0.5,
-    "features": 0.5,
-    "self-training": 6.0,
-}
 HOHL_UP_TO = 100_000  # entries in a product; HOHL costs several times all the others together
-_HOHL_CONTRAST = 1e4  # of the weights; its third power needs more than double precision beyond
+_HOHL_CONTRAST = 1e4  # of the weights; beyond it, their cubes exhaust double precision
 _ROUNDS = 4
 _SHARPNESS = 5.0
 _TIE = 0.01
-_SELF_SHARPNESS = 10.0
-_PENALTIES = {"hyperedges": 0.1, "coordinates": 0.1, "features": 1.0, "self-training": 2.0}
 
 
 class Candidates:
-    """Set up once; each call scores every node under one set of labels."""
+    """Set up once; each call scores every node under one set of labels.
+
+    Attributes
+    ----------
+    prior : dict
+        Each candidate's weight in the blend before any label is held out.
+    """
 
     def __init__(self, links: Links, solves: int) -> None:
         data, original = links.data, links.original
@@ -48,22 +42,15 @@ class Candidates:
         if original.cost <= HOHL_UP_TO and original.contrast <= _HOHL_CONTRAST:
             graph = Data(Graph._from_operator(original, data.nodes))
             self.hohl = HOHL().energy(data if data.points is None else graph).solver(solves)
-        self.regressions: dict[str, ridge.Regression] = {}
-        if isinstance(original, CliqueLaplacian):
-            self.regressions["hyperedges"] = ridge.on_hyperedges(original, _PENALTIES["hyperedges"])
-        matrices = {}
-        if (points := data.points) is not None:
-            matrices["coordinates"] = (
-                scaled(points) if sp.issparse(points) else standardized(points)
-            )
+        self.regressions = _regressions(links)
+        others = ["clique", *self.regressions]
+        others += ["hohl"] * (self.hohl is not None)
+        others += ["components"] * (self.operator.null_space.count > 1)
+        self.prior = {"consensus": 1.5, "neighbours": 2.0, **dict.fromkeys(others, 0.5)}
         if data.features is not None:
-            matrices["features"] = data.features.rows
-            matrices["self-training"] = links.smoothed_coordinates()
-        for name, matrix in matrices.items():
-            self.regressions[name] = ridge.on_matrix(matrix, _PENALTIES[name])
-        self.names = ["clique", "consensus", "neighbours", *self.regressions]
-        self.names += ["hohl"] * (self.hohl is not None)
-        self.names += ["components"] * (self.operator.null_space.count > 1)
+            covered = data.features.present.mean()
+            self.prior = {name: (1 - 0.6 * covered) * w for name, w in self.prior.items()}
+            self.prior["self-training"] = 4 * covered
 
     def __call__(self, known: Known) -> Iterator[tuple[str, np.ndarray]]:
         """Each candidate's name and float32 scores, one at a time to spare memory."""
@@ -72,24 +59,31 @@ class Candidates:
         centred = one_hot - one_hot.mean(axis=0)
         scores = _interpolate(self.clique, rows, centred)
         if self.hohl is not None:
-            yield "hohl", footing.spread(_interpolate(self.hohl, rows, centred, scores))
+            yield "hohl", footing.spread(self._higher_order(rows, centred, scores))
         yield "clique", footing.spread(scores)
         scores = self._consensus(scores.copy(), rows, one_hot, footing)
         yield "consensus", footing.spread(scores)
-        scores = np.zeros_like(scores)
-        scores[rows] = one_hot / np.maximum(one_hot.sum(axis=0), 1)
-        scores = smooth(self.operator, scores, 1, 1)
-        yield "neighbours", footing.spread(scores, soften=False)
+        del scores
+        yield "neighbours", self._neighbours(rows, one_hot, footing)
         for name, regression in self.regressions.items():
             scores = regression(rows, centred)
             if name == "self-training":
                 scores[rows] = centred
-                scores = _beliefs(_SELF_SHARPNESS * smooth(self.operator, scores, 0.6, 4))
+                scores = _beliefs(2 * _SHARPNESS * smooth(self.operator, scores, 0.6, 4))
                 scores[rows] = one_hot
                 scores = regression(np.arange(len(scores)), scores - scores.mean(axis=0))
             yield name, footing.regressed(scores)
-        if "components" in self.names:
+        if "components" in self.prior:
             yield "components", self._components(known)
+
+    def _higher_order(
+        self, rows: np.ndarray, targets: np.ndarray, clique: np.ndarray
+    ) -> np.ndarray:
+        """HOHL's minimiser, or the clique's where HOHL is slow to converge, as on long chains."""
+        if self.hohl is not None:
+            with suppress(ConvergenceError):
+                return _interpolate(self.hohl, rows, targets, initial=clique, max_iterations=250)
+        return clique.copy()
 
     def _consensus(
         self, guess: np.ndarray, rows: np.ndarray, one_hot: np.ndarray, footing: Footing
@@ -105,6 +99,19 @@ class Candidates:
                 guess /= 2
         return heard
 
+    def _neighbours(self, rows: np.ndarray, one_hot: np.ndarray, footing: Footing) -> np.ndarray:
+        """The vote of a node's labelled neighbours, times the share of the classes among them."""
+        votes = np.zeros((self.operator.size, one_hot.shape[1]), np.float32)
+        votes[rows] = one_hot / np.maximum(one_hot.sum(axis=0), 1)
+        votes = smooth(self.operator, votes, 1, 1)
+        heard = (votes > 0) @ np.full(votes.shape[1], 1 / votes.shape[1], np.float32)
+        footing.spread(votes, soften=False)
+        votes *= heard[:, None]
+        if (points := self.links.data.points) is not None and not footing.reached.all():
+            closest = nearest(points[rows], 1, queries=points[~footing.reached])[0][:, 0]
+            votes[~footing.reached] = 2 * one_hot[closest]
+        return votes
+
     def _components(self, known: Known) -> np.ndarray:
         """The log of how much commoner each class is in a node's component than in all."""
         components = self.operator.null_space.components
@@ -118,17 +125,30 @@ class Candidates:
         return np.log(ratios).astype(np.float32)[places[components]]
 
 
-def _interpolate(
-    solver: Any, rows: np.ndarray, targets: np.ndarray, initial: np.ndarray | None = None
-) -> np.ndarray:
+def _regressions(links: Links) -> dict[str, ridge.Regression]:
+    """A ridge regression on each kind of row that the data has."""
+    points, features, regressions = links.data.points, links.data.features, {}
+    if isinstance(links.original, CliqueLaplacian):
+        penalty = 0.05 if features is None else 1.0
+        regressions["hyperedges"] = ridge.on_hyperedges(links.original, penalty)
+    if points is not None:
+        rows = scaled(points) if sp.issparse(points) else standardized(points)
+        regressions["coordinates"] = ridge.on_matrix(rows, 0.1)
+    if features is not None:
+        regressions["features"] = ridge.on_matrix(features.rows, 2.0)
+        regressions["self-training"] = ridge.on_matrix(links.smoothed_coordinates(), 2.0)
+    return regressions
+
+
+def _interpolate(solver: Any, rows: np.ndarray, targets: np.ndarray, **options: Any) -> np.ndarray:
     """The minimiser with these rows fixed, and 0 where they do not reach.
 
     A blend needs few digits, but the fewer the labels, the more error a residual hides.
     """
     tolerance = min(1e-2, len(rows) / solver.operator.size / 2)
-    values = solver.solve((rows, targets), tol=tolerance, initial=initial).values
+    values = solver.solve((rows, targets), tol=tolerance, **options).values
     if not (values != 0).any(axis=1).all():  # the labels have yet to reach the end of a chain
-        values = solver.solve((rows, targets), tol=1e-7).values
+        values = solver.solve((rows, targets), tol=1e-7, **options).values
     values = values.astype(np.float32)
     values[np.isnan(values[:, 0])] = 0
     return values

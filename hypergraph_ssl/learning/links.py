@@ -14,7 +14,11 @@ from hypergraph_ssl.solvers.null_space import NullSpace
 from hypergraph_ssl.solvers.operators import Operator, Scaled, Sum
 from hypergraph_ssl.solvers.rows import Rows
 
-_RANK = 128  # coordinates kept of the features
+_RANK = 200  # coordinates kept of the features
+_SEARCHED = 50  # of those, in the search for similar nodes
+_ONE_SIDED_POINTS, _ONE_SIDED = 0.05, 0.5
+_BEFORE_SEARCH = 0.4, 2  # the share and steps of `smooth`
+_BEFORE_REGRESSION = 0.75, 6
 
 
 class Damped(Scaled):
@@ -98,7 +102,7 @@ class Links:
         assert self.data.features is not None
         present = self.data.features.present[:, None]
         centre = self.coordinates.sum(axis=0) / max(int(present.sum()), 1)
-        rows = smooth(self.operator, (self.coordinates - centre) * present, 0.85, 8)
+        rows = smooth(self.operator, (self.coordinates - centre) * present, *_BEFORE_REGRESSION)
         return self._comparable(rows)
 
     def _near_points(self) -> PairLaplacian:
@@ -108,13 +112,15 @@ class Links:
             points = points / (abs(points).max() or 1)
             points = similarity.principal(points, similarity.COORDINATES, self.random_state)
         points = points.toarray() if sp.issparse(points) else points
-        return similarity.neighbor_links(points, None, self.random_state)
+        return similarity.neighbor_links(points, None, _ONE_SIDED_POINTS, self.random_state)
 
     def _near_features(self) -> PairLaplacian:
         assert self.data.features is not None
-        rows = smooth(self.structure, self.coordinates[:, : similarity.COORDINATES], 0.6, 3)
+        rows = smooth(self.structure, self.coordinates[:, :_SEARCHED], *_BEFORE_SEARCH)
         present = self.data.features.present
-        return similarity.neighbor_links(self._comparable(rows), present, self.random_state)
+        return similarity.neighbor_links(
+            self._comparable(rows), present, _ONE_SIDED, self.random_state
+        )
 
     def _comparable(self, rows: np.ndarray) -> np.ndarray:
         """Rows about 1 long. Texts are compared by angle, so there each is exactly so."""

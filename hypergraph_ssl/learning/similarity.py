@@ -13,7 +13,6 @@ from hypergraph_ssl.solvers.rows import Rows
 APPROXIMATE_FROM = 20_000  # rows from which the search for neighbours is approximate
 COORDINATES = 50  # in which neighbours are sought
 _NEIGHBORS = 20
-_ONE_SIDED = 0.05  # the share of its weight that a link keeps if only one end chose it
 
 
 def principal(rows: Any, count: int, random_state: Any) -> np.ndarray:
@@ -32,12 +31,13 @@ def principal(rows: Any, count: int, random_state: Any) -> np.ndarray:
 
 
 def neighbor_links(
-    coordinates: np.ndarray, present: np.ndarray | None, random_state: Any
+    coordinates: np.ndarray, present: np.ndarray | None, one_sided: float, random_state: Any
 ) -> PairLaplacian:
     """Link each row that is present to its nearest others, and mutual neighbours most.
 
     A row's weights fall from 1 at its nearest neighbour to exp(−4) at its last, so they keep
-    their contrast in high dimensions, where all distances are much alike.
+    their contrast in high dimensions, where all distances are much alike. A link
+    keeps the share ``one_sided`` of its weight if only one end chose it.
     """
     n = len(coordinates)
     rows = np.arange(n) if present is None else np.flatnonzero(present)
@@ -55,4 +55,4 @@ def neighbor_links(
     ends = np.repeat(rows, positions.shape[1]), rows[positions.ravel()]
     chosen = sp.csr_array((weights.ravel(), ends), (n, n))
     back = chosen.T.tocsr()
-    return PairLaplacian(Rows.from_csr((chosen * back).sqrt() + _ONE_SIDED * (chosen + back)))
+    return PairLaplacian(Rows.from_csr((chosen * back).sqrt() + one_sided * (chosen + back)))

@@ -1,0 +1,115 @@
+"""`evaluate`."""
+
+from dataclasses import dataclass, field
+
+import joblib
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import accuracy_score, f1_score
+
+import hypergraph_ssl as hs
+from hypergraph_ssl.learning.methods import HOHL, Method, Scores
+from tests.labelled import planted
+
+H, CLASSES = planted([50, 30, 9], 200, purity=0.8)
+LABELS = dict(enumerate(CLASSES.tolist()))
+GUESSES = np.random.default_rng(0).integers(-1, 3, 89)
+
+
+@dataclass
+class Spy(Method):
+    """Guesses the same whatever it is shown, and remembers what that was."""
+
+    shown: list = field(default_factory=list)
+    prepared: int = 0
+    name = "spy"
+
+    def prepare(self, data, solves=1):
+        self.prepared += 1
+
+        def score(known):
+            self.shown.append(known.rows)
+            return Scores(np.eye(4)[GUESSES, :3])
+
+        return score
+
+
+def test_the_measures_are_those_of_scikit_learn_on_the_hidden_labels():
+    spy = Spy()
+    table = hs.evaluate(H, {node: LABELS[node] for node in range(5, 89)}, methods=spy, trials=3)
+    assert len(table) == 3 and spy.prepared == 1
+    for row, shown in zip(table.itertuples(), spy.shown, strict=True):
+        hidden = np.setdiff1d(range(5, 89), shown)
+        truth, guesses = CLASSES[hidden], GUESSES[hidden]
+        assert row.accuracy == pytest.approx(accuracy_score(truth, guesses))
+        assert row.macro_f1 == pytest.approx(
+            f1_score(truth, guesses, labels=[0, 1, 2], average="macro")
+        )
+        assert row.coverage == pytest.approx(np.mean(guesses >= 0))
+
+
+def test_rates_are_shares_or_counts_of_each_class_and_all_methods_see_the_same():
+    first, second = Spy(), Spy()
+    table = hs.evaluate(H, LABELS, methods={"x": first, "y": second}, rates=[0.1, 12], trials=2)
+    counts = [np.bincount(CLASSES[rows]).tolist() for rows in first.shown]
+    assert counts == [[5, 3, 1]] * 2 + [[12, 12, 9]] * 2
+    assert first.shown[0].tolist() != first.shown[1].tolist()
+    assert all(map(np.array_equal, first.shown, second.shown))
+    places = [[m, rate, trial] for m in "xy" for rate in (0.1, 12) for trial in (0, 1)]
+    assert table[["method", "rate", "trial"]].to_numpy().tolist() == places
+
+
+def test_folds_hide_each_label_once():
+    spy = Spy()
+    hs.evaluate(H, LABELS, methods=spy, folds=3)
+    hidden = [np.setdiff1d(range(89), rows) for rows in spy.shown]
+    assert sorted(np.concatenate(hidden)) == list(range(89))
+    assert [np.sum(CLASSES[rows] == 2) for rows in hidden] == [3, 3, 3]
+
+
+def test_a_class_whose_only_label_is_hidden_is_just_missed():
+    pairs = hs.Hypergraph([[0, 1], [2, 3], [3, 4]])
+    table = hs.evaluate(pairs, dict(enumerate("bbcca")), methods=["auto", "poisson"], folds=5)
+    assert table.accuracy[table.trial == 0].tolist() == [0, 0]
+    assert table.accuracy[table.trial.isin([1, 2])].tolist() == [1] * 4
+
+
+def test_results_depend_on_the_seed_but_not_on_workers_or_order():
+    def run(data=H, **options):
+        table = hs.evaluate(data, LABELS, methods=["auto", "clique"], trials=3, **options)
+        return table.drop(columns="seconds")
+
+    expected = run()
+    with joblib.parallel_config("threading"):
+        pd.testing.assert_frame_equal(run(n_jobs=2), expected)
+    backward = hs.Hypergraph([H.members(edge) for edge in H.edges], nodes=H.nodes[::-1])
+    pd.testing.assert_frame_equal(run(backward), expected)
+    assert not run(random_state=1).equals(expected)
+
+
+def test_features_go_to_the_methods_that_use_them():
+    lone = hs.Hypergraph([], nodes=range(89))
+    table = hs.evaluate(lone, LABELS, np.eye(3)[CLASSES], ["auto", "clique"], trials=1)
+    assert table.accuracy.tolist() == table.coverage.tolist() == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"rates": 1.5}, "between 0 and 1"),
+        ({"rates": 0}, "at least 1"),
+        ({"rates": 50}, "none to test on"),
+        ({"rates": []}, "No rate"),
+        ({"rates": 0.1, "folds": 2}, "not both"),
+        ({"folds": 1}, "at least 2"),
+        ({"folds": 90}, "cannot fill"),
+        ({"trials": 0}, "at least 1"),
+        ({"methods": []}, "No method"),
+        ({"methods": ["hohl", HOHL(powers=[1])]}, "one name"),
+        ({"methods": "clique", "features": np.eye(89)}, "structure alone"),
+    ],
+)
+def test_bad_arguments_are_named(options, message):
+    with pytest.raises(ValueError, match=message):
+        hs.evaluate(H, LABELS, **options)

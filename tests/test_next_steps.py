@@ -1,0 +1,134 @@
+"""`suggest`, `suspects` and `explain`."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import hypergraph_ssl as hs
+from hypergraph_ssl.learning import active
+from tests.helpers import clique_matrix, draw_labels, laplacian, random_hypergraph
+from tests.labelled import planted
+
+PATH = hs.Hypergraph([[i, i + 1] for i in range(6)])
+
+
+def test_the_greedy_choice_is_that_of_the_dense_covariance():
+    H, edges = random_hypergraph(3, n=20, m=18)
+    matrix, doubt = laplacian(clique_matrix(edges, H.weights, 20)), np.linspace(0.1, 1, 20)
+    degrees = matrix.diagonal()
+    precision = matrix + active._LEAK * np.median(degrees[degrees > 0]) * np.eye(20)
+    taken, expected = [0], []
+    for _ in range(4):
+        free = np.setdiff1d(range(20), taken)
+        covariance = np.linalg.inv(precision[np.ix_(free, free)])
+        settled = covariance @ doubt[free] / covariance.diagonal()
+        taken.append(free[settled.argmax()])
+        expected.append(settled.max())
+    operator = H.clique_expansion().operator
+    chosen, gains = active._by_variance(operator, np.array([0]), doubt, 4, np.ones(20))
+    assert chosen.tolist() == taken[1:]
+    np.testing.assert_allclose(gains, expected, rtol=1e-6)
+
+
+@pytest.mark.parametrize("labels", [{}, {0: None}])
+def test_a_first_batch_visits_every_community(labels):
+    H, classes = planted([40] * 4, 500, purity=0.99)
+    assert sorted(classes[hs.suggest(H, labels, n=4).index]) == [0, 1, 2, 3]
+
+
+@pytest.mark.parametrize("strategy", ["variance", "uncertainty"])
+def test_only_unlabelled_nodes_are_suggested_and_each_once(strategy):
+    table = hs.suggest(PATH, {0: "a", 6: "b"}, n=99, strategy=strategy)
+    assert table.index[0] == 3 and sorted(table.index) == [1, 2, 3, 4, 5]
+    assert table.label[[1, 5]].tolist() == ["a", "b"]
+    assert hs.suggest(PATH, dict(enumerate("aaabbbb")), strategy=strategy).empty
+
+
+def test_a_batch_larger_than_the_pool():
+    H, classes = planted([200, 200], 800, purity=0.8)
+    known = draw_labels(classes, 0.02)
+    chosen = hs.suggest(H, known, n=130).index
+    assert len(set(chosen) - set(known)) == 130
+
+
+def test_a_large_unreached_component_comes_before_a_lone_node():
+    H = hs.Hypergraph([[0, 1], [2, 3], range(4, 12)], nodes=range(13))
+    table = hs.suggest(H, {0: "a", 2: "b"}, n=1)
+    assert table.index[0] in range(4, 12) and table.label.isna().all()
+
+
+def test_chosen_labels_beat_twice_as_many_random_ones_on_digits():
+    from sklearn.datasets import load_digits
+
+    points, classes = load_digits(return_X_y=True)
+
+    def accuracy(known):
+        labels = hs.label(points, pd.Series(classes)[known]).labels.astype(int)
+        return (labels == classes).drop(known).mean()
+
+    chosen = []
+    for _ in range(4):
+        chosen += hs.suggest(points, pd.Series(classes)[chosen], n=25).index.tolist()
+    assert accuracy(chosen) >= accuracy(np.random.default_rng(0).permutation(len(classes))[:200])
+
+
+def test_bad_requests_are_named():
+    with pytest.raises(ValueError, match="strategy"):
+        hs.suggest(PATH, {0: "a"}, strategy="best")
+    with pytest.raises(ValueError, match="at least 1"):
+        hs.suggest(PATH, {0: "a"}, n=0)
+    with pytest.raises(ValueError, match="Unknown node 9"):
+        hs.explain(PATH, {0: "a"}, 9)
+
+
+@pytest.mark.parametrize("method", ["auto", "poisson"])
+def test_corrupted_labels_are_the_first_suspects(method):
+    H, classes = planted([100] * 3, 1200, purity=0.9)
+    known = draw_labels(classes, 0.3)
+    corrupted = list(known)[::18]
+    known.update({node: (known[node] + 1) % 3 for node in corrupted})
+    table = hs.suspects(H, known, method=method).head(5)
+    assert set(table.index) == set(corrupted)
+    assert table.predicted.tolist() == classes[table.index].tolist()
+    assert (table.support < table.confidence).all()
+
+
+def test_labels_that_nothing_contradicts_are_no_suspects():
+    assert hs.suspects(PATH, {0: "a", 6: "b"}).empty
+    apart = hs.Hypergraph([[0, 1]], nodes=range(4))
+    assert hs.suspects(apart, dict(enumerate("aabb"))).empty
+
+
+def test_influences_are_the_chances_of_a_random_walk():
+    H, edges = random_hypergraph(1, m=20)
+    weights = clique_matrix(edges, H.weights, 12)
+    weights /= np.sqrt(np.outer(weights.sum(axis=1), weights.sum(axis=1)))
+    steps = weights / weights.sum(axis=1, keepdims=True)
+    steps[:3] = np.eye(12)[:3]
+    known = {0: "a", 1: "b", 2: "a"}
+    why, result = hs.explain(H, known, 7), hs.label(H, known)
+    expected = np.linalg.matrix_power(steps, 4096)[7, :3]
+    np.testing.assert_allclose(why.labelled.influence.sort_index(), expected, atol=1e-6)
+    assert why.labelled.influence.is_monotonic_decreasing
+    assert (why.label, why.confidence) == (result.labels[7], result.confidence[7])
+
+
+def test_only_hyperedges_on_the_way_to_a_label_have_influence():
+    H = hs.Hypergraph({"idle": [0, 1], "spur": [1, 2], "first": [1, 3], "second": [3, 4, 5]})
+    why = hs.explain(H, {5: "a"}, 1)
+    assert why.hyperedges.influence.to_dict() == pytest.approx({"first": 1, "second": 1})
+    assert "1 is 'a'" in str(why) and "second" in str(why)
+
+
+def test_given_and_unreachable_nodes_are_explained_as_such():
+    H = hs.Hypergraph([[0, 1]], nodes=range(3))
+    assert hs.explain(H, {0: "a"}, 0).labelled.influence.to_dict() == {0: 1}
+    why = hs.explain(H, {0: "a"}, 2)
+    assert why.label is None and why.labelled.empty and str(why) == "No label reaches 2."
+
+
+def test_points_and_features_are_explained_by_labelled_nodes():
+    points, known = np.array([[0.0], [1], [9], [10]]), {0: "a", 3: "b"}
+    lone = hs.Hypergraph([], nodes=range(4))
+    for why in hs.explain(points, known, 1), hs.explain(lone, known, 1, points):
+        assert why.label == "a" and why.labelled.index[0] == 0 and why.hyperedges.empty
