@@ -27,6 +27,7 @@ from .io.files import write as write
 from .io.hypernetx import from_hypernetx as from_hypernetx
 from .io.hypernetx import to_hypernetx as to_hypernetx
 from .io.labels import read_labels as read_labels
+from .io.labels import tidy_labels as tidy_labels
 from .io.networkx import from_citations as from_citations
 from .io.networkx import from_cliques as from_cliques
 from .io.networkx import from_neighborhoods as from_neighborhoods

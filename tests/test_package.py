@@ -20,6 +20,11 @@ def test_every_public_name_is_documented():
     assert [name for name in hs.__all__ if not getattr(hs, name).__doc__] == []
 
 
+def test_submodules_resolve_in_a_new_process():
+    script = "import hypergraph_ssl as hs; hs.theory, hs.methods, hs.analysis, hs.datasets"
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
 def test_a_small_labelling_loads_no_heavy_library():
     script = """
 import sys, hypergraph_ssl as hs

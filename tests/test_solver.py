@@ -189,3 +189,13 @@ def test_bad_problems_raise(arguments, message):
 def test_a_failed_solve_raises():
     with pytest.raises(hs.ConvergenceError, match="max_iterations"):
         hs.minimize(hs.CliqueEnergy(grid(40)), {0: 0, 1599: 1}, max_iterations=3)
+
+
+@pytest.mark.parametrize("n", [200, 10_000])
+def test_a_path_with_weights_over_twelve_orders_is_a_voltage_divider(n):
+    weights = 10 ** np.random.default_rng(0).uniform(-6, 6, n - 1)
+    resistance = np.r_[0, np.cumsum(1 / weights)]
+    G = path(n, weights).clique_expansion()
+    for graph in G, hs.Graph(G.adjacency()):
+        found = hs.minimize(hs.GraphEnergy(graph), {0: 0, n - 1: 1})
+        np.testing.assert_allclose(found.values, resistance / resistance[-1], atol=2e-3)

@@ -1,1 +1,5 @@
 """Labelling, regression, clustering and their evaluation."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach(__name__, ["methods"])

@@ -1,7 +1,7 @@
 """Arithmetic on blocks: C-contiguous float arrays of 1, 2, 4, 8 or 16 columns.
 
-Each function runs a compiled, threaded kernel on large input. Small input goes to numpy and
-scipy, unless the kernels are loaded already, so that it never waits for a compiler.
+Each function runs a compiled, threaded kernel, but only once this process has met enough work
+to repay loading it. Until then numpy and scipy serve, so small problems never wait for a compiler.
 """
 
 import sys
@@ -16,12 +16,13 @@ from hypergraph_ssl.solvers import threads
 from hypergraph_ssl.solvers.rows import Rows, index_type
 
 WIDTH = 16
-COMPILE_FROM = 300_000  # multiplications in one call
-_WORTH_A_KERNEL = 4_000  # the same, once numba is loaded
+COMPILE_FROM = 500_000_000  # multiplications done without the kernels, the next 20 calls included
+_WORTH_A_KERNEL = 4_000  # multiplications in one call
 _BYTES_A_THREAD = 1_500_000  # below this, waking a thread costs more than it saves
 _CACHE_BYTES = 12_000_000  # above this, rows are fetched ahead of their use
 _SHORT_ROW = 8  # entries, on average, below which guessing where a row ends dominates
 _KERNELS = "hypergraph_ssl.solvers.kernels"
+_uncompiled = 0
 
 
 def empty(n: int, width: int, dtype: Any = float) -> np.ndarray:
@@ -169,11 +170,14 @@ def components(rows: Rows, square: bool = False) -> np.ndarray:
 
 def is_compiled(multiplications: int) -> bool:
     """Whether a call of this size runs a kernel."""
-    return multiplications >= (_WORTH_A_KERNEL if _KERNELS in sys.modules else COMPILE_FROM)
+    due = _KERNELS in sys.modules or _uncompiled + 20 * multiplications >= COMPILE_FROM
+    return due and multiplications >= _WORTH_A_KERNEL
 
 
 def _kernels(multiplications: int) -> Any:
+    global _uncompiled
     if not is_compiled(multiplications):
+        _uncompiled += multiplications
         return None
     import hypergraph_ssl.solvers.kernels as kernels
 

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import copy
 from abc import abstractmethod
+from functools import cached_property
 
 import numpy as np
 import scipy.sparse as sp
 
-from hypergraph_ssl.solvers import blocks
+from hypergraph_ssl.solvers import blocks, overlaps
 from hypergraph_ssl.solvers.null_space import NullSpace
 from hypergraph_ssl.solvers.operators import MATRIX_FREE, Diagonal, Operator, Scaled, Sum
 from hypergraph_ssl.solvers.rows import Rows, check_entries
+
+_DELICATE = 1e9  # contrast from which D x − W x loses the faint weights to rounding
+_DIFFERENCES_UP_TO = 20_000_000  # entries, since differences take a row of memory each
 
 
 class Laplacian(Operator):
@@ -26,6 +30,30 @@ class Laplacian(Operator):
 
     @abstractmethod
     def describe(self) -> str: ...
+
+    @abstractmethod
+    def _product(self, block: np.ndarray) -> np.ndarray: ...
+
+    @abstractmethod
+    def _ends(self) -> tuple[np.ndarray, np.ndarray, Operator]:
+        """Nodes a and b and an operator K, such that our energy is K's of ``x[a] − x[b]``."""
+
+    def apply(self, block: np.ndarray) -> np.ndarray:
+        if not self._needs_differences(block):
+            return self._product(block)
+        subtract, inner, collect = self._differences
+        return blocks.product(collect, inner.apply(blocks.product(subtract, block)))
+
+    def _needs_differences(self, block: np.ndarray) -> bool:
+        return self.contrast > _DELICATE and self.cost < _DIFFERENCES_UP_TO and block.itemsize == 8
+
+    @cached_property
+    def _differences(self) -> tuple[Rows, Operator, Rows]:
+        a, b, inner = self._ends()
+        ends, signs = np.column_stack([a, b]).ravel(), np.tile([1, -1], len(a))
+        subtract = Rows.from_lengths(np.full(len(a), 2), ends, signs, self.size)
+        subtract = subtract.where(np.repeat(a != b, 2))
+        return subtract, inner, subtract.transposed()
 
     def diagonal(self) -> np.ndarray:
         return self.degrees
@@ -42,7 +70,7 @@ class Laplacian(Operator):
 
     def spread(self, x: np.ndarray) -> np.ndarray:
         """W @ x."""
-        return -blocks.by_blocks(self.shifted(-self.degrees).apply, x)
+        return -blocks.by_blocks(_Shifted(self, -self.degrees).fused._product, x)
 
 
 class _Shifted(Sum):
@@ -51,11 +79,12 @@ class _Shifted(Sum):
     def __init__(self, base: Laplacian, shift: np.ndarray) -> None:
         self.terms = [(1.0, base), (1.0, Diagonal(shift))]
         self.size, self.cost, self.contrast = base.size, base.cost, base.contrast
-        self._fused = copy.copy(base)
-        self._fused._own = base._own + shift
+        self.fused = copy.copy(base)
+        self.fused._own = base._own + shift
 
     def apply(self, block: np.ndarray) -> np.ndarray:
-        return self._fused.apply(block)
+        delicate = self.fused._needs_differences(block)
+        return super().apply(block) if delicate else self.fused._product(block)
 
 
 class PairLaplacian(Laplacian):
@@ -67,8 +96,12 @@ class PairLaplacian(Laplacian):
         self.degrees = self._own = weights.sums()
         self.contrast = _contrast(weights.values)
 
-    def apply(self, block: np.ndarray) -> np.ndarray:
+    def _product(self, block: np.ndarray) -> np.ndarray:
         return blocks.product(self.weights, block, self._own, block)
+
+    def _ends(self) -> tuple[np.ndarray, np.ndarray, Operator]:
+        upper = sp.triu(self.weights.csr())
+        return upper.row, upper.col, Diagonal(upper.data)
 
     def _null_space(self) -> NullSpace:
         return NullSpace(blocks.components(self.weights, square=True), np.ones(self.size))
@@ -117,7 +150,7 @@ class CliqueLaplacian(Laplacian):
     def _gather(rows: Rows, vector: np.ndarray) -> np.ndarray:
         return blocks.product(rows, vector.reshape(-1, 1))[:, 0]
 
-    def apply(self, block: np.ndarray) -> np.ndarray:
+    def _product(self, block: np.ndarray) -> np.ndarray:
         totals = blocks.product(self.groups, block, self.weights)
         return blocks.product(self.by_node, totals, self._own, block)
 
@@ -125,10 +158,22 @@ class CliqueLaplacian(Laplacian):
         """The star expansion's degrees, which save about a sixth of the iterations."""
         return np.minimum(self._own, 2 * self.degrees)
 
+    def _ends(self) -> tuple[np.ndarray, np.ndarray, Operator]:
+        groups, count = self.groups, len(self.groups.indices)
+        apart = CliqueLaplacian(
+            Rows(groups.offsets, np.arange(count), groups.values, count), self.weights
+        )
+        apart.contrast = 1.0  # no two of these cliques meet
+        return groups.indices, groups.indices[groups.offsets[groups.owners()]], apart
+
     def _null_space(self) -> NullSpace:
         return NullSpace(blocks.components(self.groups), np.ones(self.size))
 
     def adjacency(self) -> sp.csr_array:
+        if blocks.is_compiled(int(overlaps.steps(self.groups))):
+            matrix = overlaps.gram(self.by_node, self.groups, self.weights)
+            if matrix is not None:  # otherwise too large, which _expand explains
+                return matrix
         weighted = self.by_node.csr()
         weighted.data = weighted.data * self.weights[weighted.indices]
         return self._expand(weighted, self.groups.csr())

@@ -106,9 +106,10 @@ class LinearSystem:
             return [double, ("Jacobi", np.float64)]
         scales = self.jacobi[self.jacobi > 0]
         in_range = scales.min(initial=1) > 1e-20 and scales.max(initial=1) < 1e20
-        if not (in_range and blocks.is_compiled(self.base.cost)):
+        if not (in_range and blocks.is_compiled(100 * self.base.cost)):
             return [("Jacobi", np.float64), double]
-        single = [("multilevel", np.float32)] if size > _DENSE_ROWS else []
+        mild = size > _DENSE_ROWS and self.base.contrast ** (1 / self.base.order) < _UNEVEN
+        single = [("multilevel", np.float32)] if mild else []
         return [("Jacobi", np.float32), *single, double]
 
     def _iterate(

@@ -16,6 +16,7 @@ from hypergraph_ssl.solvers import blocks
 from hypergraph_ssl.solvers.rows import Rows
 
 _COARSEST = 200
+_MARGIN = 1e-15  # added to diagonals, so that rounding leaves them definite
 _DAMPING = 0.8  # of the Jacobi smoother
 _STRETCH = 1.5  # piecewise constant corrections fall short
 
@@ -39,8 +40,9 @@ class Multilevel:
         scale = np.r_[np.where(smooth != 0, smooth, 1), np.ones(extra)]
         pick = sp.diags_array(scale, format="csr")[kept]
         matrix = sp.csr_array(pick @ sketch @ pick.T)
-        matrix.setdiag(matrix.diagonal() * (1 + 1e-15))
-        self.inverse = _banded_inverse(matrix) or _inverse(matrix)
+        ground = matrix.sum(axis=1)
+        ground[np.abs(ground) < 1e-14 * matrix.diagonal()] = 0
+        self.inverse = _inverse(matrix, ground)
         if jacobi is not None and isinstance(self.inverse, _Level):
             self.inverse.rough = (np.r_[jacobi, np.zeros(extra)] / scale**2)[kept]
         self.down = Rows.from_csr(pick[:, : len(active)])
@@ -53,12 +55,12 @@ class Multilevel:
 class _Level:
     """Jacobi for the rough part of a vector, plus a solve on merged rows for its smoothed part."""
 
-    def __init__(self, matrix: sp.csr_array) -> None:
+    def __init__(self, matrix: sp.csr_array, links: Rows, ground: np.ndarray) -> None:
         self.rough = 1 / matrix.diagonal()
-        rows = Rows.from_csr(matrix)
-        merged = _merge(rows.where(rows.owners() != rows.indices)).csr()
+        merged = _merge(links, ground).csr()
         sharp = matrix @ merged
-        self.coarse = _inverse(sp.csr_array(merged.T @ sharp))
+        ground = ground - links.csr() @ (1 - merged.sum(axis=1))  # links to the rows left out
+        self.coarse = _inverse(sp.csr_array(merged.T @ (links.csr() @ merged)), merged.T @ ground)
         self.up = Rows.from_csr(merged - sp.diags_array(_DAMPING * self.rough) @ sharp)
         self.down = self.up.transposed()
 
@@ -67,23 +69,39 @@ class _Level:
         return blocks.combine(r, _STRETCH, smooth, smooth, self.rough)
 
 
-def _inverse(matrix: sp.csr_array) -> Callable[[np.ndarray], np.ndarray]:
-    if matrix.shape[0] > _COARSEST:
-        return _Level(matrix)
-    inverse = np.linalg.inv(matrix.toarray())
-    return lambda r: (inverse @ r).astype(r.dtype)
+def _inverse(matrix: sp.csr_array, ground: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+    """Of the matrix with these entries off the diagonal, and the row sums ``ground``.
+
+    Summing diagonals as rows merge would lose the faint weights to rounding.
+    """
+    rows = Rows.from_csr(matrix)
+    links = rows.where(rows.owners() != rows.indices)
+    diagonal = (ground - links.sums()) * (1 + _MARGIN)
+    matrix = links.csr() + sp.diags_array(np.where(diagonal > 0, diagonal, 1), format="csr")
+    if len(rows) <= _COARSEST:
+        inverse = np.linalg.inv(matrix.toarray())
+        return lambda r: (inverse @ r).astype(r.dtype)
+    leak = (
+        _MARGIN * diagonal.sum() * np.abs(1 / links.csr().data).sum()
+    )  # against a chain's resistance
+    return (_banded_inverse(matrix) if leak < 10 else None) or _Level(matrix, links, ground)
 
 
-def _merge(links: Rows) -> Rows:
-    """Rows x groups: each row with a neighbour joins the group of its heaviest one."""
+def _merge(links: Rows, ground: np.ndarray) -> Rows:
+    """Rows x groups: each row joins the group of its heaviest neighbour.
+
+    A row tied more strongly to the ground is as good as fixed, so its group is left out.
+    """
     n, lengths = len(links), links.lengths()
-    linked = lengths > 0
     noise = np.random.default_rng(0).random(n)  # so that equal weights do not form one long chain
-    strength = np.abs(links.csr().data) * (1 + 0.01 * noise[links.indices])
-    best = np.repeat(np.maximum.reduceat(strength, links.offsets[:-1][linked]), lengths[linked])
-    groups = blocks.components(links.where(strength == best), square=True)
-    used, groups = np.unique(groups[linked], return_inverse=True)
-    return Rows.from_lengths(linked, groups, None, len(used))
+    strength, best = np.abs(links.csr().data) * (1 + 0.01 * noise[links.indices]), np.zeros(n)
+    best[lengths > 0] = np.maximum.reduceat(strength, links.offsets[:-1][lengths > 0])
+    held = (ground > best) | (lengths == 0)
+    chosen = strength == np.repeat(np.where(held, -1, best), lengths)
+    groups = blocks.components(links.where(chosen), square=True)
+    loose = np.bincount(groups, held)[groups] == 0
+    used, groups = np.unique(groups[loose], return_inverse=True)
+    return Rows.from_lengths(loose, groups, None, len(used))
 
 
 def _banded_inverse(matrix: sp.csr_array) -> Callable[[np.ndarray], np.ndarray] | None:
