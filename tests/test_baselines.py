@@ -187,7 +187,7 @@ def test_sparse_label_propagation_with_short_steps_finds_the_weakest_link():
 
 
 def test_sparse_label_propagation_refuses_too_many_pairs():
-    with pytest.raises(ValueError, match=r"199,990,000 pairs.*limit is 50,000,000"):
+    with pytest.raises(ValueError, match=r"199,990,000 pairs.*limit is 20,000,000"):
         hs.label(hs.Hypergraph([range(20_000)]), {0: 0, 1: 1}, method="sparse_label_propagation")
 
 

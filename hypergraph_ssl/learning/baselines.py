@@ -70,10 +70,8 @@ class Poisson(Baseline):
     def solver(self, data: Data, solves: int) -> Solve:
         laplacian = data.graph.operator
         null, degrees = laplacian.null_space, laplacian.degrees
-        solver, groups = (
-            QuadraticSolver(laplacian, solves),
-            Rows.grouping(null.components, null.count),
-        )
+        solver = QuadraticSolver(laplacian, solves)
+        groups = Rows.grouping(null.components, null.count)
         hubs = np.lexsort((-degrees, null.components))[groups.offsets[:-1]]
         masses = groups.with_values(degrees[groups.indices])
         volumes = np.maximum(masses.sums(), np.finfo(float).tiny)[:, None]
@@ -138,12 +136,13 @@ class RandomWalk(Baseline):
             targets = np.zeros((laplacian.size, len(known.classes)))
             targets[known.rows] = known.one_hot() / ((1 - self.alpha) * roots[known.rows])
             soft = everyone, targets, degrees * (1 / self.alpha - 1)
-            faint, fixed = np.ones(laplacian.size, bool), None
+            faint, fixed = reached(known, laplacian.null_space), None
             while True:  # scores below the tolerance are solved again, from those around them
                 values = solver.solve(fixed, soft, tol=_FINE).values
                 best = values.max(axis=1)
-                faint &= best < _LEGIBLE * best[faint].max()
-                if not (faint & reached(known, laplacian.null_space)).any():
+                top = best[faint].max()
+                faint &= best < _LEGIBLE * top
+                if top <= 0 or not faint.any():
                     return values * roots
                 fixed = everyone[~faint], values[~faint]
 

@@ -12,7 +12,7 @@ from hypergraph_ssl.solvers import blocks
 from hypergraph_ssl.solvers.laplacians import CliqueLaplacian, Laplacian
 from hypergraph_ssl.solvers.rows import Rows
 
-MAX_PAIRS = 50_000_000  # about 5 GB
+MAX_PAIRS = 20_000_000  # about 2 GB
 _FLOWS = 32_000_000  # numbers in one block of the dual variable
 
 
@@ -24,7 +24,7 @@ class SparseLabelPropagation(Baseline):
     nodes, v = 2u⁺ − u and Z_ij ← clip(Z_ij + σ(v_i − v_j), −1, 1). Jung, Hero, Mara and Jahromi,
     "Semi-supervised learning via sparse label propagation" (2016).
 
-    Z has a number for each pair, so a hypergraph is expanded: more than 50 million pairs are
+    Z has a number for each pair, so a hypergraph is expanded: more than 20 million pairs are
     refused.
 
     Parameters

@@ -87,7 +87,8 @@ class Clique(Laplace):
 class FractionalLaplace(Interpolation):
     """Fractional Laplace learning: Lˢu = 0 on the unlabelled nodes, with the labels fixed.
 
-    Reference 94 of Weihs, Bertozzi and Thorpe, who use s = 2 and 3.
+    Weihs, Bertozzi and Thorpe, "Analysis of Semi-Supervised Learning on Hypergraphs", compare
+    with s = 2 and 3.
 
     Parameters
     ----------

@@ -8,10 +8,6 @@ import scipy.sparse as sp
 from sklearn.datasets import load_digits
 
 import hypergraph_ssl as hs
-from hypergraph_ssl.geometry.graphs import epsilon_graphs
-from hypergraph_ssl.learning.labelling import predict
-from hypergraph_ssl.learning.methods import resolve
-from hypergraph_ssl.learning.task import Data, Known
 from tests.benchmarks.harness import Row, timed
 from tests.benchmarks.labelling import agreement
 from tests.helpers import draw_labels
@@ -54,21 +50,19 @@ def baselines():
 
 
 def digits_column():
-    """The column IP-QC with q=3. Each new solve is timed on one trial a rate, times 100."""
+    """The column IP-QC with q=3."""
     import graphlearning as gl
 
     points, classes = load_digits(return_X_y=True)
-    graphs = epsilon_graphs(points, [100, 50, 25])
-    data, energy = Data(graphs[0]), hs.HOHLEnergy(graphs)
-    draws = [draw_labels(classes, rate, trial) for rate in RATES for trial in range(100)]
+    graphs = hs.epsilon_graphs(points, [100, 50, 25])
+    energy, truth = hs.HOHLEnergy(graphs), dict(enumerate(classes.tolist()))
+    draws = [draw_labels(classes, rate) for rate in RATES]
 
     def column():
-        score = resolve(energy).prepare(data, solves=len(draws))
-        knowns = (Known.parse(labels, data.nodes) for labels in draws)
-        return [predict(known, score(known)) for known in knowns]
+        return hs.evaluate(graphs[0], truth, methods=energy, rates=RATES, trials=100)
 
-    def afresh():
-        return [hs.label(graphs[0], labels, method=energy).labels for labels in draws[::100]]
+    def afresh(labels):
+        return hs.label(graphs[0], labels, method=energy)
 
     matrix = sp.csr_matrix(energy.operator.dense())
 
@@ -78,18 +72,17 @@ def digits_column():
         b, A = -(matrix @ scores)[free], matrix[free][:, free]
         M = sp.diags(A.diagonal() ** -0.5, format="csr")
         scores[free] = M @ gl.utils.conjgrad(M @ A @ M, M @ b, tol=1e-5)
-        return scores.argmax(axis=1)
+        return scores
 
-    afresh()
-    ours, found = timed(column, repeats=1)
+    afresh(draws[0])
+    ours, _ = timed(column, repeats=2, budget=6)
     work = "One column of the digits table (IP-QC, q=3), 7 rates x 100 trials"
+    note = "peer timed on one trial a rate, times 100"
     for peer, solve in [
-        ("graphlearning's CG for each trial", lambda: list(map(graphlearning, draws[::100]))),
-        ("our own `label` for each trial", afresh),
+        ("graphlearning's CG on the finished matrix, for each trial", graphlearning),
+        ("our own `label`, for each trial", afresh),
     ]:
-        theirs, sample = timed(solve, repeats=1)
-        same = np.mean(np.array(sample) == found[::100])
-        note = f"the peer's time is 100 times that of one trial a rate; {same:.1%} same labels"
+        theirs, _ = timed(lambda solve=solve: list(map(solve, draws)), repeats=1)
         yield Row(work, ours, peer, 100 * theirs, 20, note=note)
 
 
