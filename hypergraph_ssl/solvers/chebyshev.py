@@ -17,7 +17,8 @@ _MARGIN = 1.05
 def upper_bound(operator: Operator) -> float:
     """A number a little above the largest eigenvalue."""
     unit = operator.diagonal().max(initial=0) or 1.0
-    v, before, beta = np.random.default_rng(0).standard_normal((operator.size, 1)), 0.0, 0.0
+    v = np.random.default_rng(0).standard_normal((operator.size, 1))
+    before, beta = np.zeros_like(v), 0.0
     v /= np.linalg.norm(v)
     alphas, betas = [], []
     for _ in range(_STEPS):

@@ -85,7 +85,7 @@ def by_component(operator: Operator, count: int | None = None) -> Iterator[Part]
     null, live = operator.null_space, operator.diagonal() > 0
     matrix = operator.dense() if live.all() else Restricted(operator, live).dense()
     members, places = Rows.grouping(null.components[live], null.count), np.flatnonzero(live)
-    for component in np.flatnonzero(members.lengths()):
+    for component in np.flatnonzero(members.lengths()).tolist():
         own = members[component]
         part, vector = matrix[np.ix_(own, own)], null.vector[places[own]]
         if singular := int(vector.any()):  # move the null vector well below the others
@@ -111,7 +111,9 @@ def _rank(operator: Operator) -> int:
 
 
 def _search(operator: Operator, count: int, tol: float) -> tuple[np.ndarray, np.ndarray]:
-    if (rank := _rank(operator)) > max(_DENSE_ROWS, 8 * Subspace.width(count)):
+    rank, width = _rank(operator), Subspace.width(count)
+    crowded = rank <= _RESCUE_ROWS and rank**3 < 100 * width * operator.cost
+    if rank > max(_DENSE_ROWS, 8 * width) and not crowded:
         try:
             return _iterative(operator, count, tol)
         except ConvergenceError:

@@ -61,7 +61,9 @@ class RealPower(Operator):
         gap = positive_eigenpairs(self.unit, 1, tol=0.02)[0][0]
         self.low = max(0.9 * gap, 1e-15 * self.high)
         degree = 9 * np.sqrt(min(self.high / self.low, _WIDEST))
-        self.cost, self.order = int(base.cost * (self.whole + degree)), self.whole + degree
+        self.cost = int(base.cost * (self.whole + degree))
+        # Products are dear, so solves should soon precondition, unless that means a dense factor.
+        self.order = self.whole + (degree if self.size > _STIFF_ROWS else 0)
         self.resolvents = self._plan()
 
     def apply(self, block: np.ndarray) -> np.ndarray:
@@ -96,7 +98,7 @@ class RealPower(Operator):
         tol = _SINGLE_TOLERANCE if x.dtype == np.float32 else TOLERANCE
         matrix = self.written.rows if self.written else None
         recurrence, x = Recurrence(self.inner, self.low, self.high, matrix), self._deflated(x)
-        z, before = (blocks.zeros(*x.shape, x.dtype) for _ in range(2))
+        z, before = (blocks.zeros(len(x), x.shape[1], x.dtype) for _ in range(2))
         for coefficient in series[1 : np.count_nonzero(tails > tol / 2)][::-1]:
             recurrence.step(z, before, np.full(x.shape[1], coefficient), x)
             z, before = before, z

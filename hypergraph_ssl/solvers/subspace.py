@@ -135,7 +135,7 @@ class Subspace:
         """
         mapped = recurrence.mapped(self.values[part])
         source = blocks.pad(self.residuals[:, part], np.float32)
-        z, before = (blocks.zeros(*source.shape, np.float32) for _ in range(2))
+        z, before = (blocks.zeros(len(source), blocks.WIDTH, np.float32) for _ in range(2))
         p, p_before = np.ones(len(mapped)), mapped
         for _ in range(degree):
             recurrence.step(z, before, 2 * recurrence.slope * p, source)
