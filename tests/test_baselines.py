@@ -8,9 +8,9 @@ import scipy.sparse as sp
 from scipy.sparse.csgraph import shortest_path
 
 import hypergraph_ssl as hs
-from hypergraph_ssl.learning import baselines_sparse, methods
+from hypergraph_ssl.learning import baselines_p_laplace, baselines_sparse, methods
 from hypergraph_ssl.learning.task import Data, Known
-from hypergraph_ssl.solvers import blocks, rows
+from hypergraph_ssl.solvers import dense, rows
 from tests.helpers import clique_matrix, draw_labels, laplacian
 
 
@@ -46,7 +46,8 @@ def harmonic(matrix, labels):
 
 @pytest.fixture(params=["plain", "compiled"])
 def arithmetic(request, monkeypatch):
-    monkeypatch.setattr(blocks, "is_compiled", lambda size: request.param == "compiled")
+    for module in baselines_p_laplace, dense:
+        monkeypatch.setattr(module, "COMPILE_FROM", 0 if request.param == "compiled" else np.inf)
 
 
 PEERS = {
@@ -91,6 +92,30 @@ def test_fractional_laplace_takes_any_power(power):
     labels = {0: 0, 20: 1, 45: 2, 50: 0}
     found = scores(hypergraph, labels, methods.FractionalLaplace(power))
     np.testing.assert_allclose(found, harmonic(matrix, labels), atol=1e-4)
+
+
+@pytest.mark.parametrize("shape", ["cloud", "line"])
+def test_poisson_solves_its_equation_on_large_graphs(shape):
+    points, classes = clouds(3_300)
+    graph = hs.knn_graph(points if shape == "cloud" else np.arange(3_300.0)[:, None])
+    labels = draw_labels(classes, 0.01)
+    sources = np.zeros((3_300, 3))
+    sources[list(labels)] = np.eye(3)[list(labels.values())] - 1 / 3
+    u = scores(graph, labels, "poisson")
+    np.testing.assert_allclose(graph.laplacian() @ u, sources, atol=1e-5)
+    np.testing.assert_allclose(graph.degrees() @ u, 0, atol=1e-6)
+
+
+@pytest.mark.parametrize("k", [3, 299])
+@pytest.mark.parametrize("count", [19, 150])
+def test_a_stored_inverse_needs_no_iteration(k, count, arithmetic):
+    graph = hs.knn_graph(clouds(300)[0], k)
+    energy, matrix = hs.GraphEnergy(graph) ** 2, laplacian(graph.adjacency().toarray())
+    labels = {2 * i: i % 19 for i in range(count)}
+    fixed = np.array(list(labels)), np.eye(19)[list(labels.values())]
+    solution = energy.solver(solves=1_000).solve(fixed, tol=1e-6)
+    assert solution.iterations == 0
+    np.testing.assert_allclose(solution.values, harmonic(matrix @ matrix, labels), atol=1e-5)
 
 
 def test_hohl_on_a_hypergraph_nests_its_levels():

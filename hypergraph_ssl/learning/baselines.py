@@ -15,7 +15,6 @@ from hypergraph_ssl.geometry.points import check_length
 from hypergraph_ssl.learning.baselines_operators import CenteredResolvent
 from hypergraph_ssl.learning.method import TOLERANCE, Method, Scorer, Scores
 from hypergraph_ssl.learning.task import Data, Known
-from hypergraph_ssl.solvers import blocks
 from hypergraph_ssl.solvers.null_space import NullSpace
 from hypergraph_ssl.solvers.quadratic import ConvergenceError, QuadraticSolver
 from hypergraph_ssl.solvers.rows import Rows
@@ -24,6 +23,7 @@ Solve = Callable[[Known], np.ndarray]
 
 _LEGIBLE = 1e-4  # of the largest score, from which a solve to _FINE gives a score's first digits
 _FINE = 1e-8
+_ITERATIVE = 3_000  # nodes above which the solver never factors
 
 
 class Baseline(Method):
@@ -79,7 +79,7 @@ class Poisson(Baseline):
         def potential(linear: np.ndarray) -> np.ndarray:
             """A solution up to constants, which either a fixed hub or a negligible pull settles."""
             zeros = np.broadcast_to(0.0, linear.shape)
-            if blocks.is_compiled(laplacian.cost) and laplacian.contrast < 1e4:
+            if laplacian.size > _ITERATIVE and laplacian.contrast < 1e4:
                 pull = np.arange(laplacian.size), zeros, 1e-14 * degrees
                 with contextlib.suppress(ConvergenceError):  # half the iterations, if few suffice
                     return solver.solve(

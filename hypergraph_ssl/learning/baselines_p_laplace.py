@@ -16,6 +16,7 @@ from hypergraph_ssl.solvers.laplacians import CliqueLaplacian, Laplacian, PairLa
 from hypergraph_ssl.solvers.quadratic import ConvergenceError, QuadraticSolver
 from hypergraph_ssl.solvers.rows import Rows
 
+COMPILE_FROM = 50_000  # multiplications in a sweep, of which there will be hundreds
 _SWEEPS, _MOST_SWEEPS = 6, 5_000  # between two extrapolations
 _MEMORY = 6  # rounds of sweeps that an extrapolation uses
 _PATIENCE = 30  # rounds in which the residual should halve
@@ -95,7 +96,7 @@ class _Relaxation:
 
     def __call__(self, free: np.ndarray, u: np.ndarray) -> None:
         lanes = (0,) * u.shape[1]
-        if not blocks.is_compiled(len(self.links.indices) * len(lanes)):
+        if len(self.links.indices) * len(lanes) < COMPILE_FROM:
             parts = (u, u, u) if self.groups is None else _summaries(self.groups, u, u, u)
             total, high, low = _summaries(self.links, *parts)
             pull, own, middle = self.factors.T[:, :, None]

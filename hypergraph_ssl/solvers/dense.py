@@ -7,6 +7,7 @@ from hypergraph_ssl.solvers import blocks
 from hypergraph_ssl.solvers.null_space import NullSpace
 from hypergraph_ssl.solvers.operators import Operator
 
+COMPILE_FROM = 600  # rows; a matrix is held for many products, which repay the wait
 _STRIP = 256  # rows
 
 
@@ -85,7 +86,7 @@ class Green:
 
 def _product(symmetric: np.ndarray, rows: np.ndarray, block: np.ndarray) -> np.ndarray:
     """``symmetric[:, rows] @ block``."""
-    if not blocks.is_compiled(symmetric.size):
+    if len(symmetric) < COMPILE_FROM:
         return (symmetric[rows].T @ block).astype(block.dtype, copy=False)
     from hypergraph_ssl.solvers.dense_kernel import GROUP, add_rows
 
