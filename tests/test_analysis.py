@@ -11,6 +11,7 @@ import pytest
 
 import hypergraph_ssl as hs
 from hypergraph_ssl import analysis
+from hypergraph_ssl.solvers.overlaps import gram
 from tests.helpers import clique_matrix, random_edges, random_hypergraph, read_edges
 
 seeds = pytest.mark.parametrize("seed", range(4))
@@ -102,6 +103,14 @@ def test_line_graph_when_every_hyperedge_holds_a_hub(s):
     assert np.array_equal(adjacency.toarray(), shared * (shared >= s))
 
 
+def test_overlaps_with_incidence_weights():
+    H, rng = analysis.random_hypergraph(300, 2_000, 20, 0), np.random.default_rng(0)
+    H = H.reweight(rng.random(2_000), incidence_weights=rng.random(40_000))
+    incidence = H.incidence().toarray()
+    expected = incidence * H.weights @ incidence.T * (1 - np.eye(300))
+    assert np.allclose(gram(H.by_node, H.by_edge, H.weights).toarray(), expected)
+
+
 def test_what_would_explode_is_refused():
     H = hs.Hypergraph([[0, i] for i in range(1, 20_000)])
     for call, advice in (
@@ -143,8 +152,9 @@ def test_cores_equal_repeated_pruning(seed, min_size, weighted):
         assert core.edges.tolist() == left
 
 
-def test_on_a_graph_everything_is_the_graph_measure():
-    graph = nx.barabasi_albert_graph(8_000, 2, seed=0)
+def test_on_a_graph_everything_is_the_graph_measure(monkeypatch):
+    monkeypatch.setattr("hypergraph_ssl.solvers.compiled.COMPILE_FROM", 0)
+    graph = nx.barabasi_albert_graph(2_000, 2, seed=0)
     graph.add_edges_from(nx.gnm_random_graph(300, 2_000, seed=0).edges)
     H = hs.Hypergraph(graph.edges())
     assert analysis.core_numbers(H).to_dict() == nx.core_number(graph)

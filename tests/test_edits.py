@@ -186,7 +186,8 @@ def test_duplicates_and_maximal_hyperedges(seed):
     assert H.maximal() == H.restrict(edges=expected)
 
 
-def test_maximal_hyperedges_of_a_large_hypergraph():
+def test_maximal_hyperedges_when_compiled(monkeypatch):
+    monkeypatch.setattr("hypergraph_ssl.solvers.compiled.COMPILE_FROM", 0)
     edges = random_edges(np.random.default_rng(0), n=100, m=1_000, largest=6)
     sets = list(map(set, edges))
     expected = [i for i, members in enumerate(sets) if not any(members < other for other in sets)]

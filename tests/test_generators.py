@@ -51,7 +51,7 @@ def test_chung_lu_has_the_expected_degrees_and_sizes():
     assert H.sizes().reshape(-1, 2).mean(axis=0) == pytest.approx([2, 8], rel=0.05)
 
 
-@pytest.mark.parametrize("n, m, density", [(9, 7, 0.9), (30, 40, 0.5), (600, 400, 0.3)])
+@pytest.mark.parametrize("n, m, density", [(9, 7, 0.9), (30, 40, 0.5), (1_000, 800, 0.3)])
 def test_configuration_model_is_exact(n, m, density):
     rng = np.random.default_rng(0)
     incidence = rng.random((n, m)) < 2 * density * rng.random((n, 1))

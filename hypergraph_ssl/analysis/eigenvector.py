@@ -2,10 +2,11 @@
 
 import numpy as np
 import pandas as pd
-from scipy.sparse.linalg import LinearOperator, eigsh
+from scipy.sparse.linalg import ArpackNoConvergence, LinearOperator, eigsh
 
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.solvers.laplacians import CliqueLaplacian
+from hypergraph_ssl.solvers.quadratic import ConvergenceError
 
 _DENSE = 100  # nodes
 
@@ -32,7 +33,16 @@ def eigenvector_centrality(hypergraph: Hypergraph, tol: float = 1e-8) -> pd.Seri
         scores = leading @ leading.sum(axis=0)
     else:
         matrix = LinearOperator((n, n), lambda x: links.spread(x.ravel()) / scale, dtype=float)
-        value, vector = eigsh(matrix, 1, which="LA", v0=np.ones(n), ncv=12, tol=tol)
+        restarts = max(200_000_000 // links.cost, 300)
+        try:
+            value, vector = eigsh(
+                matrix, 1, which="LA", v0=np.ones(n), ncv=12, maxiter=restarts, tol=tol
+            )
+        except ArpackNoConvergence:
+            raise ConvergenceError(
+                "The leading eigenvalues are too close to tell apart, as on a long chain. "
+                "Raise tol, or use pagerank."
+            ) from None
         # Components that tie come in an arbitrary mix, and the others with rounding noise.
         scores, labels = vector[:, 0], links.null_space.components
         squares, sums = np.bincount(labels, scores**2), np.bincount(labels, scores)

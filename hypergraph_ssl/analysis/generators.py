@@ -148,7 +148,7 @@ def _by_size(n: int, sizes: np.ndarray, draw: Callable[[np.ndarray, int], Any]) 
     starts = np.cumsum(sizes) - sizes
     members = np.empty(sizes.sum(), index_type(n))
     groups = Rows.grouping(sizes, sizes.max(initial=0) + 1)
-    for size in np.flatnonzero(groups.lengths()[1:]) + 1:
+    for size in (np.flatnonzero(groups.lengths()[1:]) + 1).tolist():
         step = max(_BATCH // size, 1)
         for first in range(0, len(groups[size]), step):
             edges = groups[size][first : first + step]

@@ -1,6 +1,7 @@
 """From a user's hyperedges to checked incidence arrays."""
 
 import array
+import contextlib
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Set
 from itertools import chain
 from typing import Any
@@ -61,8 +62,9 @@ def flatten(
             "read; for a DataFrame, from_table or from_pandas."
         )
     if is_named(hyperedges):
-        edges = ids.as_index(hyperedges.keys(), "hyperedge")
-        groups = list(hyperedges.values() if isinstance(hyperedges, Mapping) else hyperedges)
+        named: Any = hyperedges
+        edges = ids.as_index(named.keys(), "hyperedge")
+        groups = list(named.values() if isinstance(named, Mapping) else named)
     else:
         groups = hyperedges if isinstance(hyperedges, list) else list(hyperedges)
         edges = pd.RangeIndex(len(groups))
@@ -196,7 +198,10 @@ def _collection(group: Any, in_order: bool, kind: str, id: Hashable) -> Collecti
 
 
 def _members(groups: list[Collection[Hashable]]) -> np.ndarray:
-    try:  # unlike numpy, the array module takes integers and nothing else
-        return np.frombuffer(array.array("q", chain.from_iterable(groups)), np.int64)  # type: ignore
-    except (TypeError, OverflowError):
-        return np.fromiter(chain.from_iterable(groups), object)
+    for code in "Iq":  # unlike numpy, the array module takes integers and nothing else
+        with contextlib.suppress(TypeError, OverflowError):
+            members = np.asarray(array.array(code, chain.from_iterable(groups)))  # type: ignore
+            if code == "I" and members.max(initial=0) < 2**31:
+                return members.view(np.int32)
+            return members.astype(np.int64, copy=False).view(np.int64)
+    return np.fromiter(chain.from_iterable(groups), object)

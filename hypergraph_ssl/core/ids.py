@@ -124,8 +124,8 @@ def select(index: pd.Index, chosen: Any, kind: str) -> tuple[np.ndarray, bool]:
     if len(chosen) != len(index):
         raise ValueError(f"The mask has {len(chosen):,} values for {len(index):,} {kind}s.")
     by_id = isinstance(chosen, pd.Series) and not chosen.index.equals(index)
-    places = locate(index, as_index(chosen.index, kind), kind) if by_id else np.s_[:]
-    mask[places] = pd.array(chosen, "boolean").to_numpy(bool, na_value=False)
+    rows = locate(index, as_index(chosen.index, kind), kind) if by_id else slice(None)
+    mask[rows] = pd.array(chosen, "boolean").to_numpy(bool, na_value=False)
     return mask, True
 
 

@@ -117,8 +117,8 @@ def bipartite(
     widths = _widths(hypergraph)[owners]
     alpha = float(np.clip(600 / max(len(spokes), 1), 0.1, 0.6))
     ax.add_collection(LineCollection(spokes, colors=colors[owners], linewidths=widths, alpha=alpha))
-    area = _area(len(points)) / 3
-    ax.scatter(*centres[sizes > 0].T, s=area, marker="s", c="0.3", linewidths=0, zorder=2.5)
+    x, y = centres[sizes > 0].T
+    ax.scatter(x, y, s=_area(len(points)) / 3, marker="s", c="0.3", linewidths=0, zorder=2.5)
     return _finish(ax, points, marks)
 
 

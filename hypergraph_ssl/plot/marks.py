@@ -68,10 +68,11 @@ class Marks:
             colors = colormaps["viridis"].with_extremes(bad=_NO_LABEL)
             style = {"c": self.scores, "cmap": colors, "plotnonfinite": True}
         dots = ax.scatter(
-            *points.T,
+            points[:, 0],
+            points[:, 1],
             s=np.where(self.given, 2.2 * area, area),
             edgecolors=np.where(self.given, "black", "white").tolist(),
-            linewidths=np.where(self.given, 1.6, 0.5),
+            linewidths=np.where(self.given, 1.6, 0.5).tolist(),
             zorder=3,
             **style,
         )
