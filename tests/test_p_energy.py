@@ -116,6 +116,12 @@ def test_the_operator_converges_on_an_uneven_density(k, p):
     assert errors[1] < min(errors[0] / 4, 0.01)
 
 
+def test_labelling_with_the_p_energy():
+    x = np.linspace(0, 1, 50)[:, None]
+    result = hs.label(x, {0: "left", 49: "right"}, method=hs.PEnergy(x, 4, eps=0.1))
+    assert result.labels.tolist() == ["left"] * 25 + ["right"] * 25
+
+
 def test_the_constants():
     assert sigma_eta(1, "indicator") == pytest.approx(2 / 3)
     assert sigma_eta(3, "indicator") == pytest.approx(4 * np.pi / 15)

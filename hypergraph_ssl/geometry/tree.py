@@ -18,18 +18,34 @@ def as_dense(points: Points) -> np.ndarray:
 
 
 def nearest(points: Points, queries: Points, k: int, box: Any) -> tuple[np.ndarray, np.ndarray]:
-    tree = _tree(points, box)
-    workers = threads.count() if tree.n > 2_000 else 1
+    points = as_dense(points)
+    surplus = _surplus(points, k + 1)
+    kept = np.flatnonzero(~surplus).astype(index_type(len(points)))
+    tree = _tree(points[kept], box)
+    workers = threads.count() if len(points) > 2_000 else 1
     if queries is not None:
         distances, found = tree.query(as_dense(queries), range(1, k + 1), workers=workers)
-        return found.astype(index_type(tree.n)), distances
-    positions, distances = np.empty((tree.n, k), index_type(tree.n)), np.empty((tree.n, k))
-    for own in np.array_split(tree.indices, 1 + tree.n * k // _CHUNK):  # in cache-friendly order
-        lengths, found = tree.query(tree.data[own], k + 1, workers=workers)
+        return kept[found], distances
+    positions, distances = np.empty((len(points), k), kept.dtype), np.empty((len(points), k))
+    order = np.concatenate([kept[tree.indices], np.flatnonzero(surplus)])  # kind to the cache
+    for own in np.array_split(order, 1 + len(points) * k // _CHUNK):
+        lengths, found = tree.query(points[own], k + 1, workers=workers)
+        found = kept[found]
         # Among equal points any may come first: drop that one, and let it stand in for the query.
         positions[own] = np.where(found[:, 1:] == own[:, None], found[:, :1], found[:, 1:])
         distances[own] = lengths[:, 1:]
     return positions, distances
+
+
+def _surplus(points: np.ndarray, copies: int) -> np.ndarray:
+    """A mask of equal points beyond so many copies, on which a tree would take quadratic time."""
+    keys = points @ np.sqrt(np.arange(points.shape[1]) + np.pi)
+    order, result = keys.argsort(), np.zeros(len(points), bool)
+    if (keys[order[copies:]] == keys[order[:-copies]]).any():
+        starts = np.r_[True, (points[order[1:]] != points[order[:-1]]).any(axis=1)]
+        places = np.arange(len(points))
+        result[order] = places - np.maximum.accumulate(places * starts) >= copies
+    return result
 
 
 class Balls:

@@ -7,7 +7,7 @@ import numpy as np
 
 Kernel = str | Callable[[np.ndarray], Any]
 
-_NAMED = {"gaussian": lambda t: np.exp(-4 * t * t), "indicator": np.ones_like}
+_NAMED: dict[str, Any] = {"gaussian": lambda t: np.exp(-4 * t * t), "indicator": np.ones_like}
 
 
 def as_kernel(kernel: Kernel) -> Callable[[np.ndarray], np.ndarray]:

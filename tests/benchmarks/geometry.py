@@ -3,6 +3,7 @@
 All points are generated.
 """
 
+import gc
 from functools import partial
 from itertools import combinations
 from math import prod
@@ -59,7 +60,9 @@ def equation_4():
     hs.geometric_hypergraph(points[:5_000], 2 * eps, 4)
     ours, hypergraph = timed(lambda: hs.geometric_hypergraph(points, eps, 4))
     graph = hs.to_networkx(hs.epsilon_graph(points, eps))
+    gc.disable()  # the collector would take most of the peer's time
     theirs, weights = timed(lambda: networkx_cliques(graph, 4), repeats=1)
+    gc.enable()
     assert len(weights) == hypergraph.n_edges
     assert np.isclose(sum(weights), hypergraph.weights.sum())
     work = f"Equation 4 up to size 4, {hypergraph.n_edges:,} hyperedges"
