@@ -1,6 +1,7 @@
 """Analysis, against brute force, networkx and xgi."""
 
 from collections import Counter
+from inspect import signature
 from itertools import combinations, product
 from math import comb
 
@@ -303,6 +304,16 @@ def test_empty(edges, nodes):
 def test_errors(call, message):
     with pytest.raises(ValueError, match=message):
         call(hs.Hypergraph([["a", "b"]]))
+
+
+def test_a_graph_is_refused_by_name():
+    graph = hs.Hypergraph([[0, 1]]).clique_expansion()
+    for name in analysis.__all__:
+        function = getattr(analysis, name)
+        parameters = signature(function).parameters if callable(function) else {}
+        if "hypergraph" in parameters:
+            with pytest.raises(TypeError, match=r"got a hypergraph_ssl\.Graph"):
+                function(graph, *(1 for other in ("labels", "k") if other in parameters))
 
 
 @pytest.mark.parametrize("name", [None, "cora-coauthorship"])

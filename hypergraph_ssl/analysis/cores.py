@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from hypergraph_ssl.core.attributes import check_count
-from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
 from hypergraph_ssl.solvers.compiled import compiled
 
 
@@ -20,6 +20,7 @@ def core_numbers(
     >>> core_numbers(Hypergraph([[0, 1], [1, 2], [0, 2], [2, 3]])).tolist()
     [2, 2, 2, 1]
     """
+    check_hypergraph(hypergraph)
     by_edge, by_node = hypergraph.by_edge, hypergraph.by_node
     spare = _spare(hypergraph, min_size)
     shares = np.repeat(spare >= 0, by_edge.lengths()).astype(float)

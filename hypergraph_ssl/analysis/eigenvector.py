@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse.linalg import ArpackNoConvergence, LinearOperator, eigsh
 
-from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
 from hypergraph_ssl.solvers.laplacians import CliqueLaplacian
 from hypergraph_ssl.solvers.quadratic import ConvergenceError
 
@@ -23,6 +23,7 @@ def eigenvector_centrality(hypergraph: Hypergraph, tol: float = 1e-8) -> pd.Seri
     >>> eigenvector_centrality(Hypergraph([[0, 1], [1, 2]])).round(2).tolist()
     [0.5, 0.71, 0.5]
     """
+    check_hypergraph(hypergraph)
     links, n = CliqueLaplacian(hypergraph.by_edge, hypergraph.weights), hypergraph.n_nodes
     scale = links.degrees.max(initial=0)
     if scale == 0:

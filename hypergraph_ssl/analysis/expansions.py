@@ -10,7 +10,7 @@ import pandas as pd
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.attributes import check_choice, check_count
 from hypergraph_ssl.core.graph import Graph
-from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
 from hypergraph_ssl.solvers.laplacians import PairLaplacian
 from hypergraph_ssl.solvers.overlaps import gram, steps
 from hypergraph_ssl.solvers.rows import MAX_ENTRIES, Rows, index_type
@@ -32,6 +32,7 @@ def star_expansion(hypergraph: Hypergraph) -> Graph:
     >>> star_expansion(Hypergraph([[0, 1]])).nodes.tolist()
     [('node', 0), ('node', 1), ('edge', 0)]
     """
+    check_hypergraph(hypergraph)
     spokes = hypergraph._connecting.csr()
     spokes.data = spokes.data * np.repeat(hypergraph.weights, np.diff(spokes.indptr))
     names = [*zip(repeat("node"), hypergraph.nodes), *zip(repeat("edge"), hypergraph.edges)]
@@ -88,6 +89,7 @@ def line_graph(
 
 def sides(hypergraph: Hypergraph, on: Side) -> tuple[Rows, Rows, pd.Index]:
     """The incidences that connect, from this side and from the other, and this side's ids."""
+    check_hypergraph(hypergraph)
     check_choice(on, "on", "nodes", "edges")
     by_edge, by_node = hypergraph._connecting, hypergraph._connecting_by_node
     if on == "nodes":

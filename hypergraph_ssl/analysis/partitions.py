@@ -13,7 +13,7 @@ from scipy.special import bdtrc
 
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.attributes import check_choice
-from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
 from hypergraph_ssl.solvers.rows import Rows
 
 
@@ -32,7 +32,8 @@ def cut(hypergraph: Hypergraph, labels: Any, kind: Literal["whole", "clique"] = 
     check_choice(kind, "kind", "whole", "clique")
     if kind == "clique":
         return float(_boundaries(hypergraph, labels)[0].sum() / 2)
-    mixed = _tally(hypergraph._connecting, class_codes(hypergraph, labels)[0]).lengths() > 1
+    codes = class_codes(hypergraph, labels)[0]
+    mixed = _tally(hypergraph._connecting, codes).lengths() > 1
     return float(hypergraph.weights[mixed].sum())
 
 
@@ -72,7 +73,8 @@ def modularity(
     0.75
     """
     check_choice(kind, "kind", "linear", "majority", "strict")
-    tally = _tally(hypergraph.by_edge.with_values(None), class_codes(hypergraph, labels)[0])
+    codes = class_codes(hypergraph, labels)[0]
+    tally = _tally(hypergraph.by_edge.with_values(None), codes)
     owners, counts, sizes = tally.owners(), tally.csr().data, hypergraph.sizes()
     weights, d = hypergraph.weights[owners], sizes[owners]
     if not weights.any():
@@ -120,6 +122,7 @@ def class_codes(
     hypergraph: Hypergraph, labels: Any, partial: bool = False
 ) -> tuple[np.ndarray, pd.Index]:
     """Each node's class as a number, or −1 if ``partial`` lets it have none, and the classes."""
+    check_hypergraph(hypergraph)
     nodes = hypergraph.nodes
     if isinstance(labels, Mapping | pd.Series):
         places = ids.locate(nodes, ids.as_index(labels.keys(), "node"))
@@ -156,7 +159,8 @@ def _tally(rows: Rows, codes: np.ndarray) -> Rows:
 
 def _boundaries(hypergraph: Hypergraph, labels: Any) -> tuple[np.ndarray, np.ndarray]:
     """For each class, the clique weight from it to the others, and to all nodes."""
-    tally = _tally(hypergraph.by_edge, class_codes(hypergraph, labels)[0])
+    codes = class_codes(hypergraph, labels)[0]
+    tally = _tally(hypergraph.by_edge, codes)
     owners, inside = tally.owners(), tally.csr().data
     mass = inside * hypergraph.weights[owners] / hypergraph.sizes()[owners]
     totals = tally.sums()[owners]

@@ -8,7 +8,7 @@ import scipy.sparse as sp
 
 from hypergraph_ssl.analysis.expansions import overlaps, sides
 from hypergraph_ssl.core.components import connected_components
-from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
 from hypergraph_ssl.core.redundancy import first_equal
 
 _PATHS = 20_000_000  # of two steps, held at once
@@ -24,6 +24,7 @@ def summary(hypergraph: Hypergraph) -> pd.Series:
     components             2
     dtype: object
     """
+    check_hypergraph(hypergraph)
     sizes, degrees = hypergraph.sizes(), hypergraph.degrees()
     n, m, incidences = len(degrees), len(sizes), sizes.sum()
     components = np.bincount(connected_components(hypergraph))
@@ -79,6 +80,7 @@ def degree_assortativity(hypergraph: Hypergraph, weighted: bool = False) -> floa
     >>> round(degree_assortativity(Hypergraph([[0, 1], [0, 2], [0, 3]])), 6)
     -1.0
     """
+    check_hypergraph(hypergraph)
     members, degrees = hypergraph.by_edge.with_values(None).csr(), hypergraph.degrees(weighted)
     weights = hypergraph.weights if weighted else np.ones(hypergraph.n_edges)
     pairs = members.T @ (weights * (hypergraph.sizes() - 1))  # at each node

@@ -13,7 +13,7 @@ import scipy.sparse as sp
 
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.attributes import as_weights, check_count
-from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
 from hypergraph_ssl.solvers import blocks
 from hypergraph_ssl.solvers.rows import Rows, check_entries
 
@@ -29,6 +29,7 @@ def transition_matrix(hypergraph: Hypergraph) -> sp.csr_array:
     >>> transition_matrix(Hypergraph([[0, 1], [1, 2]], weights=[3, 1])).toarray()[1]
     array([0.375, 0.5  , 0.125])
     """
+    check_hypergraph(hypergraph)
     leave, arrive = _halves(hypergraph)
     reach = leave.with_values(None).csr() @ arrive.lengths()
     check_entries(
@@ -56,6 +57,7 @@ def random_walks(
     >>> random_walks(Hypergraph([["a", "b"], ["c"]]), ["c"], steps=2).tolist()
     [['c', 'c', 'c']]
     """
+    check_hypergraph(hypergraph)
     nodes, rng = hypergraph.nodes, np.random.default_rng(random_state)
     first = np.arange(len(nodes)) if starts is None else ids.locate(nodes, starts)
     check_entries(len(first) * check_count(steps, "steps"), "The walks", "Take them in batches.")
@@ -93,6 +95,7 @@ def pagerank(
     >>> pagerank(Hypergraph([["a", "b"], ["b", "c"]])).round(2).to_dict()
     {'a': 0.26, 'b': 0.48, 'c': 0.26}
     """
+    check_hypergraph(hypergraph)
     if not (0 <= alpha < 1 and 0 < tol < 1):
         raise ValueError(f"Expected 0 <= alpha < 1 and 0 < tol < 1, got {alpha} and {tol}.")
     n = hypergraph.n_nodes

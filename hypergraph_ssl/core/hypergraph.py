@@ -222,3 +222,13 @@ class Hypergraph(Additions, Changes):
 
     def _repr_html_(self) -> str:
         return display.html(self)
+
+
+def check_hypergraph(value: Any) -> None:
+    """Refuse anything else, such as a graph or another library's hypergraph."""
+    if not isinstance(value, Hypergraph):
+        kind = f"{type(value).__module__.partition('.')[0]}.{type(value).__name__}"
+        raise TypeError(
+            f"Expected a Hypergraph, got a {kind.removeprefix('builtins.')}. Build one with "
+            "Hypergraph, or convert with a function such as from_xgi."
+        )

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
 from hypergraph_ssl.plot.canvas import axes, literal
 
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ def size_distribution(hypergraph: Hypergraph, ax: Axes | None = None) -> Axes:
     >>> size_distribution(Hypergraph([[0, 1], [1, 2, 3]])).get_xlabel()
     'Size'
     """
+    check_hypergraph(hypergraph)
     return _distribution(hypergraph.sizes(), "Size", "Hyperedges", axes(ax))
 
 
@@ -34,6 +35,7 @@ def degree_distribution(hypergraph: Hypergraph, ax: Axes | None = None) -> Axes:
     >>> degree_distribution(Hypergraph([[0, 1], [1, 2, 3]])).get_xlabel()
     'Degree'
     """
+    check_hypergraph(hypergraph)
     return _distribution(hypergraph.degrees(), "Degree", "Nodes", axes(ax))
 
 

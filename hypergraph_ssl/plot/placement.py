@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist
 
 from hypergraph_ssl.analysis.expansions import star
 from hypergraph_ssl.core.components import connected_components
-from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
 from hypergraph_ssl.solvers.rows import Rows
 
 MAX_NODES, MAX_EDGES = 2_000, 5_000
@@ -48,6 +48,7 @@ def layout(hypergraph: Hypergraph) -> pd.DataFrame:
 
 def check_size(hypergraph: Hypergraph) -> None:
     """Refuse a hypergraph that no picture could show."""
+    check_hypergraph(hypergraph)
     if hypergraph.n_nodes > MAX_NODES or hypergraph.n_edges > MAX_EDGES:
         raise ValueError(
             f"A picture holds at most {MAX_NODES:,} nodes and {MAX_EDGES:,} hyperedges, not "

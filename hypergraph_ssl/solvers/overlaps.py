@@ -37,22 +37,26 @@ def gram(
     bounds, lengths = threads.balanced(rows.offsets, parts), np.empty(n, np.int32)
     pattern = rows.offsets, rows.indices, columns.offsets, columns.indices, least, lengths
     factors = (None, None, None) if weights is None else (weights, rows.values, columns.values)
-    room = [int(work // least)] * parts
-    if room[0] > _UNCOUNTED:
-        room = threads.run(lambda a, b: loop(*pattern, a, b, None, None, None, None, None), bounds)
-        if sum(room) > MAX_ENTRIES:
+    if (room := int(work // least)) > _UNCOUNTED:
+        counts = threads.run(lambda a, b: loop(*pattern, a, b, *[None] * 5), bounds)
+        if (room := sum(counts)) > MAX_ENTRIES:
             return None
 
-    def part(start: int, stop: int) -> tuple[np.ndarray, np.ndarray]:
-        indices = np.empty(max(room), np.int32)
-        values = None if weights is None else np.empty(max(room))
-        count = loop(*pattern, start, stop, indices, values, *factors)
-        return indices[:count], np.ones(count, bool) if values is None else values[:count]
+    def part(start: int, stop: int) -> tuple[int, np.ndarray, Any]:
+        indices, values = np.empty(room, np.int32), None if weights is None else np.empty(room)
+        return loop(*pattern, start, stop, indices, values, *factors), indices, values
 
-    indices, values = map(np.concatenate, zip(*threads.run(part, bounds), strict=True))
+    # Room costs nothing until it is written to, so the first part has enough for all.
+    (total, indices, values), *others = threads.run(part, bounds)
+    for count, more_indices, more_values in others:
+        indices[total : total + count] = more_indices[:count]
+        if values is not None:
+            values[total : total + count] = more_values[:count]
+        total += count
     offsets = np.zeros(n + 1, np.int32)
     np.cumsum(lengths, out=offsets[1:])
-    return sp.csr_array((values, indices, offsets), (n, n))
+    data = np.ones(total, bool) if values is None else values[:total]
+    return sp.csr_array((data, indices[:total], offsets), (n, n))
 
 
 def _meet(

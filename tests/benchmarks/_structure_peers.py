@@ -9,6 +9,7 @@ come last and follow one another, which saves rebuilding and leaves the peer a l
 
 import gc
 import json
+import os
 import random
 import signal
 import sys
@@ -180,7 +181,7 @@ def main(peer, folder, seconds, *names):
     subject = Subject(inputs, operations["build"], operations["largest component"])
     for name in [name for name in operations if name in names or not names]:
         arguments, result = subject.arguments(name), None
-        gc.collect()
+        gc.freeze()  # spares the peer the collector's passes over what it built before
         signal.alarm(0 if name == "build" else int(seconds))
         start = time.perf_counter()
         try:
@@ -198,3 +199,4 @@ def main(peer, folder, seconds, *names):
 
 if __name__ == "__main__":
     main(*sys.argv[1:])
+    os._exit(0)  # freeing the hypergraph would take seconds

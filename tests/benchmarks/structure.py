@@ -19,7 +19,7 @@ from tests.benchmarks import _structure_peers as peers
 from tests.benchmarks.harness import Row, data, peak_memory, timed
 
 DBLP, THREADS = "coauth-dblp-whatsnet", "threads-math-sx"
-CAPS = {DBLP: 2, THREADS: 3}  # seconds after which a peer is stopped
+CAPS = {DBLP: 1, THREADS: 2}  # seconds after which a peer is stopped
 
 # The fastest peer is xgi, except for these. Where two are close, both run.
 PEERS = {
@@ -85,7 +85,7 @@ def our_time(operation, subject, name):
     if name == "build":
         return timed(lambda: operation(*arguments))[0]
     operation(*map(copy.copy, arguments))  # loads any kernel
-    return timed(lambda: operation(*map(copy.copy, arguments)), budget=0.6)[0]
+    return timed(lambda: operation(*map(copy.copy, arguments)), budget=0.3)[0]
 
 
 def peer_times(dataset, names):
