@@ -39,10 +39,10 @@ def as_array(values: Iterable[Any]) -> np.ndarray:
 def wrap(ids: np.ndarray) -> pd.Index:
     """An Index of ids that are known to be distinct, with their types untouched."""
     if ids.dtype.kind != "i":
-        return pd.Index(ids, dtype=object, tupleize_cols=False, copy=True)
+        return pd.Index(ids.copy(), dtype=object, tupleize_cols=False, copy=False)
     if len(ids) == 0 or (ids[-1] == len(ids) - 1 and (ids == np.arange(len(ids))).all()):
         return pd.RangeIndex(len(ids))
-    return pd.Index(ids, dtype=np.int64, copy=True)
+    return pd.Index(ids.astype(np.int64), copy=False)  # pandas 2.2 ignores copy=True
 
 
 def as_index(values: Iterable[Hashable], kind: str) -> pd.Index:
