@@ -117,6 +117,12 @@ def test_an_edge_list():
     assert column("out.csv", "label") == [*"aaabbb", "", ""]
 
 
+def test_lines_skipped_in_a_label_file_are_reported():
+    save([["Mine"], ["node", "label"], [1, "a"]], "known.csv")
+    notes = facts("info", "edges.txt", "--labels", "known.csv")["notes"]
+    assert notes == ["known.csv: Lines skipped above the header: 1."]
+
+
 def test_without_an_output_the_table_is_piped():
     result = run("label", "edges.txt", "--labels", "known.csv")
     assert result.stdout.startswith("node,label,confidence,source\n1,a,1,given\n")
@@ -207,6 +213,12 @@ def test_info_and_convert():
     assert "--lossy" in run("convert", "out.hif.json", "out.txt", code=1).stderr
 
 
+def test_info_shows_how_each_column_of_a_table_would_link():
+    links = facts("info", "papers.csv")["links"]
+    assert [link["column"] for link in links] == PAPERS[0]
+    assert links[1] == {"column": "Authors", "values": 4, "shared": 2, "split": "';'"}
+
+
 def test_evaluate():
     save([range(10), range(10, 20)], "edges.txt")
     save([[node, "ab"[node // 10]] for node in range(20)], "known.csv")
@@ -252,7 +264,7 @@ def test_demo_and_the_command_that_follows_it():
         (("label", "nothing.csv"), 2, "does not exist"),
         (("label", *LINKED), 2, "--label COLUMN or --labels FILE"),
         (("label", "papers.csv", "--label", "Topic"), 1, "--link"),
-        (("info", "papers.csv"), 1, "--link"),
+        (("cluster", "papers.csv"), 1, "Its columns are 'id', 'Authors'"),
         (("label", *LINKED, "--label", "Topik"), 1, "Did you mean 'Topic'"),
         (("label", *LABELLED, "--text", "Topic"), 1, "holds the labels"),
         (("label", *LABELLED, "--feature", "Title"), 1, "row 1 has ' cell gene '"),

@@ -172,13 +172,17 @@ def suggest(
     run.progress("Choosing")
     known = {} if source.labels is None else source.labels
     best = hs.suggest(source.data, known, count, source.features, random_state=seed)
-    best = best.round({"confidence": 4})
+    best = best.round({"confidence": 4, "gain": 4})
     shown = best.rename_axis("node").reset_index()
     if source.table is not None:
         rows = source.nodes.get_indexer(best.index)
         best.insert(0, "row", rows + 1)
-        shown = best.assign(**{"begins": source.captions(rows)})
-    listing = shown.to_string(index=False, na_rep="") if len(best) else "Everything has a label."
+        shown = best.assign(begins=source.captions(rows))
+    listing = (
+        shown.astype(object).where(shown.notna(), "").to_string(index=False)
+        if len(best)
+        else "Everything has a label."
+    )
     run.finish(source.beside(best, label="predicted_label"), listing)
 
 

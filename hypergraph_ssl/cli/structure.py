@@ -64,12 +64,21 @@ def cluster(
 def info(as_json: bool, quiet: bool, **reading: Any) -> None:
     """Describe a file: its sizes, degrees and components.
 
+    For a table without --link, it shows how each column would link the rows.
+
     \b
     Example:
       hypergraph-ssl info papers.csv --link Authors --label Topic
     """
+    from hypergraph_ssl.io.sources import ALL, UnlinkedTableError
+
     run = Run(as_json, quiet)
-    source = run.read(reading)
+    try:
+        source = run.read(reading)
+    except UnlinkedTableError:
+        run.quiet = True
+        run.read({**reading, "link": [ALL]})
+        return run.finish()
     if isinstance(source.data, hs.Hypergraph):
         facts = hs.analysis.summary(source.data)
         if source.labels is not None:
@@ -151,7 +160,10 @@ def plot(output: Path, kind: str, as_json: bool, quiet: bool, **reading: Any) ->
     elif kind == "degrees":
         axes = hs.plot.degree_distribution(hypergraph)
     else:
-        axes = getattr(hs.plot, kind)(hypergraph, source.labels)
+        planar = source.data is not hypergraph and source.data.shape[1] == 2
+        axes = getattr(hs.plot, kind)(
+            hypergraph, source.labels, positions=source.data if planar else None
+        )
     with atomic_write(output) as file:
         axes.figure.savefig(file, format=format, bbox_inches="tight", dpi=150)
     run.finish()
@@ -160,7 +172,7 @@ def plot(output: Path, kind: str, as_json: bool, quiet: bool, **reading: Any) ->
 def _hypergraph(source: Source) -> hs.Hypergraph:
     if isinstance(source.data, hs.Hypergraph):
         return source.data
-    return hs.knn_hypergraph(source.data, min(10, len(source.data) - 1))
+    return hs.knn_hypergraph(source.data, max(min(10, len(source.data) - 1), 1))
 
 
 COMMANDS = [cluster, info, convert, plot]

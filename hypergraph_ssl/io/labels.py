@@ -96,7 +96,8 @@ def read_labels(
         nodes = data.index if isinstance(data, pd.DataFrame) else pd.RangeIndex(len(data))
         ordered = True
     name = Path(path).name
-    texts, classes = _columns(path, id, column, encoding)
+    table = read_table(path, expect=[id or "node", column or "label"], encoding=encoding)
+    texts, classes = _columns(table, path, id, column, encoding)
     if texts is None:
         if not ordered or len(classes) != len(nodes):
             raise ValueError(
@@ -121,6 +122,7 @@ def read_labels(
             f"{name} gives the node {texts[at]!r} two labels, "
             f"{first[positions[at]]!r} and {labels.iloc[at]!r}."
         )
+    first.attrs["notes"] = table.attrs["notes"] if len(classes) == len(table) else []
     return first.set_axis(nodes.take(first.index))
 
 
@@ -130,10 +132,9 @@ def _loose(text: str) -> str:
 
 
 def _columns(
-    path: PathLike, id: str | None, column: str | None, encoding: str
+    table: pd.DataFrame, path: PathLike, id: str | None, column: str | None, encoding: str
 ) -> tuple[np.ndarray | None, np.ndarray]:
     """The nodes' texts, if the file has any, and the labels'."""
-    table = read_table(path, expect=[id or "node", column or "label"], encoding=encoding)
     if table.shape[1] == 1 and len(str(table.columns[0]).split()) == 2:
         words = [text.split(None, 1) for text in [table.columns[0], *as_text(table.iloc[:, 0])]]
         if all(len(pair) == 2 for pair in words):  # separated by spaces

@@ -26,6 +26,10 @@ IMPLIED = {".npy": "points", ".cites": "citations", ".bib": "table", ".xlsx": "t
 NOT_A_CLASS = ("na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "unknown")
 
 
+class UnlinkedTableError(ValueError):
+    """The input is a table of records, but none of its columns was named."""
+
+
 @dataclass
 class Source:
     """What was read. ``table`` is the user's own, where its rows are the nodes."""
@@ -121,7 +125,12 @@ class Request:
         return None if self.labels else self.label
 
     def _hypergraph(self) -> Hypergraph:
-        hypergraph = read(self.path, self.format, self.encoding, separator=self.separator)
+        try:
+            hypergraph = read(self.path, self.format, self.encoding, separator=self.separator)
+        except ValueError as error:
+            if self.format is None and "--link" in str(error):  # a table's header was recognised
+                self._from_table(read_table(self.path, encoding=self.encoding))
+            raise
         decimals = (re.fullmatch(r"-?\d*\.\d+(e.\d+)?", str(node)) for node in hypergraph.nodes)
         if self.format is None and hypergraph.n_nodes and all(decimals):
             raise ValueError(
@@ -134,9 +143,10 @@ class Request:
         if table.empty:
             raise ValueError(f"{self.path.name} has a header but no rows.")
         if not (self.link or self.text or self.feature):
-            raise ValueError(
+            raise UnlinkedTableError(
                 f"Say what relates the rows of {self.path.name}, with --link, --text or --feature. "
-                f"Its columns are {', '.join(map(repr, table.columns))[:2000]}."
+                f"Its columns are {', '.join(map(repr, table.columns))[:2000]}. "
+                "(For an edge list, add --format edgelist and --separator.)"
             )
         if self.text and self.feature:
             raise ValueError("Use either --text or --feature, not both.")
@@ -186,9 +196,14 @@ class Request:
 
     def _labelled(self, source: Source) -> Source:
         options: dict[str, Any] = {"missing": self.missing, "keep_case": self.keep_case}
+        if source.nodes.empty and (self.labels or self.label):
+            raise ValueError(f"{self.path.name} is empty.")
         if self.labels:
             options.update(id=self.id, column=self.label, encoding=self.encoding)
             source.labels = read_labels(self.labels, source.data, **options)
+            source.notes += [
+                f"{self.labels.name}: {x}" for x in source.labels.attrs.get("notes", ())
+            ]
         elif self.label:
             table = source.table
             if table is None:
