@@ -1,0 +1,41 @@
+site_name: hypergraph_ssl
+theme: readthedocs
+validation:
+  omitted_files: warn
+  anchors: warn
+markdown_extensions: [tables, toc]
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          options:
+            docstring_style: numpy
+            docstring_options: {warn_unknown_params: false}
+            inherited_members: true
+            show_source: false
+            show_bases: false
+            show_root_heading: true
+            show_root_full_path: false
+            heading_level: 3
+nav:
+  - index.md
+  - hypergraphs.md
+  - labelling.md
+  - auto.md
+  - methods.md
+  - bibliographies.md
+  - commands.md
+  - points.md
+  - energies.md
+  - regression.md
+  - clustering.md
+  - analysis.md
+  - formats.md
+  - datasets.md
+  - switching.md
+  - benchmarks.md
+  - paper.md
+  - architecture.md
+  - changelog.md
+  - reference.md
