@@ -1,8 +1,9 @@
-"""The eigensolver against dense decompositions and closed forms."""
+"""The eigensolver against ARPACK, dense decompositions and closed forms."""
 
 import numpy as np
 import pytest
 import scipy.sparse as sp
+from scipy.sparse.linalg import eigsh
 
 import hypergraph_ssl as hs
 from hypergraph_ssl.solvers import eigen, lanczos, subspace
@@ -33,7 +34,7 @@ def check(operator, values, vectors, expected):
 def method(request, monkeypatch):
     monkeypatch.setattr(eigen, "_RESCUE_ROWS", 0)
     if request.param != "as planned":
-        monkeypatch.setattr(lanczos, "is_thin", lambda matrix: False)
+        monkeypatch.setattr(lanczos, "search", lambda *_: None)
     if request.param == "descent":
         monkeypatch.setattr(subspace, "_ROUNDS", 0)
 
@@ -46,12 +47,18 @@ def test_small_hypergraphs(seed):
     check(operator, *eigenpairs(operator, 12), expected)
 
 
-@pytest.mark.parametrize("d", [2, 6])
-def test_point_clouds(method, d):
-    G = hs.Graph(cloud(900, d))
+@pytest.mark.parametrize(("n", "d"), [(3_000, 2), (900, 6)])
+def test_point_clouds(method, n, d):
+    G = hs.Graph(cloud(n, d))
     operator = G.operator.normalized()
-    expected = np.linalg.eigvalsh(G.laplacian(normalized=True).toarray())[:20]
+    expected = np.sort(eigsh(G.laplacian(normalized=True), 20, sigma=-1e-3)[0])
     check(operator, *eigenpairs(operator, 20), expected)
+
+
+def test_many_neighbours_a_node(method):
+    G = hs.knn_graph(np.random.default_rng(0).random((1_200, 3)), 100)
+    expected = np.linalg.eigvalsh(G.laplacian(normalized=True).toarray())[:12]
+    check(G.operator.normalized(), *eigenpairs(G.operator.normalized(), 12), expected)
 
 
 def test_factored_hypergraph_with_hubs(method):

@@ -57,7 +57,7 @@ def test_minimize(matrix_free, exponent, normalized):
     np.testing.assert_allclose(found.values[40:], expected, atol=1e-5)
 
 
-@pytest.mark.parametrize(("n", "factor_entries"), [(1_000, 0), (7_000, 1e8)])
+@pytest.mark.parametrize(("n", "factor_entries"), [(2_001, 0), (7_000, 1e8)])
 def test_the_error_is_relative_across_a_long_path(matrix_free, monkeypatch, n, factor_entries):
     """Cosines are the eigenvectors. The first case gets a polynomial, the second factors."""
     monkeypatch.setattr(real_powers, "_FACTOR_ENTRIES", factor_entries)

@@ -103,12 +103,7 @@ class EigenmapRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):
         if count is None and self.smoothness is not None:
             count = rules.theorem_count(known, self.dimension_, self.smoothness, self.radius)
             count = min(count, max(known - (known < len(y)), 1))
-        if self.eps is not None:
-            scales = [self.eps]
-        else:
-            scales = rules.length_scales(points, count if self.smoothness else None)
-        trials = (self._try(points, nodes, targets, eps, count) for eps in scales)
-        _, self.eps_, weighted, fits = min(trials, key=lambda trial: trial[0])
+        self.eps_, weighted, fits = self._search(points, nodes, targets, count)
         if count is None and self.rule == "lepski":
             fits.counts = fits.gather(lambda part, _: rules.lepski(part, self.dimension_))
 
@@ -144,24 +139,27 @@ class EigenmapRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):
         check_entries(entries, "The eigenvectors", "A larger eps leaves fewer components.")
         return np.hstack([self._null.toarray(), self._vectors])[self._nodes]
 
-    def _try(
-        self,
-        points: np.ndarray,
-        nodes: np.ndarray,
-        targets: np.ndarray,
-        eps: float,
-        count: int | None,
-    ) -> tuple[tuple[int, float], float, WeightedLaplacian, Fits]:
-        """The fits at one length scale, led by what ranks them."""
-        graph, peak = epsilon_graph(points, eps, kernel=self.kernel), as_kernel(self.kernel)
-        weighted = WeightedLaplacian(
-            graph, eps, self.p, self.q, self.r, peak(np.zeros(1))[0], counts=np.bincount(nodes)
-        )
-        del graph
-        basis = Basis(weighted.symmetric, weighted.links, weighted.mass, nodes)
-        fits = Fits(basis, targets, count, self.max_components)
-        surplus = 0 if count is None else max(basis.null.shape[1] - count, 0)
-        return (surplus, fits.score()), eps, weighted, fits
+    def _search(
+        self, points: np.ndarray, nodes: np.ndarray, targets: np.ndarray, count: int | None
+    ) -> tuple[float, WeightedLaplacian, Fits]:
+        """The best length scale, with its Laplacian and its fits."""
+        if self.eps is not None:
+            scales = [self.eps]
+        else:
+            scales = rules.length_scales(points, count if self.smoothness else None)
+        peak, counts = as_kernel(self.kernel)(np.zeros(1))[0], np.bincount(nodes)
+        best, lowest = None, (np.inf, np.inf)
+        for eps in scales:
+            graph = epsilon_graph(points, eps, kernel=self.kernel)
+            weighted = WeightedLaplacian(graph, eps, self.p, self.q, self.r, peak, counts=counts)
+            del graph
+            basis = Basis(weighted.symmetric, weighted.links, weighted.mass, nodes)
+            fits = Fits(basis, targets, count, self.max_components, best[2] if best else None)
+            surplus = 0 if count is None else max(basis.null.shape[1] - count, 0)
+            if (rank := (surplus, fits.score())) < lowest:
+                best, lowest = (eps, weighted, fits), rank
+        assert best is not None
+        return best
 
     def _check_parameters(self) -> None:
         if self.rule not in ("gcv", "lepski"):

@@ -1,5 +1,7 @@
 """Projections on the K lowest eigenvectors, for all K at once, and the choice among them."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 
 import numpy as np
@@ -12,6 +14,7 @@ from hypergraph_ssl.solvers.operators import Operator
 PENALTY = 1.3  # what a degree of freedom counts for; plain cross-validation has 1
 _FIRST = 44  # eigenvectors computed at first
 _ROOM = 0.7  # the share of them that a choice may use without a look at more
+_BEHIND = 0.02  # the share by which a score must be worse for its basis to stop growing
 _PATTERN = 4.0  # standard deviations from which residuals are not noise
 
 
@@ -139,11 +142,21 @@ class Fits:
     """A `Projection` for each set of targets that are missing (NaN) at the same rows.
 
     With ``count``, the basis gets so many vectors, null ones included. Otherwise it grows until
-    cross-validation has room for its choices, up to ``limit`` vectors beside the null ones.
+    cross-validation has room for its choices, up to ``limit`` vectors beside the null ones,
+    or until it falls behind the ``rival`` fits on another basis.
     """
 
-    def __init__(self, basis: Basis, targets: np.ndarray, count: int | None, limit: int) -> None:
-        self.basis, self.n_targets, known = basis, targets.shape[1], ~np.isnan(targets)
+    def __init__(
+        self,
+        basis: Basis,
+        targets: np.ndarray,
+        count: int | None,
+        limit: int,
+        rival: Fits | None = None,
+    ) -> None:
+        self.basis, known = basis, ~np.isnan(targets)
+        self.counts = np.empty(targets.shape[1], int)  # the chosen k of each target
+        self.outgrown: dict[int, float] = {}  # the score at each size that was too small
         groups: dict[bytes, list[int]] = {}
         for column, seen in enumerate(known.T):
             groups.setdefault(seen.tobytes(), []).append(column)
@@ -156,13 +169,15 @@ class Fits:
                 (columns, Projection(basis, targets[:, columns], known[:, columns[0]], faint))
                 for columns in groups.values()
             ]
-            full = count or size >= limit or basis.is_exhausted()
-            if full or not any(part.is_cramped() for _, part in self.parts):
+            for columns, part in self.parts:
+                self.counts[columns] = len(basis.values) if count else part.best()
+            if count or size >= limit or basis.is_exhausted():
                 break
-            size = min(int(2.5 * size), limit)
-        self.counts = np.empty(self.n_targets, int)  # the chosen k of each target
-        for columns, part in self.parts:
-            self.counts[columns] = len(basis.values) if count else part.best()
+            if rival and self.score() > rival.outgrown.get(size, np.inf) + _BEHIND:
+                break
+            if not any(part.is_cramped() for _, part in self.parts):
+                break
+            self.outgrown[size], size = self.score(), min(int(2.5 * size), limit)
 
     def gather(self, function: Callable[[Projection, np.ndarray], np.ndarray]) -> np.ndarray:
         """A function of each projection and its counts, with the targets along the last axis."""

@@ -1,8 +1,8 @@
 """The lowest eigenpairs of an operator.
 
 The null vectors are known exactly, so only the rest of the spectrum is searched. Small operators
-are decomposed whole. Long, thin graphs are factored, for Lanczos iteration on the inverse. All
-others get polynomial filters, then preconditioned descent if those are slow.
+are decomposed whole. Graphs that are long and thin, or have many neighbours a node, get Lanczos
+iteration. All others get polynomial filters, then preconditioned descent if those are slow.
 """
 
 from collections.abc import Iterator
@@ -112,8 +112,8 @@ def _rank(operator: Operator) -> int:
 
 def _search(operator: Operator, count: int, tol: float) -> tuple[np.ndarray, np.ndarray]:
     rank, width = _rank(operator), Subspace.width(count)
-    crowded = rank <= _RESCUE_ROWS and rank**3 < 100 * width * operator.cost
-    if rank > max(_DENSE_ROWS, 8 * width) and not crowded:
+    crowded = rank <= _RESCUE_ROWS and rank**3 < 20 * width * operator.cost
+    if rank > max(_DENSE_ROWS, 5 * width) and not crowded:
         try:
             return _iterative(operator, count, tol)
         except ConvergenceError:

@@ -56,8 +56,8 @@ class Written(Operator):
 
     @staticmethod
     def suits(operator: Operator) -> bool:
-        """Whether the matrix is hardly larger than the operator, and large enough for a kernel."""
-        return _is_explicit(operator) and blocks.is_compiled(operator.cost * blocks.WIDTH)
+        """Whether the matrix is hardly larger than the operator, and worth the wait for a kernel."""
+        return (operator.size > 2_000 or operator.cost > 60_000) and _is_explicit(operator)
 
     def apply(self, block: np.ndarray) -> np.ndarray:
         return blocks.product(self.rows, block)

@@ -51,7 +51,7 @@ class Subspace:
             if self.converged:
                 return
             values, wanted = self.values, self.values[self.count - 1]
-            low = max(values[-1], 1.1 * wanted)
+            low = max(values[-1], wanted + 0.1 * min(wanted, high - wanted))
             if not 0 < low < 0.98 * high:
                 return
             recurrence = Recurrence(self.operator, low, high, self.matrix)

@@ -18,7 +18,7 @@ import hypergraph_ssl as hs
 from tests.benchmarks.harness import Row, timed
 
 PEER_SECONDS = 20
-DRAWS = 12  # of the noise, as columns of one fit
+DRAWS = 12  # of the noise, as columns of one fit: they share ε, and each has its own K
 
 
 def run():
@@ -134,26 +134,37 @@ def adaptivity():
         lambda shape: rng.beta(1, 2, shape),
         lambda shape: rng.beta(4, 4, shape),
     ]
-    ratios = {"gcv": [], "lepski": []}
+    cases = []
     for d, density, noise in product((1, 2), densities, (0.1, 0.3, 1)):
         X = density((n, d))
         truth = np.tile(functions(X), DRAWS)
         Y = truth + noise * rng.standard_normal(truth.shape)
         model = hs.EigenmapRegressor().fit(X, Y)
+        lepski = hs.EigenmapRegressor(eps=model.eps_, rule="lepski").fit(X, Y)
         every = hs.EigenmapRegressor(300, eps=model.eps_).fit(X, Y[:, 0])
-        fit, best = np.zeros(Y.shape), np.inf
+
+        def errors(fit, truth=truth):
+            """A row a draw, a column a function."""
+            return ((fit - truth) ** 2).mean(axis=0).reshape(DRAWS, -1)
+
+        fit, path = np.zeros(Y.shape), []
         for v in every.eigenvectors_.T:
             fit += np.outer(v, every.weights_ * v @ Y / n)
-            best = np.minimum(best, ((fit - truth) ** 2).mean(axis=0))
-        lepski = hs.EigenmapRegressor(eps=model.eps_, rule="lepski").fit(X, Y)
-        for rule, found in ("gcv", model), ("lepski", lepski):
-            errors = ((found.fitted_ - truth) ** 2).mean(axis=0)
-            ratios[rule].extend(errors.reshape(DRAWS, -1).sum(0) / best.reshape(DRAWS, -1).sum(0))
-    work = "Squared error over that of each draw's best K in hindsight"
-    for rule, name, limit in ("gcv", "no argument", 1.5), ("lepski", "Lepski's rule", None):
-        cases = np.array(ratios[rule])
-        note = f"{len(cases)} cases, {np.sum(cases > 1.5)} above 1.5, the worst {cases.max():.2f}"
-        yield Row(f"{work}, {name}: mean", cases.mean(), unit="", at_most=limit, note=note)
+            path.append(errors(fit))
+        chosen = [errors(each.fitted_).mean(axis=0) for each in (model, lepski)]
+        cases.append([*chosen, np.mean(path, axis=1).min(0), np.min(path, axis=0).mean(0)])
+    default, lepski, fixed, each = np.hstack(cases)
+    for name, ratios, limit in [
+        ("the best K in hindsight, no argument", default / fixed, 1.5),
+        ("the best K for each draw of the noise, no argument", default / each, 1.5),
+        ("the best K in hindsight, Lepski's rule", lepski / fixed, None),
+    ]:
+        note = (
+            f"mean of {len(ratios)} cases; {sum(ratios > 1.5)} above 1.5, worst {max(ratios):.2f}"
+        )
+        yield Row(
+            f"Squared error over that of {name}", ratios.mean(), unit="", at_most=limit, note=note
+        )
 
 
 def manifolds():
