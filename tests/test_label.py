@@ -10,7 +10,7 @@ import scipy.sparse as sp
 
 import hypergraph_ssl as hs
 from hypergraph_ssl.learning import blend
-from hypergraph_ssl.learning.links import Damped
+from hypergraph_ssl.learning.links import damped as damp
 from tests.helpers import (
     clique_matrix,
     draw_labels,
@@ -62,12 +62,13 @@ def test_bad_labels_are_named(labels, error, message):
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_damping_divides_a_weight_by_the_roots_of_its_degrees(seed):
+@pytest.mark.parametrize("unit", [1, 1e60])
+def test_damping_divides_a_weight_by_the_roots_of_its_degrees(seed, unit):
     H, edges = random_hypergraph(seed)
     weights = clique_matrix(edges, H.weights, 12)
     degrees = np.maximum(weights.sum(axis=1), 1e-9)
     expected = laplacian(weights / np.sqrt(np.outer(degrees, degrees)))
-    damped = Damped(H.clique_expansion().operator)
+    damped = damp(hs.Hypergraph(edges, H.weights * unit, range(12)).clique_expansion().operator)
     np.testing.assert_allclose(damped @ np.eye(12), expected, atol=1e-12)
     np.testing.assert_allclose(damped.dense(), expected, atol=1e-12)
     star = damped.sketch().toarray()
@@ -141,6 +142,13 @@ def test_labels_crowded_at_one_end_still_reach_along_a_chain():
     chain = hs.Hypergraph(np.column_stack([np.arange(4000), np.arange(1, 4001)]))
     labels = hs.label(chain, {**dict.fromkeys(range(500), "a"), 4000: "b"}).labels
     assert (labels[:1500] == "a").all() and (labels[3500:] == "b").all()
+
+
+def test_a_chain_whose_weights_span_twelve_orders_changes_class_once():
+    weights = 10 ** np.random.default_rng(0).uniform(-6, 6, 4000)
+    chain = hs.Hypergraph(np.column_stack([np.arange(4000), np.arange(1, 4001)]), weights)
+    labels = hs.label(chain, {0: "a", 4000: "b"}).labels
+    assert labels.tolist() == sorted(labels)
 
 
 def test_ids_and_order_do_not_change_a_validated_result():

@@ -97,7 +97,8 @@ def _by_variance(
     """
     size, degrees = laplacian.size, laplacian.diagonal()
     leak = _LEAK * (np.median(degrees[degrees > 0]) if degrees.any() else 1)
-    solver, first, gains = QuadraticSolver(laplacian), len(rows), []
+    solver, first = QuadraticSolver(laplacian), len(rows)
+    gains: list[float] = []
 
     def covariance_times(x: np.ndarray) -> np.ndarray:
         fixed = rows, np.zeros((len(rows), x.shape[1]))

@@ -12,7 +12,8 @@ from hypergraph_ssl.learning.method import Method, Scorer, Scores
 from hypergraph_ssl.learning.task import Data, Known
 
 _FOLDS = 4
-_ENOUGH = 600  # held-out labels, after which no further fold is scored
+_ENOUGH = 1_000  # held-out labels, after which no further fold is scored
+_FEWEST = 10  # held-out labels that give an estimate of the accuracy
 _SAMPLE = 2_000  # labels in one fold, and unlabelled nodes that stand for the rest
 
 
@@ -44,48 +45,53 @@ class AutoScorer:
         self.keys = folds.node_keys(links.data.nodes, links.operator.diagonal())
 
     def __call__(self, known: Known) -> Scores:
-        names, reached = list(self.candidates.prior), self.links.reached(known.rows)
+        reached = self.links.reached(known.rows)
         logits = np.zeros((len(reached), len(known.classes)), np.float32)
         shares, accuracy = {}, None
         if len(known.classes) > 1:
-            model, accuracy = self._validate(known, reached)
-            logits += model.offsets
+            prior = self.candidates.prior(len(known.classes))
+            model, accuracy = self._validate(known, reached, prior)
+            weights = dict(zip(prior, model.weights.tolist(), strict=True))
             for name, scores in self.candidates(known):
-                logits += np.float32(model.weights[names.index(name)]) * scores
-            total = model.weights.sum() or 1
-            shares = {n: float(w / total) for n, w in zip(names, model.weights, strict=True)}
+                scores *= weights[name]
+                logits += scores
+            logits += model.offsets
+            shares = {name: w / sum(weights.values()) for name, w in weights.items() if w > 0}
         self._restrict(logits, known)
         probabilities = blend.softmax(logits)
         probabilities[~reached] = np.nan
         return Scores(probabilities, probabilities, shares, accuracy)
 
-    def _validate(self, known: Known, reached: np.ndarray) -> tuple[blend.Blend, float | None]:
-        """The blend that suits held-out labels, and its accuracy on them."""
-        names = list(self.candidates.prior)
-        prior = np.array(list(self.candidates.prior.values()))
+    def _validate(
+        self, known: Known, reached: np.ndarray, prior: dict[str, float]
+    ) -> tuple[blend.Blend, float | None]:
+        """The blend that suits held-out labels, and its accuracy on them if they are typical."""
+        start = np.array(list(prior.values()))
         dealt = folds.deal(known, np.lexsort((self.keys[known.rows], known.codes)), _FOLDS)
         others = np.flatnonzero(reached & ~known.mask(len(reached)))
         if len(others) > _SAMPLE and dealt:
             others = folds.thinned(others[np.argsort(self.keys[others])], _SAMPLE)
-        held, unlabelled, asked = [], [], []
+        held: list[np.ndarray] = []
+        unlabelled, asked = [], []
         for fold in dealt:
             fold = folds.thinned(fold, _SAMPLE)
             rest = known.without(fold)
             if not len(fold := fold[self.links.reached(rest.rows)[known.rows[fold]]]):
                 continue
             rows = np.r_[known.rows[fold], others[len(held) :: len(dealt)]]
-            scores = np.empty((len(names), len(rows), len(known.classes)), np.float32)
-            for name, values in self.candidates(rest):
-                scores[names.index(name)] = values[rows]
+            found = {name: values[rows] for name, values in self.candidates(rest)}
+            scores = np.array([found[name] for name in prior])
             held.append(scores[:, : len(fold)])
             unlabelled.append(scores[:, len(fold) :])
             asked.append(fold)
             if sum(map(len, asked)) >= _ENOUGH:
                 break
         if not held:
-            return blend.Blend(prior, np.zeros(len(known.classes))), None
+            return blend.Blend(start, np.zeros(len(known.classes))), None
         scores, codes = np.hstack(held), known.codes[np.concatenate(asked)]
-        model, importance = blend.fit(prior, scores, codes, np.hstack(unlabelled))
+        model, importance = blend.fit(start, scores, codes, np.hstack(unlabelled))
+        if len(codes) < _FEWEST or np.sum(known.counts() == 1) > len(known.rows) / 4:
+            return model, None
         right = model.probabilities(scores).argmax(axis=1) == codes
         return model, float(np.average(right, weights=importance))
 
@@ -98,7 +104,8 @@ class AutoScorer:
         borders = laplacian.spread(unlabelled.astype(float))[known.rows] > 0
         allowed = np.zeros((null.count, logits.shape[1]), bool)
         allowed[null.components[known.rows[borders]], known.codes[borders]] = True
-        rows = np.flatnonzero((allowed.any(axis=1) & ~allowed.all(axis=1))[null.components])
+        counts = allowed.sum(axis=1)[null.components]
+        rows = np.flatnonzero((counts > 0) & (counts < logits.shape[1]))
         allowed, part = allowed[null.components[rows]], logits[rows]
         best = part.max(axis=1, where=allowed, initial=-np.inf, keepdims=True)
         logits[rows] = np.where(allowed, part, np.minimum(part, best - 1))

@@ -28,53 +28,76 @@ _TIE = 0.01
 class Candidates:
     """Set up once; each call scores every node under one set of labels.
 
-    Attributes
-    ----------
-    prior : dict
-        Each candidate's weight in the blend before any label is held out.
+    The candidates of structure never see the features, so useless features cannot spoil them.
     """
 
     def __init__(self, links: Links, solves: int) -> None:
         data, original = links.data, links.original
-        self.links, self.clique = links, QuadraticSolver(links.operator, solves)
+        self.links, self.clique = links, QuadraticSolver(links.structure, solves)
         self.operator = self.clique.operator
         self.hohl = None
         if original.cost <= HOHL_UP_TO and original.contrast <= _HOHL_CONTRAST:
             graph = Data(Graph._from_operator(original, data.nodes))
             self.hohl = HOHL().energy(data if data.points is None else graph).solver(solves)
-        self.regressions = _regressions(links)
-        others = ["clique", *self.regressions]
-        others += ["hohl"] * (self.hohl is not None)
-        others += ["components"] * (self.operator.null_space.count > 1)
-        self.prior = {"consensus": 1.5, "neighbours": 2.0, **dict.fromkeys(others, 0.5)}
+        self.regressions: dict[str, ridge.Regression] = {}
+        if isinstance(original, CliqueLaplacian):
+            penalty = 0.05 if data.features is None else 1.0
+            self.regressions["hyperedges"] = ridge.on_hyperedges(original, penalty)
+        if (points := data.points) is not None:
+            rows = scaled(points) if sp.issparse(points) else standardized(points)
+            self.regressions["coordinates"] = ridge.on_matrix(rows, 0.1)
         if data.features is not None:
-            covered = data.features.present.mean()
-            self.prior = {name: (1 - 0.6 * covered) * w for name, w in self.prior.items()}
-            self.prior["self-training"] = 4 * covered
+            self.joint = QuadraticSolver(links.operator, solves)
+            self.on_features = ridge.on_matrix(data.features.rows, 2.0)
+            self.on_smoothed = ridge.on_matrix(links.smoothed_coordinates(), 2.0)
+
+    def prior(self, n_classes: int) -> dict[str, float]:
+        """Each candidate's weight in the blend before any label is held out."""
+        weights = {"consensus": 1.5, "neighbours": 2.0, "clique": 0.5}
+        weights |= {"hohl": 0.5} if self.hohl is not None else {}
+        weights |= {"components": 0.5} if self.operator.null_space.count > 1 else {}
+        weights |= dict.fromkeys(self.regressions, 0.5)
+        factor = 1 + 0.2 * np.log(n_classes - 1)  # a winner has more rivals to outscore
+        if (features := self.links.data.features) is None:
+            return {name: factor * weight for name, weight in weights.items()}
+        covered = features.present.mean()
+        weights = {name: factor * (1 - 0.7 * covered) * w for name, w in weights.items()}
+        return weights | {"joint": 0.5, "features": 0.2, "self-training": 4 * covered}
 
     def __call__(self, known: Known) -> Iterator[tuple[str, np.ndarray]]:
-        """Each candidate's name and float32 scores, one at a time to spare memory."""
+        """Each candidate's name and float32 scores, one at a time and the caller's to change."""
+        yield from self._of_structure(known)
+        if self.links.data.features is not None:
+            yield from self._of_features(known)
+
+    def _of_structure(self, known: Known) -> Iterator[tuple[str, np.ndarray]]:
         rows, footing = known.rows, Footing(self.operator, known)
         one_hot = known.one_hot(np.float32)
         centred = one_hot - one_hot.mean(axis=0)
         scores = _interpolate(self.clique, rows, centred)
         if self.hohl is not None:
             yield "hohl", footing.spread(self._higher_order(rows, centred, scores))
-        yield "clique", footing.spread(scores)
-        scores = self._consensus(scores.copy(), rows, one_hot, footing)
-        yield "consensus", footing.spread(scores)
+        yield "clique", footing.spread(scores).copy()
+        yield "consensus", footing.spread(self._consensus(scores, rows, one_hot, footing))
         del scores
         yield "neighbours", self._neighbours(rows, one_hot, footing)
         for name, regression in self.regressions.items():
-            scores = regression(rows, centred)
-            if name == "self-training":
-                scores[rows] = centred
-                scores = _beliefs(2 * _SHARPNESS * smooth(self.operator, scores, 0.6, 4))
-                scores[rows] = one_hot
-                scores = regression(np.arange(len(scores)), scores - scores.mean(axis=0))
-            yield name, footing.regressed(scores)
-        if "components" in self.prior:
+            yield name, footing.regressed(regression(rows, centred))
+        if self.operator.null_space.count > 1:
             yield "components", self._components(known)
+
+    def _of_features(self, known: Known) -> Iterator[tuple[str, np.ndarray]]:
+        rows, footing = known.rows, Footing(self.joint.operator, known)
+        one_hot = known.one_hot(np.float32)
+        centred = one_hot - one_hot.mean(axis=0)
+        yield "joint", footing.spread(_interpolate(self.joint, rows, centred))
+        yield "features", footing.regressed(self.on_features(rows, centred))
+        scores = self.on_smoothed(rows, centred)
+        scores[rows] = centred
+        scores = _beliefs(2 * _SHARPNESS * smooth(self.joint.operator, scores, share=0.6, steps=4))
+        scores[rows] = one_hot
+        scores = self.on_smoothed(np.arange(len(scores)), scores - scores.mean(axis=0))
+        yield "self-training", footing.regressed(scores)
 
     def _higher_order(
         self, rows: np.ndarray, targets: np.ndarray, clique: np.ndarray
@@ -123,21 +146,6 @@ class Candidates:
         places = np.full(self.operator.null_space.count, -1)
         places[touched] = np.arange(len(touched))
         return np.log(ratios).astype(np.float32)[places[components]]
-
-
-def _regressions(links: Links) -> dict[str, ridge.Regression]:
-    """A ridge regression on each kind of row that the data has."""
-    points, features, regressions = links.data.points, links.data.features, {}
-    if isinstance(links.original, CliqueLaplacian):
-        penalty = 0.05 if features is None else 1.0
-        regressions["hyperedges"] = ridge.on_hyperedges(links.original, penalty)
-    if points is not None:
-        rows = scaled(points) if sp.issparse(points) else standardized(points)
-        regressions["coordinates"] = ridge.on_matrix(rows, 0.1)
-    if features is not None:
-        regressions["features"] = ridge.on_matrix(features.rows, 2.0)
-        regressions["self-training"] = ridge.on_matrix(links.smoothed_coordinates(), 2.0)
-    return regressions
 
 
 def _interpolate(solver: Any, rows: np.ndarray, targets: np.ndarray, **options: Any) -> np.ndarray:

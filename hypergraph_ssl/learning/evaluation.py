@@ -158,7 +158,7 @@ def _shown(sizes: np.ndarray, rate: Any) -> np.ndarray:
     return np.maximum((rate * sizes + 1e-9).astype(int), 1)
 
 
-def _measures(truth: np.ndarray, guesses: np.ndarray, n_classes: int) -> tuple[float, ...]:
+def _measures(truth: np.ndarray, guesses: np.ndarray, n_classes: int) -> tuple[Any, ...]:
     """Accuracy, F1 averaged over the classes that are true or guessed, and coverage."""
     right, covered = guesses == truth, guesses >= 0
     mentions = np.bincount(np.r_[truth, guesses[covered]], minlength=n_classes)

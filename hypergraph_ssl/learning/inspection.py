@@ -15,7 +15,7 @@ from hypergraph_ssl.learning import folds
 from hypergraph_ssl.learning.auto import AutoScorer
 from hypergraph_ssl.learning.label import choose
 from hypergraph_ssl.learning.labelling import Labelling, predict, probabilities
-from hypergraph_ssl.learning.links import Links
+from hypergraph_ssl.learning.links import Links, damping
 from hypergraph_ssl.learning.method import TOLERANCE, Method
 from hypergraph_ssl.learning.task import Data, Known
 from hypergraph_ssl.solvers.laplacians import CliqueLaplacian
@@ -177,7 +177,7 @@ def _hyperedges(
     edges, flows, support = np.zeros(0, int), np.zeros(0), []
     if hypergraph.n_edges and isinstance(cliques := links.original, CliqueLaplacian):
         members, owners = cliques.groups.indices, cliques.groups.owners()
-        shares, at = cliques.groups.csr().data * links.structure.scale[members], potentials[members]
+        shares, at = cliques.groups.csr().data * damping(cliques)[members], potentials[members]
         totals, pulls = np.bincount(owners, shares), np.bincount(owners, shares * at)
         currents = shares * np.abs(totals[owners] * at - pulls[owners])
         flows = cliques.weights * np.bincount(owners, currents) / 2

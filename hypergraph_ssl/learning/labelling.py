@@ -24,13 +24,13 @@ class Labelling:
     blend : dict
         The share of each model that "auto" blended, largest first.
     estimated_accuracy : float or None
-        That of "auto" on labels it held out; None if no class had two.
+        That of "auto" on labels it held out; None with fewer than 10 of those, or if over a
+        quarter of the labels are alone in their class.
     """
 
     def __init__(self, nodes: pd.Index, known: Known, scores: Scores, method: str) -> None:
         self._known, self._scores, self.method = known, scores, method
-        shares = sorted((scores.blend or {}).items(), key=lambda item: -item[1])
-        self.blend = {name: share for name, share in shares if share > 0}
+        self.blend = dict(sorted((scores.blend or {}).items(), key=lambda item: -item[1]))
         self.estimated_accuracy = scores.estimated_accuracy
         self._codes = predict(known, scores)
         self.labels = pd.Series(

@@ -9,23 +9,39 @@ import scipy.sparse as sp
 from hypergraph_ssl.learning import similarity
 from hypergraph_ssl.learning.task import Data
 from hypergraph_ssl.solvers import blocks
-from hypergraph_ssl.solvers.laplacians import Laplacian, PairLaplacian
+from hypergraph_ssl.solvers.laplacians import CliqueLaplacian, Laplacian, PairLaplacian
 from hypergraph_ssl.solvers.null_space import NullSpace
 from hypergraph_ssl.solvers.operators import Operator, Scaled, Sum
 from hypergraph_ssl.solvers.rows import Rows
 
 _RANK = 200  # coordinates kept of the features
-_SEARCHED = 50  # of those, in the search for similar nodes
-_ONE_SIDED_POINTS, _ONE_SIDED = 0.05, 0.5
-_BEFORE_SEARCH = 0.4, 2  # the share and steps of `smooth`
-_BEFORE_REGRESSION = 0.75, 6
 
 
-class Damped(Scaled):
-    """The Laplacian of the weights w_ij / sqrt(d_i d_j), applied through the original one."""
+def damping(laplacian: Laplacian) -> np.ndarray:
+    """1 / sqrt(d) at each node."""
+    return np.where(laplacian.degrees > 0, laplacian.degrees, 1) ** -0.5
 
-    def __init__(self, original: Laplacian) -> None:
-        scale = np.where(original.degrees > 0, original.degrees, 1) ** -0.5
+
+def damped(original: Laplacian) -> Operator:
+    """The Laplacian of the weights w_ij / sqrt(d_i d_j), in which no hub drowns the rest."""
+    scale = damping(original)
+    if isinstance(original, CliqueLaplacian):
+        if original.contrast < 1e8 and np.all((scale > 1e-8) & (scale < 1e8)):
+            return _Damped(original, scale)
+        groups = original.groups
+        values = groups.csr().data * scale[groups.indices]
+        sizes = groups.with_values(values).sums()
+        shares = groups.with_values(values / sizes[groups.owners()])
+        return CliqueLaplacian(shares, original.weights * sizes**2)
+    weights = Rows.from_csr(original.adjacency())
+    factors = scale[weights.owners()] * scale[weights.indices]
+    return PairLaplacian(weights.with_values(weights.csr().data * factors))
+
+
+class _Damped(Scaled):
+    """`damped` with no copy of the incidences, for weights that are not extreme."""
+
+    def __init__(self, original: Laplacian, scale: np.ndarray) -> None:
         pull = original.spread(scale)
         super().__init__(original.shifted(pull / scale - original.degrees), scale)
         self.original, self.degrees = original, np.maximum(pull * scale, 0)
@@ -58,17 +74,18 @@ class Links:
     ----------
     original : Laplacian
         The clique expansion, the graph itself, or the points' neighbours.
-    structure : Damped
+    structure : Operator
+        The same, `damped`.
     similar : Laplacian or None
         The neighbours by features.
     operator : Operator
-        The sum of the last two, at the same mean degree.
+        `balanced_sum` of the last two.
     """
 
     def __init__(self, data: Data, random_state: Any = 0) -> None:
         self.data, self.random_state = data, random_state
         self.original = data.graph.operator if data.points is None else self._near_points()
-        self.structure = Damped(self.original)
+        self.structure = damped(self.original)
         self.similar = None if data.features is None else self._near_features()
         self.operator: Operator = self.structure
         if self.similar is not None:
@@ -102,7 +119,7 @@ class Links:
         assert self.data.features is not None
         present = self.data.features.present[:, None]
         centre = self.coordinates.sum(axis=0) / max(int(present.sum()), 1)
-        rows = smooth(self.operator, (self.coordinates - centre) * present, *_BEFORE_REGRESSION)
+        rows = smooth(self.operator, (self.coordinates - centre) * present, share=0.75, steps=6)
         return self._comparable(rows)
 
     def _near_points(self) -> PairLaplacian:
@@ -112,15 +129,15 @@ class Links:
             points = points / (abs(points).max() or 1)
             points = similarity.principal(points, similarity.COORDINATES, self.random_state)
         points = points.toarray() if sp.issparse(points) else points
-        return similarity.neighbor_links(points, None, _ONE_SIDED_POINTS, self.random_state)
+        return similarity.neighbor_links(points, None, 0.05, self.random_state)
 
     def _near_features(self) -> PairLaplacian:
         assert self.data.features is not None
-        rows = smooth(self.structure, self.coordinates[:, :_SEARCHED], *_BEFORE_SEARCH)
-        present = self.data.features.present
-        return similarity.neighbor_links(
-            self._comparable(rows), present, _ONE_SIDED, self.random_state
+        rows = smooth(
+            self.structure, self.coordinates[:, : similarity.COORDINATES], share=0.4, steps=2
         )
+        present = self.data.features.present
+        return similarity.neighbor_links(self._comparable(rows), present, 0.5, self.random_state)
 
     def _comparable(self, rows: np.ndarray) -> np.ndarray:
         """Rows about 1 long. Texts are compared by angle, so there each is exactly so."""

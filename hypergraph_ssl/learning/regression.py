@@ -61,7 +61,7 @@ def regress(
     energy = chosen.energy(data) if isinstance(chosen, Interpolation) else None
     if not isinstance(energy, Energy):
         raise ValueError(
-            f"The method {chosen.name!r} cannot regress: use 'clique', 'hohl' or a quadratic energy."
+            f"{chosen.name!r} cannot regress: use 'clique', 'hohl' or a quadratic energy."
         )
     operator = energy.operator
     if (places := match(energy.nodes, data.nodes)) is not None:

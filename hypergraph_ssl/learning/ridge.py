@@ -34,6 +34,7 @@ def on_hyperedges(cliques: CliqueLaplacian, penalty: float) -> Regression:
     """The regression on each node's hyperedges, of which the small and heavy count for more."""
     sizes = cliques.groups.lengths()
     weights = cliques.weights * sizes * np.log1p(cliques.size / sizes) ** 2
+    weights = np.maximum(weights / weights.max(initial=1e-300), 1e-20)  # within float32
     return partial(_sparse, _Gram(cliques.by_node, cliques.groups, weights), penalty)
 
 

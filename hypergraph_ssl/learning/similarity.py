@@ -10,7 +10,7 @@ from hypergraph_ssl.geometry.neighbors import nearest
 from hypergraph_ssl.solvers.laplacians import PairLaplacian
 from hypergraph_ssl.solvers.rows import Rows
 
-APPROXIMATE_FROM = 20_000  # rows from which the search for neighbours is approximate
+APPROXIMATE_FROM = 30_000  # rows from which the search for neighbours is approximate
 COORDINATES = 50  # in which neighbours are sought
 _NEIGHBORS = 20
 

@@ -1,0 +1,86 @@
+"""Accuracy of the default method
+
+Mean accuracy on unlabelled nodes, beside the peer method that is best in hindsight on the same
+draws. A node without a label counts as wrong. Without features, only the largest component is
+scored. Labels are a share of each class, a count per class, or a published split.
+"""
+
+import json
+
+import numpy as np
+import pandas as pd
+import scipy.sparse as sp
+
+import hypergraph_ssl as hs
+from hypergraph_ssl.learning.auto import Auto
+from hypergraph_ssl.learning.labelling import Labelling
+from hypergraph_ssl.learning.task import Data, Known
+from tests.benchmarks.harness import Row, data
+from tests.helpers import read_classes, read_edges
+from tests.labelled import calibration_error
+
+TRIALS = {"structure": 5, "points": 10, "features": 10}
+LEADS = {"structure": (2, -1.5), "points": (1, -1.5), "features": (3, 2)}  # mean, and least
+
+
+def load(task, name):
+    """The data, the features, and the classes."""
+    classes = read_classes(data(name))
+    if task == "points":
+        return np.load(data(name) / "points.npy"), None, classes
+    H = hs.Hypergraph(read_edges(data(name)), nodes=range(len(classes)))
+    return H, sp.load_npz(data(name) / "features.npz") if task == "features" else None, classes
+
+
+def draw(name, classes, labels, trial):
+    if labels == "published":
+        return json.loads((data(name) / "splits.json").read_text())[trial]
+    rng, sizes = np.random.default_rng(trial), np.bincount(classes)
+    counts = [int(labels) if labels.isdigit() else max(1, int(float(labels) * s)) for s in sizes]
+    parts = [rng.permutation(np.flatnonzero(classes == c))[:k] for c, k in enumerate(counts)]
+    return np.concatenate(parts)
+
+
+def measure(task, name, settings):
+    """For each setting: the accuracy, its estimate and the calibration error, as means."""
+    subject, features, classes = load(task, name)
+    scored, prepared = np.ones(len(classes), bool), Data(subject, features)
+    if task == "structure":
+        components = hs.connected_components(subject)
+        scored = components == np.bincount(components).argmax()
+    scorer = Auto().prepare(prepared)  # as `label` does, but once for all draws
+    for labels in settings:
+        figures = []
+        for trial in range(TRIALS[task]):
+            rows = draw(name, classes, labels, trial)
+            known = Known.parse(pd.Series(classes[rows], rows), prepared.nodes)
+            result = Labelling(prepared.nodes, known, scorer(known), "auto")
+            right = result.labels.cat.codes.to_numpy() == classes
+            guessed = (result.to_frame().source == "predicted").to_numpy()
+            error = calibration_error(result.confidence[guessed], right[guessed])
+            estimate = result.estimated_accuracy
+            bias = np.nan if estimate is None else estimate - right[guessed].mean()
+            figures.append(
+                [100 * np.delete(right, rows)[np.delete(scored, rows)].mean(), bias, error]
+            )
+        yield labels, *np.mean(figures, axis=0)
+
+
+def run():
+    peers = pd.read_csv(data("peers.csv"), dtype={"labels": str})
+    best = peers.sort_values("accuracy").groupby(["task", "data", "labels"]).last()
+    for task, (mean, least) in LEADS.items():
+        leads = []
+        for name, cells in best.loc[task].groupby("data"):
+            for labels, ours, bias, error in measure(task, name, cells.loc[name].index):
+                peer, theirs = cells.loc[(name, labels), ["peer", "accuracy"]]
+                leads.append(ours - theirs)
+                note = f"{peer} {theirs:.1f}; calibration error {error:.3f}"
+                note += "" if np.isnan(bias) else f"; estimate off by {100 * bias:+.1f}"
+                work = f"{task.capitalize()}, {name}, labels {labels}"
+                yield Row(work, ours, unit="%", at_least=theirs + least, note=note)
+        yield Row(f"{task.capitalize()}, mean lead", np.mean(leads), unit="points", at_least=mean)
+    for name in "cora-coauthorship", "cora-cocitation", "dblp-coauthorship":
+        [(*_, error)] = measure("structure", name, ["published"])
+        work = f"Calibration error without features, {name}, published splits"
+        yield Row(work, error, unit="", at_most=0.05)
