@@ -10,7 +10,10 @@ from scipy.optimize import minimize
 from scipy.spatial.distance import cdist
 
 import hypergraph_ssl as hs
+from hypergraph_ssl.energies.newton import Pairs
 from hypergraph_ssl.energies.theory import diagnose, flatness, sigma, sigma_eta
+from hypergraph_ssl.geometry.graphs import pair_weights
+from hypergraph_ssl.solvers.rows import Rows
 from tests.helpers import laplacian, random_hypergraph
 
 
@@ -120,6 +123,13 @@ def test_labelling_with_the_p_energy():
     x = np.linspace(0, 1, 50)[:, None]
     result = hs.label(x, {0: "left", 49: "right"}, method=hs.PEnergy(x, 4, eps=0.1))
     assert result.labels.tolist() == ["left"] * 25 + ["right"] * 25
+
+
+def test_the_order_within_rows_does_not_matter():
+    rows = pair_weights(hs.knn_graph(cloud(30), k=4))
+    order = np.lexsort((-rows.indices, rows.owners()))
+    pairs = Pairs(Rows(rows.offsets, rows.indices[order], rows.values[order], 30))
+    assert_allclose(pairs.laplacian_of(pairs.weights).adjacency().toarray(), rows.csr().toarray())
 
 
 def test_the_constants():

@@ -13,7 +13,9 @@ from hypergraph_ssl.solvers.rows import Rows
 
 _GROWTH = 1.6  # of p − 1, from one stage to the next
 _ROUGH = 1e-2  # the tolerance of all stages but the last, and of each linear solve
-_FAINTEST = 1e-60  # the least curvature of a pair, over the greatest in its component
+_FAINTEST = 1e-10, 1e-20, 1e-30, 1e-45, 1e-60  # the least |gap|^(p−2), over the greatest
+_PROMISED = 1e-20  # beyond this we go only while it is cheap,
+_SPARE_ITERATIONS = 1_000  # with so many for a linear solve
 _STEPS = 200  # in one stage
 
 
@@ -21,6 +23,8 @@ class Pairs:
     """Each pair of a graph once, as ``heads[e] < tails[e]``."""
 
     def __init__(self, rows: Rows) -> None:
+        if not rows.csr().has_sorted_indices:
+            rows = rows.transposed()  # the same matrix, sorted
         self.laplacian, owners = PairLaplacian(rows), rows.owners()
         upper = owners < rows.indices
         self.heads, self.tails = owners[upper].astype(np.intp), rows.indices[upper].astype(np.intp)
@@ -131,38 +135,69 @@ class _Column:
     ) -> None:
         self.pairs, self.max_iterations = pairs, max_iterations
         self.v, n = np.nan_to_num(start[:, c]), len(start)
-        self.fixed = fixed and (fixed[0], np.zeros((len(fixed[0]), 1)))  # a step keeps them
+        self.fixed = np.isin(np.arange(n), fixed[0] if fixed else [])
         self.constraints = constraints and (constraints[0], np.zeros((len(constraints[1]), 1)))
         self.pulls, self.targets = np.zeros(n), np.zeros(n)
         if soft:
             self.pulls[soft[0]], self.targets[soft[0]] = soft[2], soft[1][:, c]
         self.linear = np.zeros(n) if linear is None else linear[:, c] * ~np.isnan(start[:, c])
+        # The maximum principle makes a component with one known value exactly constant. Left with
+        # the noise of the first solve, it would give the steps wild slopes.
+        ends = np.where(self.pulls > 0, [-self.targets, self.targets], -np.inf)
+        ends[:, self.linear != 0] = np.inf
+        if constraints:
+            ends[:, constraints[0].indices] = np.inf
+        if fixed:
+            ends[:, fixed[0]] = -fixed[1][:, c], fixed[1][:, c]
+        ends[:, np.isnan(start[:, c])] = 0
+        low, high = (pairs.node_maxima(end)[pairs.laplacian.null_space.components] for end in ends)
+        self.v = self.v.clip(-low, high)
 
     def solve(self, p: float, tol: float) -> tuple[np.ndarray, float, int]:
         """The values, the residual and the number of steps."""
         self.aims, self.weights = self.pairs.gaps(self.v), self.pairs.weights
-        stages, steps = max(1, int(np.ceil(abs(np.log(p - 1)) / np.log(_GROWTH)))), 0
-        for stage, q in enumerate(1 + np.geomspace(1, p - 1, stages + 1)[1:], 1):
-            goal = tol if stage == stages else max(tol, _ROUGH)
-            for _ in range(_STEPS):
-                steps += 1
-                if (residual := self._step(q, goal)) <= goal:
-                    break
-            else:
-                raise ConvergenceError(
-                    f"Newton's method stalled at p = {q:.3g}, with a residual of {residual:.1e} "
-                    f"for a tolerance of {goal:.1e}. Raise tol, or choose p nearer to 2."
-                )
+        self.steps, self.faintest = 0, _FAINTEST[0]
+        stages = max(1, int(np.ceil(abs(np.log(p - 1)) / np.log(_GROWTH))))
+        for q in 1 + np.geomspace(1, p - 1, stages + 1)[1:-1]:
+            self._converge(q, max(tol, _ROUGH))
+        residual, values = self._converge(p, tol), self.v
+        for finer in _FAINTEST[1:]:  # for large p, small gaps hardly show: bring them in by degrees
+            if p <= 2 or self.faintest ** (1 / (p - 2)) < tol:
+                break
+            self.faintest = finer
+            try:
+                residual, values = self._converge(p, tol), self.v
+            except ConvergenceError:
+                if finer >= _PROMISED:
+                    raise
+                break
+            self.max_iterations = min(self.max_iterations, _SPARE_ITERATIONS)
         del self.aims, self.weights
-        return self.v, residual, steps
+        return values, residual, self.steps
 
-    def _step(self, p: float, tol: float) -> float:
-        """Take one damped step, and return its full size relative to the range of the values."""
+    def _converge(self, p: float, tol: float) -> float:
+        components, held, worst = self.pairs.laplacian.null_space.components, self.fixed, 0.0
+        for _ in range(_STEPS):
+            self.steps += 1
+            residuals = self._step(p, tol, np.flatnonzero(held))
+            if (done := residuals <= tol).all():
+                return max(worst, float(residuals.max()))
+            if not self.constraints:  # further steps in these components would chase rounding
+                held = self.fixed | done[components]
+                worst = float(residuals[done].max(initial=worst))
+        raise ConvergenceError(
+            f"Newton's method stalled at p = {p:.3g}, with a residual of {residuals.max():.1e} for "
+            f"a tolerance of {tol:.1e}. Raise tol, or choose p nearer to 2."
+        )
+
+    def _step(self, p: float, tol: float, held: np.ndarray) -> np.ndarray:
+        """Take one damped step. Return its full size in each component, over the values' range."""
         pairs, v, gaps = self.pairs, self.v, self.pairs.gaps(self.v)
         if not (unit := abs(gaps).max()):
-            return 0.0
+            return np.zeros(pairs.laplacian.null_space.count)
         span = pairs.node_maxima(v) + pairs.node_maxima(-v)
-        span = np.maximum(span, 1e-14 / tol * pairs.node_maxima(abs(v)))  # what rounding allows
+        resolved = 1e-14 / tol * pairs.node_maxima(abs(v))  # the least that rounding allows
+        span = np.where(span > 0, np.maximum(span, resolved), unit)
         # From here on, values are in units of the widest gap, so that no power overflows.
         gaps, aims, offsets = gaps / unit, self.aims / unit, (v - self.targets) / unit
         share = np.exp(np.clip((2 - p) * np.log(unit), -300, 300))
@@ -171,8 +206,11 @@ class _Column:
         flows = law.flow(gaps)
         slopes = law.slope(gaps, flows, aims)
         rows = np.flatnonzero(pulls)
-        solution = QuadraticSolver(pairs.laplacian_of(self.weights * slopes * p / 2)).solve(
-            self.fixed,
+        hessian = pairs.laplacian_of(self.weights * slopes * p / 2)
+        if p > 2:  # stiff pairs carry flow, which no faint link can feed: nothing to probe for
+            hessian.contrast = pairs.laplacian.contrast
+        solution = QuadraticSolver(hessian).solve(
+            (held, np.zeros((len(held), 1))),
             (rows, -offsets[rows, None], pulls[rows]),
             self.constraints,
             (p * pairs.outflow(self.weights * flows) + linear)[:, None],
@@ -193,13 +231,13 @@ class _Column:
                     break
         self.v = v + length * unit * step
         self.aims = unit * law.gap(flows + length * slopes * change)
-        return float((unit * pairs.node_maxima(abs(step)) / np.where(span > 0, span, 1)).max())
+        return unit * pairs.node_maxima(abs(step)) / span
 
     def _law(self, p: float, floor: np.ndarray, gaps: np.ndarray, aims: np.ndarray) -> _Law:
         """The law for this step, eased below a ``floor`` in each component; sets the weights."""
         pairs = self.pairs
         if p > 2:
-            floor = np.maximum(floor, pairs.pair_maxima(abs(gaps)) * _FAINTEST ** (1 / (p - 2)))
+            floor = np.maximum(floor, pairs.pair_maxima(abs(gaps)) * self.faintest ** (1 / (p - 2)))
         law = _Law(p, np.maximum(floor, 1e-250 ** (1 / max(p, 2)))[pairs.components])
         if p < 2:
             # A pair that carries far more than the greatest flow at a gap below the floor is as

@@ -46,7 +46,7 @@ def listed(pairs: Rows, max_size: int) -> tuple[Rows, np.ndarray]:
     for size, number in enumerate(counts.sum(axis=0)[2:], 2):
         first, place = starts[0, size], places[0, size]
         offsets[first : first + number] = np.arange(
-            place, place + number * size, size, offsets.dtype
+            place, place + number * size, size, dtype=offsets.dtype
         )
     visit(starts, places, members, weights)
     return Rows(offsets, members, None, len(pairs)), weights

@@ -178,7 +178,7 @@ def search_columns(
             guesses[c], scores[j] = norms[j] / norms[i] - 2 * scores[j], 0
         if count > measured:
             _select(others[:count], guesses, measured)
-            count = measured
+            count = np.int64(measured)
         for j in shortest:
             others[count] = j
             count += 1
