@@ -6,9 +6,10 @@ import pytest
 import scipy.sparse as sp
 
 import hypergraph_ssl as hs
-from hypergraph_ssl.learning import features, similarity
+from hypergraph_ssl.learning import candidates, features, similarity
 from tests.benchmarks.harness import peak_memory
 from tests.helpers import draw_labels
+from tests.labelled import planted
 
 TEXTS = {
     "ann": "Gene expression in cells",
@@ -70,7 +71,8 @@ def test_dense_sparse_and_shuffled_tables_agree():
     data, known = hs.Hypergraph(edges, nodes=range(240)), draw_labels(classes, 0.05)
     expected = hs.label(data, known, counts).probabilities
     table = pd.DataFrame(counts).sample(frac=1, random_state=0)
-    for form in sp.csr_matrix(counts), sp.coo_array(counts), table:
+    sparse_table = table.astype(pd.SparseDtype(int, 0))
+    for form in sp.csr_matrix(counts), sp.coo_array(counts), table, sparse_table:
         pd.testing.assert_frame_equal(
             hs.label(data, known, form).probabilities, expected, atol=1e-3
         )
@@ -84,6 +86,14 @@ def test_either_source_may_be_noise():
     )
     assert accuracy(hs.label(true, known, rng.permutation(counts)), classes) > 0.9
     assert accuracy(hs.label(random, known, counts), classes) > 0.9
+
+
+def test_noise_features_leave_the_structure_its_accuracy(monkeypatch):
+    monkeypatch.setattr(candidates, "HOHL_UP_TO", 0)
+    data, classes = planted([400] * 3, 2000, purity=0.8)
+    known, noise = draw_labels(classes, 0.05), np.random.default_rng(0).normal(size=(1200, 10))
+    alone = accuracy(hs.label(data, known), classes)
+    assert accuracy(hs.label(data, known, noise), classes) > alone - 0.02
 
 
 def test_the_units_of_a_column_do_not_matter():

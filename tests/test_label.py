@@ -157,7 +157,7 @@ def test_ids_and_order_do_not_change_a_validated_result():
     edges = [H.members(edge).tolist() for edge in H.edges[::-1]]
     shuffled = hs.label(hs.Hypergraph(edges, 1e6, order), dict(reversed(known.items())))
     expected = hs.label(H, known).probabilities
-    np.testing.assert_allclose(shuffled.probabilities.sort_index(), expected, atol=1e-3)
+    np.testing.assert_allclose(shuffled.probabilities.sort_index(), expected, atol=1e-4)
 
 
 def test_points_in_separate_clouds_all_get_labels():

@@ -49,7 +49,7 @@ class AutoScorer:
         logits = np.zeros((len(reached), len(known.classes)), np.float32)
         shares, accuracy = {}, None
         if len(known.classes) > 1:
-            prior = self.candidates.prior(len(known.classes))
+            prior = self.candidates.prior()
             model, accuracy = self._validate(known, reached, prior)
             weights = dict(zip(prior, model.weights.tolist(), strict=True))
             for name, scores in self.candidates(known):
@@ -69,7 +69,7 @@ class AutoScorer:
         start = np.array(list(prior.values()))
         dealt = folds.deal(known, np.lexsort((self.keys[known.rows], known.codes)), _FOLDS)
         others = np.flatnonzero(reached & ~known.mask(len(reached)))
-        if len(others) > _SAMPLE and dealt:
+        if dealt:
             others = folds.thinned(others[np.argsort(self.keys[others])], _SAMPLE)
         held: list[np.ndarray] = []
         unlabelled, asked = [], []
@@ -87,6 +87,7 @@ class AutoScorer:
             if sum(map(len, asked)) >= _ENOUGH:
                 break
         if not held:
+            start *= 1 + 0.2 * np.log(len(known.classes) - 1)  # more rivals need a larger lead
             return blend.Blend(start, np.zeros(len(known.classes))), None
         scores, codes = np.hstack(held), known.codes[np.concatenate(asked)]
         model, importance = blend.fit(start, scores, codes, np.hstack(unlabelled))

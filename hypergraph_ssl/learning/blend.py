@@ -74,5 +74,7 @@ def _most_probable(
         return value + pull @ (x - centre) / 2, slopes + pull
 
     bounds = [(0, None)] * count + [(None, None)] * n_classes
-    best = minimize(loss, centre, jac=True, method="L-BFGS-B", bounds=bounds).x
+    best = minimize(
+        loss, centre, jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-13}
+    ).x
     return Blend(best[:count], best[count:])

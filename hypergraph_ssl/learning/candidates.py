@@ -51,17 +51,16 @@ class Candidates:
             self.on_features = ridge.on_matrix(data.features.rows, 2.0)
             self.on_smoothed = ridge.on_matrix(links.smoothed_coordinates(), 2.0)
 
-    def prior(self, n_classes: int) -> dict[str, float]:
+    def prior(self) -> dict[str, float]:
         """Each candidate's weight in the blend before any label is held out."""
         weights = {"consensus": 1.5, "neighbours": 2.0, "clique": 0.5}
         weights |= {"hohl": 0.5} if self.hohl is not None else {}
         weights |= {"components": 0.5} if self.operator.null_space.count > 1 else {}
         weights |= dict.fromkeys(self.regressions, 0.5)
-        factor = 1 + 0.2 * np.log(n_classes - 1)  # a winner has more rivals to outscore
         if (features := self.links.data.features) is None:
-            return {name: factor * weight for name, weight in weights.items()}
+            return weights
         covered = features.present.mean()
-        weights = {name: factor * (1 - 0.7 * covered) * w for name, w in weights.items()}
+        weights = {name: (1 - 0.6 * covered) * w for name, w in weights.items()}
         return weights | {"joint": 0.5, "features": 0.2, "self-training": 4 * covered}
 
     def __call__(self, known: Known) -> Iterator[tuple[str, np.ndarray]]:

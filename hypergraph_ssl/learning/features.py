@@ -37,6 +37,8 @@ def parse(features: Any, nodes: pd.Index, ordered: bool) -> Features:
         places = ids.locate(nodes, ids.as_index(owners, "node"))
     else:
         places = _in_order(features, nodes, ordered)
+    if not len(places):
+        raise ValueError("The features have no rows.")
     numbers, texts = _split(features)
     parts = [] if texts is None else [_tf_idf(_count_words(texts))]
     if numbers is not None:
@@ -88,23 +90,21 @@ def _split(features: Any) -> tuple[Any, list[str] | None]:
     """The numbers and the texts in the features; either may be None."""
     if isinstance(features, Mapping):
         features = list(features.values())
-    if np.shape(features)[:1] == (0,) if hasattr(features, "shape") else not features:
-        raise ValueError("The features have no rows.")
-    if isinstance(features, pd.DataFrame):
-        table = features
-    elif getattr(features, "ndim", 1) != 1:
-        return features, None
-    elif _is_text(column := pd.Series(list(features), dtype=object)):
-        table = column.to_frame()
-    else:
-        return list(features), None
-    textual = np.array([_is_text(column) for _, column in table.items()], bool)
-    words = table.loc[:, textual].astype(object)
-    words = words.where(words.notna(), "").to_numpy()
-    texts = [" ".join(map(str, row)) for row in words] if textual.any() else None
-    if texts is not None and textual.all():
-        return None, texts
-    numbers = table.loc[:, ~textual].astype(object if table.empty else "Float64")
+    if not isinstance(features, pd.DataFrame):
+        if getattr(features, "ndim", 1) != 1:
+            return features, None
+        if not _is_text(column := pd.Series(list(features), dtype=object)):
+            return list(features), None
+        features = column.to_frame()
+    textual = np.array([_is_text(column) for _, column in features.items()], bool)
+    words, numbers = features.loc[:, textual].astype(object), features.loc[:, ~textual]
+    texts = None
+    if textual.any():
+        texts = [" ".join(map(str, row)) for row in words.where(words.notna(), "").to_numpy()]
+    if numbers.empty:
+        return numbers if texts is None else None, texts
+    if all(isinstance(kind, pd.SparseDtype) for kind in numbers.dtypes):
+        return numbers.sparse.to_coo(), texts
     return numbers.to_numpy(float, na_value=np.nan), texts
 
 

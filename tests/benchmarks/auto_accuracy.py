@@ -6,18 +6,21 @@ scored. Labels are a share of each class, a count per class, or a published spli
 """
 
 import json
+from unittest import mock
 
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
+from sklearn import datasets
 
 import hypergraph_ssl as hs
+from hypergraph_ssl.learning import similarity
 from hypergraph_ssl.learning.auto import Auto
 from hypergraph_ssl.learning.labelling import Labelling
 from hypergraph_ssl.learning.task import Data, Known
 from tests.benchmarks.harness import Row, data
 from tests.helpers import read_classes, read_edges
-from tests.labelled import calibration_error
+from tests.labelled import calibration_error, planted
 
 TRIALS = {"structure": 5, "points": 10, "features": 10}
 LEADS = {"structure": (2, -1.5), "points": (1, -1.5), "features": (3, 2)}  # mean, and least
@@ -66,7 +69,7 @@ def measure(task, name, settings):
         yield labels, *np.mean(figures, axis=0)
 
 
-def run():
+def against_peers():
     peers = pd.read_csv(data("peers.csv"), dtype={"labels": str})
     best = peers.sort_values("accuracy").groupby(["task", "data", "labels"]).last()
     for task, (mean, least) in LEADS.items():
@@ -80,7 +83,38 @@ def run():
                 work = f"{task.capitalize()}, {name}, labels {labels}"
                 yield Row(work, ours, unit="%", at_least=theirs + least, note=note)
         yield Row(f"{task.capitalize()}, mean lead", np.mean(leads), unit="points", at_least=mean)
+
+
+def calibration():
     for name in "cora-coauthorship", "cora-cocitation", "dblp-coauthorship":
         [(*_, error)] = measure("structure", name, ["published"])
         work = f"Calibration error without features, {name}, published splits"
         yield Row(work, error, unit="", at_most=0.05)
+
+
+def approximate_search():
+    with mock.patch.object(similarity, "APPROXIMATE_FROM", 0):
+        [(_, accuracy, *_)] = measure("points", "letter", ["0.1"])
+    yield Row("Points, letter, labels 0.1, with the approximate search forced", accuracy, unit="%")
+
+
+def other_data():
+    """Data on which no constant was chosen, beside this library's own baselines."""
+    names = "digits", "wine", "breast_cancer"
+    cases = {name: getattr(datasets, f"load_{name}")(return_X_y=True) for name in names}
+    pixels, digits = cases["digits"]
+    levels = [np.flatnonzero(column // 5 == level) for column in pixels.T for level in range(4)]
+    cases["digits as a hypergraph of grey levels"] = hs.Hypergraph(levels), digits
+    cases["generated, four unequal classes"] = planted([1200, 500, 200, 100], 4000, purity=0.6)
+    methods = ["auto", "laplace", "poisson", "wnll", "random_walk"]
+    for name, (subject, classes) in cases.items():
+        table = hs.evaluate(subject, pd.Series(classes), None, methods, rates=[1, 5, 0.1], trials=5)
+        for rate, means in (100 * table.pivot_table("accuracy", "rate", "method")).iterrows():
+            others = means.drop("auto")
+            note = f"{others.idxmax()} {others.max():.1f}"
+            yield Row(f"Other data, {name}, labels {rate:g}", means["auto"], unit="%", note=note)
+
+
+def run():
+    for part in against_peers, calibration, approximate_search, other_data:
+        yield from part()
