@@ -312,7 +312,7 @@ def test_a_graph_is_refused_by_name():
         function = getattr(analysis, name)
         parameters = signature(function).parameters if callable(function) else {}
         if "hypergraph" in parameters:
-            with pytest.raises(TypeError, match=r"got a hypergraph_ssl\.Graph"):
+            with pytest.raises(TypeError, match=r"not a hypergraph_ssl\.Graph"):
                 function(graph, *(1 for other in ("labels", "k") if other in parameters))
 
 
@@ -337,3 +337,23 @@ def test_equals_xgi(name, request):
         xgi.clustering_coefficient(theirs)
     )
     assert analysis.degree_assortativity(H) == approx(xgi.degree_assortativity(theirs, exact=True))
+
+
+def test_eigenvector_centrality_of_long_chains():
+    n = 5_000
+    path = np.column_stack([np.arange(n - 1), np.arange(1, n)])
+    wave = np.sin(np.pi * np.arange(1, n + 1) / (n + 1)) * (2 / (n + 1)) ** 0.5
+    twins = hs.Hypergraph([*path, *(path + n), [2 * n, 2 * n + 1]])
+    expected = np.r_[wave, wave, 0, 0] / 2**0.5
+    assert analysis.eigenvector_centrality(twins).to_numpy() == approx(expected, abs=1e-7)
+
+    triples = hs.Hypergraph([[i, i + 1, i + 2] for i in range(0, 800, 2)])
+    leading = np.linalg.eigh(triples.skeleton(3, "sum").adjacency().toarray())[1][:, -1]
+    assert analysis.eigenvector_centrality(triples).to_numpy() == approx(abs(leading), abs=1e-7)
+
+
+def test_searches_that_would_take_hours_are_refused():
+    path = hs.Hypergraph(np.column_stack([np.arange(230_000), np.arange(1, 230_001)]))
+    for measure in analysis.s_closeness, analysis.s_betweenness:
+        with pytest.raises(ValueError, match="the limit"):
+            measure(path)

@@ -344,3 +344,47 @@ def test_the_real_citation_list(shared):
         "label", shared / "formats/cora/cora.cites", "--labels", "known.csv", "-o", "o.csv"
     )
     assert (found["nodes"], found["unreachable"]) == (2708, 2708 - 2485)  # its largest component
+
+
+def test_text_and_numbers_together():
+    rows = [["cell", 0, "a"], ["cell", 1, "a"], ["spin", 10, "b"], ["spin", 11, "b"]] * 3
+    save([["Title", "x", "Topic"], *rows, ["", 0.5, ""], ["", 10.5, ""]], "mixed.csv")
+    options = "--text", "Title", "--feature", "x", "--label", "Topic", "-o", "out.csv"
+    assert facts("label", "mixed.csv", *options)["with_text"] == 12
+    assert column("out.csv", "predicted_label")[-2:] == ["a", "b"]
+
+
+@pytest.mark.parametrize("first", ["id", "", "Index"])
+def test_row_ids_are_no_coordinates_and_decimal_commas_are_points(first):
+    rows = [[1, "0,5", "a"], [300, "0,75", ""], [2, "9,5", ""], [301, "9,25", "b"]]
+    save([[first, "x", "Topic"], *rows], "points.csv", delimiter=";")
+    found = facts("label", "points.csv", "--format", "points", "--label", "Topic")
+    assert found["dimensions"] == 1
+    assert [row["predicted_label"] for row in found["rows"]] == ["a", "a", "b", "b"]
+
+
+def test_an_incidence_table_stays_one_under_other_options():
+    rows = [["p", 1, "a"], ["p", 2, ""], ["q", 6, "b"], ["q", 7, ""]]
+    save([["edge", "node", "node.class"], *rows], "pairs.csv", delimiter=";")
+    for options in ["--labels", "known.csv", "--separator", ";"], ["--label", "class"]:
+        found = facts("label", "pairs.csv", *options)["rows"]
+        assert {row["node"]: row["label"] for row in found} == {1: "a", 2: "a", 6: "b", 7: "b"}
+
+
+def test_options_for_tables_are_not_ignored():
+    for option in ["--rows", "hyperedges"], ["--split", ";"]:
+        assert "is for tables" in run("info", "edges.txt", *option, code=1).stderr
+
+
+def test_a_table_is_known_by_its_layout():
+    save([["name", "legs"], ["ant", 6], ["hen", 2], ["owl", 2]], "animals.csv")
+    assert [link["column"] for link in facts("info", "animals.csv")["links"]] == ["name", "legs"]
+
+
+@pytest.mark.parametrize("normalized", [False, True])
+def test_cluster_has_the_library_s_defaults(normalized):
+    H = hs.analysis.chung_lu(np.tile([1, 2, 9], 20), [3] * 80, random_state=0).largest_component()
+    hs.write(H, "uneven.json")
+    found = facts("cluster", "uneven.json", "--n-clusters", 3, *["--normalized"] * normalized)
+    expected = hs.cluster(H, 3, normalized=True) if normalized else hs.cluster(H, 3)
+    assert [row["cluster"] for row in found["rows"]] == expected.tolist()

@@ -145,3 +145,10 @@ def test_the_hyperedge_index():
 def test_other_objects_are_a_type_error(name):
     with pytest.raises(TypeError, match="not a list"):
         getattr(hs, name)([[0, 1]])
+
+
+def test_citations_keep_their_direction():
+    table = pd.DataFrame({"Cited": ["x", "y"], "Citing": ["a", "a"]})
+    assert hs.from_citations(table).to_dict() == {"a": ["x", "y"]}
+    with pytest.raises(TypeError, match="Citation 0 is a set"):
+        hs.from_citations([{"a", "x"}])

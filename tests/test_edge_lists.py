@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hypergraph_ssl as hs
-from hypergraph_ssl.io import integers
+from hypergraph_ssl.io.formats import integers
 from tests.helpers import read_edges
 
 NUMBERS = [[1, 2, 30], [4], [2, 4]]
@@ -124,3 +124,41 @@ def test_integer_lines_agree_with_python(lines):
 def test_a_real_file(shared):
     folder = shared / "data" / "dblp-coauthorship"
     assert hs.read(folder / "hyperedges.txt") == hs.Hypergraph(read_edges(folder))
+
+
+MEMBERSHIPS = "".join(f"person {i // 2},club {i % 3}\n" for i in range(20))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("paper_id,author_name\np1,ann\np2,bo\n", "header of a table"),
+        ("source,target,weight\n1,2,5\n2,3,7\n", "header of a table"),
+        ("PT\tAU\tBA\tTI\nJ\tLee, K\t\tOn x\nJ\tHo, D\t\tOn y\n", "header of a table"),
+        ("who,where\n" + MEMBERSHIPS, "'who'.*column"),
+        ("0,1,2\na,b,c\nb,c,\n", "'0'.*column"),
+        (",0,1\n0,a,b\n1,b,c\n", "'0'.*column"),
+        ('"V1","V2"\n"a","b"\n"b","c"\n', "'V1'.*column"),
+        ("a,b,c\nb,NA,NA\nc,a,NA\n", "Line 2 has 'NA'.*pad"),
+        ("p1: a, b\np2: b, c\n", "'p1: a'.*hyperedge's name"),
+        ("My groups\na,b\nb,c\n", "Line 1 .*title"),
+        ("My groups\n\nann bo\nbo cy\n", "Line 1 .*title"),
+        ("Groups, 2020\n\nann,bo\nbo,cy\n", "Line 1 .*title"),
+    ],
+)
+def test_tables_and_titles_never_become_nodes(read, text, message):
+    with pytest.raises(ValueError, match=message):
+        read(text, "edges.csv")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["x\na,b\nb,c\n", "a,b\nc,d\nc,e\n", "V1,V2\nV2,V3\nV3,V4\n", "0,1\n1,a\na,b\n", MEMBERSHIPS],
+)
+def test_hyperedges_that_resemble_them_are_kept(read, text):
+    assert [set(edge) for edge in read(text)] == [set(x.split(",")) for x in text.splitlines()]
+
+
+def test_a_header_is_skipped_beside_names_that_contain_it(read):
+    assert read("from,to\ntom,anton\n") == [["tom", "anton"]]
+    assert read("source,target\nresources,bo\n") == [["resources", "bo"]]

@@ -157,3 +157,15 @@ def test_a_real_paper_has_as_many_author_names_as_ids(shared, name, names, ids):
     path = shared / "formats/bibliographic" / name
     counts = hs.from_table(path, names).degrees()
     assert counts.sum() > 0 and counts.tolist() == hs.from_table(path, ids).degrees().tolist()
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["Smith, J.; Lee, K.", "Lee, K., Smith, J.", "Smith, J. et al."],
+        ["Smith, J., Lee, K.", "Lee, K. and Smith, J.", "Smith, J., et al"],
+    ],
+)
+def test_names_listed_in_several_ways(cells):
+    H = hs.from_table(pd.DataFrame({"Authors": cells}), "Authors")
+    assert H.to_dict() == {"Smith, J.": [0, 1, 2], "Lee, K.": [0, 1]}

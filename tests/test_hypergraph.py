@@ -292,3 +292,9 @@ def test_html_is_short_and_escaped():
     assert "&lt;script&gt;" in html and "&lt;img&gt;" in html and "94 more" in html
     assert not any(text in html for text in ("<script", "<img", "<b>0"))
     assert len(html) < 2_000
+
+
+def test_an_incidence_matrix_is_not_taken_for_ids():
+    with pytest.raises(ValueError, match="from_incidence"):
+        hs.Hypergraph(np.array([[1, 0, 1], [0, 1, 1]]))
+    assert hs.Hypergraph(np.array([[0, 1], [1, 0]])).n_edges == 2

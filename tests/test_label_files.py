@@ -68,3 +68,17 @@ def test_classes_are_merged_only_as_asked():
     column = pd.Series(["a", "A", "A ", "?", None, 1.0, "1"])
     assert tidy_labels(column).tolist() == ["A", "A", "A", "?", "1", "1"]
     assert tidy_labels(column, missing=["?"], keep_case=True).tolist() == ["a", "A", "A", "1", "1"]
+
+
+def test_a_first_row_about_a_node_is_no_header(read):
+    assert read("7,class\nNA,other\n") == {"7": "class", "NA": "other"}
+
+
+@pytest.mark.parametrize("header", ["", "label\n"])
+def test_one_label_a_line_may_have_gaps_and_spaces(read, header):
+    points = np.zeros((4, 2))
+    assert read(header + "a\n\nb\n\n", points) == {0: "a", 2: "b"}
+    found = read(header + "fine art\nfine art\nmap making\nmap making\n", points)
+    assert found == {0: "fine art", 1: "fine art", 2: "map making", 3: "map making"}
+    with pytest.raises(ValueError, match="could shift"):
+        read("kind\na\n\nb\nb\n", points)

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hypergraph_ssl as hs
-from hypergraph_ssl.io import header, xlsx
+from hypergraph_ssl.io import grid, xlsx
 from hypergraph_ssl.io.columns import find_column
 
 ROWS = [
@@ -151,7 +151,7 @@ def test_a_file_of_another_kind(read, name):
 
 
 def test_one_wide_row_cannot_multiply_the_memory(read, monkeypatch):
-    monkeypatch.setattr(header, "MAX_CELLS", 1_000)
+    monkeypatch.setattr(grid, "MAX_CELLS", 1_000)
     with pytest.raises(ValueError, match="more than 1,000 cells"):
         read("a,b\n" * 100 + "," * 100)
 

@@ -7,6 +7,7 @@ import random
 import pytest
 
 import hypergraph_ssl as hs
+from hypergraph_ssl.io.formats.edgelist_guesses import TableError
 from tests.test_formats import rich
 
 ROUNDS = int(os.environ.get("HYPERGRAPH_SSL_FUZZ", 60))
@@ -51,7 +52,7 @@ def check(path, copy):
         hypergraph = hs.read(path)
         hs.write(hypergraph, copy)
     except ValueError as error:
-        assert type(error) is ValueError
+        assert type(error) in (ValueError, TableError)
         assert len(str(error)) < 1000
     else:
         assert hs.read(copy) == hypergraph

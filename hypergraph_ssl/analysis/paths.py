@@ -20,6 +20,8 @@ from hypergraph_ssl.solvers.blocks import components
 from hypergraph_ssl.solvers.rows import check_entries
 
 _BATCH = 64  # vertices of small components that are searched together
+_SAMPLED_ABOVE = 128  # vertices in a component
+_MAX_STEPS = 1e11  # sources times links, over all components
 _DISTANCES = 4_000_000  # held at once
 
 
@@ -129,15 +131,21 @@ def s_betweenness(
     if samples is not None:
         check_count(samples, "samples", 1)
     rng = np.random.default_rng(random_state)
-    index, batches = _batches(hypergraph, s, on, smallest=3)
+    index, batches = _batches(hypergraph, s, on, smallest=3, samples=samples)
     scores = np.zeros(len(index))
     for vertices, links in batches:
         upper = sp.triu(links, format="coo")
-        graph: nx.Graph = nx.empty_graph(len(vertices))
-        graph.add_edges_from(zip(upper.row.tolist(), upper.col.tolist(), strict=True))
-        sources = rng.permutation(len(graph))[: samples if len(graph) > 2 * _BATCH else None]
-        found = nx.betweenness_centrality_subset(graph, np.sort(sources).tolist(), list(graph))
-        scores[vertices] = np.fromiter(found.values(), float) * len(graph) / len(sources)
+        whole = nx.Graph(zip(upper.row.tolist(), upper.col.tolist(), strict=True))
+        for part in nx.connected_components(whole):
+            size = len(part)
+            graph = whole if size == len(whole) else nx.Graph(whole.edges(part))
+            if 2 * graph.number_of_edges() == size * (size - 1):  # nothing lies between in a clique
+                continue
+            sources = sorted(part)
+            if samples is not None and size > max(samples, _SAMPLED_ABOVE):
+                sources = np.sort(rng.choice(sources, samples, replace=False)).tolist()
+            found = nx.betweenness_centrality_subset(graph, sources, part)
+            scores[vertices[list(found)]] = np.fromiter(found.values(), float) * size / len(sources)
     pairs = max((len(index) - 1) * (len(index) - 2) / 2, 1)
     return pd.Series(scores / pairs, index, name="betweenness")
 
@@ -156,13 +164,18 @@ def _from_distances(
 
 
 def _batches(
-    hypergraph: Hypergraph, s: int, on: Side, smallest: int
+    hypergraph: Hypergraph, s: int, on: Side, smallest: int, samples: int | None = None
 ) -> tuple[pd.Index, Iterator[tuple[np.ndarray, sp.csr_array]]]:
     """The line graph in pieces that no link joins, without the components below a size."""
     rows, columns, index = sides(hypergraph, on)
     links = overlaps(rows, columns, s)
     labels = components(links, square=True)
     sizes = np.bincount(labels)[labels]
+    if np.minimum(sizes, samples or np.inf) @ links.lengths() > _MAX_STEPS:
+        raise ValueError(
+            f"Searching from every vertex would follow over {_MAX_STEPS:.0e} links, the limit. "
+            "Raise s, give s_distances a few sources, or give s_betweenness some samples."
+        )
     order = np.lexsort((labels, sizes))[np.count_nonzero(sizes < smallest) :]
     matrix = links.csr()[order][:, order]
     firsts = np.flatnonzero(np.diff(labels[order], prepend=-1))

@@ -15,7 +15,7 @@ import hypergraph_ssl as hs
 if TYPE_CHECKING:
     import pandas as pd
 
-    from hypergraph_ssl.io.sources import Source
+    from hypergraph_ssl.io.command_input import Source
 
 
 @dataclass
@@ -42,8 +42,8 @@ class Run:
         """Check the output's name, then read the input and tell what it held."""
         if needs_labels and not (options["label"] or options["labels"]):
             raise click.UsageError("Name the known labels, with --label COLUMN or --labels FILE.")
+        from hypergraph_ssl.io.command_input import Request
         from hypergraph_ssl.io.results import check_format, check_target
-        from hypergraph_ssl.io.sources import Request
 
         request = Request(**{name: value for name, value in options.items() if value is not None})
         if self.output:
@@ -75,8 +75,8 @@ class Run:
                 f"Linked by {link['column']!r}{split}: {link['values']:,} values, "
                 f"{link['shared']:,} of them in several rows."
             )
-        if source.features is not None and source.features.ndim == 1:
-            written = int((source.features != "").sum())
+        if source.texts is not None:
+            written = int((source.texts != "").sum())
             self.tell(f"Text: in {written:,} rows.", with_text=written)
         if source.labels is not None:
             counts = source.labels.value_counts()

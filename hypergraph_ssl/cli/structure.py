@@ -13,27 +13,27 @@ from hypergraph_ssl.cli import options
 from hypergraph_ssl.cli.run import Run
 
 if TYPE_CHECKING:
-    from hypergraph_ssl.io.sources import Source
+    from hypergraph_ssl.io.command_input import Source
 
 
 @click.command()
 @options.data
 @click.option(
     "-k",
-    "--clusters",
+    "--n-clusters",
     type=click.IntRange(1),
     metavar="K",
     default=2,
     help="How many; 2 if unsaid.",
 )
 @click.option(
-    "--normalized/--plain",
-    default=True,
-    help="Whether to normalise by degree, which suits uneven degrees and is the default.",
+    "--normalized",
+    is_flag=True,
+    help="Balance the clusters' degrees, not their sizes. This suits uneven degrees.",
 )
 @options.together(options.table_output, options.reading, options.seed, options.reporting)
 def cluster(
-    clusters: int,
+    n_clusters: int,
     normalized: bool,
     output: Path | None,
     seed: int,
@@ -45,14 +45,14 @@ def cluster(
 
     \b
     Example:
-      hypergraph-ssl cluster papers.csv --link Authors -k 6 --output groups.csv
+      hypergraph-ssl cluster papers.csv --link Authors -k 6 --normalized --output groups.csv
     """
     if reading["link"] and reading["feature"]:
         raise click.UsageError("Cluster by either --link or --feature, not both.")
     run = Run(as_json, quiet, output)
     source = run.read(reading)
     run.progress("Clustering")
-    groups = hs.cluster(source.data, clusters, normalized=normalized, random_state=seed)
+    groups = hs.cluster(source.data, n_clusters, normalized=normalized, random_state=seed)
     sizes, aside = groups[groups >= 0].value_counts().tolist(), int((groups < 0).sum())
     run.tell(f"Cluster sizes: {', '.join(f'{size:,}' for size in sizes)}.", sizes=sizes)
     run.tell(f"In small components, so set aside as -1: {aside:,}." if aside else None, aside=aside)
@@ -70,7 +70,7 @@ def info(as_json: bool, quiet: bool, **reading: Any) -> None:
     Example:
       hypergraph-ssl info papers.csv --link Authors --label Topic
     """
-    from hypergraph_ssl.io.sources import ALL, UnlinkedTableError
+    from hypergraph_ssl.io.command_input import ALL, UnlinkedTableError
 
     run = Run(as_json, quiet)
     try:

@@ -55,6 +55,12 @@ def flatten(
                 "incidence matrix use Hypergraph.from_incidence; for points, knn_hypergraph."
             )
         count, size = hyperedges.shape
+        numeric = hyperedges.dtype.kind in "iu" and count > 0
+        if numeric and size > 2 and all(((a >> 1) == 0).all() for a in (hyperedges[0], hyperedges)):
+            raise ValueError(
+                "This array holds only 0 and 1, but a row lists a hyperedge's node ids. For an "
+                "incidence matrix use Hypergraph.from_incidence."
+            )
         return pd.RangeIndex(count), np.full(count, size), ids.as_array(np.ravel(hyperedges))
     if isinstance(hyperedges, str | bytes | pd.DataFrame) or not isinstance(hyperedges, Iterable):
         raise TypeError(

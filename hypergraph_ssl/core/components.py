@@ -19,7 +19,4 @@ def connected_components(data: Hypergraph | Graph) -> np.ndarray:
         return data.operator.null_space.components.astype(np.int64)
     if not isinstance(data, Hypergraph):
         raise TypeError(f"Expected a Hypergraph or a Graph, got a {type(data).__name__}.")
-    rows = data.by_edge.take(data.weights > 0)
-    if rows.values is not None:
-        rows = rows.where(rows.values > 0)
-    return components(rows).astype(np.int64)
+    return components(data._connecting).astype(np.int64)

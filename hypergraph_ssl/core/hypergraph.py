@@ -229,6 +229,6 @@ def check_hypergraph(value: Any) -> None:
     if not isinstance(value, Hypergraph):
         kind = f"{type(value).__module__.partition('.')[0]}.{type(value).__name__}"
         raise TypeError(
-            f"Expected a Hypergraph, got a {kind.removeprefix('builtins.')}. Build one with "
-            "Hypergraph, or convert with a function such as from_xgi."
+            f"Expected a Hypergraph first, not a {kind.removeprefix('builtins.')}. Build one "
+            "with Hypergraph, or convert with a function such as from_xgi."
         )

@@ -59,12 +59,17 @@ def as_index(values: Iterable[Hashable], kind: str) -> pd.Index:
     return index
 
 
+def first_seen(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Number objects as first seen: each one's number, and the distinct ones."""
+    # The None keeps pandas on Python's hashing; its string table cuts text at a NUL.
+    codes, distinct = pd.factorize(np.append(values, np.array([None])))
+    return codes[:-1], distinct
+
+
 def factorize(ids: np.ndarray) -> tuple[np.ndarray, pd.Index]:
     """Number ids: ascending if all are integers, otherwise as first seen. None and NaN get -1."""
     if ids.dtype.kind != "i":
-        # The None keeps pandas on Python's hashing; its string table cuts text at a NUL.
-        codes, uniques = pd.factorize(np.append(ids, np.array([None])))
-        codes = codes[:-1]
+        codes, uniques = first_seen(ids)
         if pd.api.types.infer_dtype(uniques) != "integer" or codes.min() < 0:
             return codes, wrap(uniques)
         ranks, uniques = pd.factorize(as_array(uniques), sort=True)

@@ -10,7 +10,7 @@ import pandas as pd
 
 from hypergraph_ssl._optional import require
 from hypergraph_ssl.io.columns import tidy
-from hypergraph_ssl.io.header import check_size
+from hypergraph_ssl.io.grid import check_size
 from hypergraph_ssl.io.text import read_text, unix_lines
 
 for library in "bibtexparser", "pylatexenc":  # they would print failures that are handled here

@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hypergraph_ssl.core.ids import first_seen
+
 
 def tidy(text: str) -> str:
     """Text with single spaces inside and none around it."""
@@ -71,22 +73,15 @@ def cell_text(value: Any) -> str:
     return str(value)
 
 
-def group_text(cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Number strings as first seen: each one's number, and the distinct strings."""
-    # The None keeps pandas on Python's hashing; its string table cuts text at a NUL.
-    codes, distinct = pd.factorize(np.append(cells, np.array([None])))
-    return codes[:-1], distinct
-
-
 def group_alike(cells: np.ndarray, key: Callable[[str], str]) -> tuple[np.ndarray, np.ndarray]:
     """Number strings by their key, as first seen: each one's number, and a name for each number.
 
     The name is the commonest spelling, with its spacing tidied.
     """
-    codes, written = group_text(cells)
-    tidied, spellings = group_text(np.fromiter(map(tidy, written), object, len(written)))
+    codes, written = first_seen(cells)
+    tidied, spellings = first_seen(np.fromiter(map(tidy, written), object, len(written)))
     codes = tidied[codes]
-    groups, _ = group_text(np.fromiter(map(key, spellings), object, len(spellings)))
+    groups, _ = first_seen(np.fromiter(map(key, spellings), object, len(spellings)))
     order = np.lexsort((-np.bincount(codes), groups))
     return groups[codes], spellings[order[np.diff(groups[order], prepend=-1) > 0]]
 

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from hypergraph_ssl.io.columns import fold
-from hypergraph_ssl.io.header import SAMPLE, as_grid, check_size, header_row, named_row
+from hypergraph_ssl.io.grid import SAMPLE, as_grid, check_size, header_row, named_row
 from hypergraph_ssl.io.text import read_text
 
 SEPARATORS = ",\t;|"

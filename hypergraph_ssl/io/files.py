@@ -5,12 +5,13 @@ import re
 from pathlib import Path
 from typing import Any
 
-from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
 from hypergraph_ssl.io.atomic import atomic_write
-from hypergraph_ssl.io.losses import check_type
+from hypergraph_ssl.io.formats import incidence
+from hypergraph_ssl.io.formats.edgelist_guesses import TableError
 from hypergraph_ssl.io.text import ENCODING, PathLike, suffix
 
-# Each is a module here, with ``read(path, encoding)`` and ``dump(hypergraph, path, lossy)``.
+# Each is a module in formats/, with ``read(path, encoding)`` and ``dump(hypergraph, path, lossy)``.
 FORMATS = ("hif", "edgelist", "incidence", "hmetis", "matrix_market", "benson")
 SUFFIXES = {
     **dict.fromkeys([".json", ".hif"], "hif"),
@@ -42,7 +43,7 @@ def read(
     encoding
         Of a text file. The default is UTF-8, with or without a byte-order mark.
     separator
-        Between the nodes of an edge list. By default it is found in the file.
+        Between the cells of an edge list or incidence table. By default it is found in the file.
 
     Raises
     ------
@@ -59,25 +60,26 @@ def read(
     """
     path = Path(path).expanduser()
     path.stat()  # a missing file is the first thing to say
-    options = {} if separator is None else {"separator": separator}
-    if format is None and options:
-        format = "edgelist"
-    elif format is None and (path.is_dir() or re.search(r"-(nverts|simplices)\.txt", path.name)):
-        format = "benson"
-    elif format is None and suffix(path) in (".csv", ".tsv"):
-        format = (
-            "incidence" if _module("incidence", path).has_header(path, encoding) else "edgelist"
-        )
-    if options and format != "edgelist":
-        raise ValueError(f"Only edge lists take a separator, not the format {format!r}.")
+    format = format or implied_format(path, encoding, separator)
+    if separator is not None and format not in ("edgelist", "incidence"):
+        raise ValueError(f"Only edge lists and tables take a separator, not the format {format!r}.")
     module = _module(format, path)
     try:
-        return module.read(path, encoding, **options)
+        return module.read(path, encoding, *([] if separator is None else [separator]))
     except ValueError as error:
         message = str(error) if str(path) in str(error) else f"{path}: {error}"
         if len(message) > 800:  # it quotes the file
             message = f"{message[:400]} ... {message[-400:]}"
-        raise ValueError(message) from None
+        raise (TableError if isinstance(error, TableError) else ValueError)(message) from None
+
+
+def implied_format(path: Path, encoding: str, separator: str | None) -> str | None:
+    """The format of a file to read, where more than its suffix decides."""
+    if path.is_dir() or re.search(r"-(nverts|simplices)\.txt", path.name):
+        return "benson"
+    if suffix(path) in (".csv", ".tsv"):
+        return "incidence" if incidence.has_header(path, encoding) else "edgelist"
+    return None if separator is None else SUFFIXES.get(suffix(path), "edgelist")
 
 
 def write(
@@ -103,7 +105,7 @@ def write(
     ...     Path(folder, "edges.txt").read_text()
     '0,1,2\\n2,3\\n'
     """
-    check_type(hypergraph)
+    check_hypergraph(hypergraph)
     if format == "benson":
         raise ValueError("Benson's layouts are only read. Write an edge list or a HIF file.")
     data = _module(format, path).dump(hypergraph, path, lossy)
@@ -122,4 +124,4 @@ def _module(format: str | None, path: PathLike) -> Any:
         raise ValueError(f"Unknown format {format!r}. Choose among {', '.join(FORMATS)}.")
     if alias in (".tsv", ".parquet", ".xlsx") and alias != suffix(path):
         raise ValueError(f"A table's suffix gives its kind, so {path} must end in {alias}.")
-    return importlib.import_module(f"hypergraph_ssl.io.{name}")
+    return importlib.import_module(f"hypergraph_ssl.io.formats.{name}")

@@ -9,7 +9,7 @@ from hypergraph_ssl._optional import require
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.io import losses
-from hypergraph_ssl.io.dicts import Dicts, assemble, paused_collector, to_dicts
+from hypergraph_ssl.io.attribute_dicts import Dicts, assemble, paused_collector, to_dicts
 
 _MISC = "misc_properties"
 

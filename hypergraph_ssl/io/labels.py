@@ -12,9 +12,9 @@ from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.graph import Graph
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.io.columns import as_text, column_text, fold, group_alike, tidy
-from hypergraph_ssl.io.results import unescape
+from hypergraph_ssl.io.formulas import restore
 from hypergraph_ssl.io.tables import read_table
-from hypergraph_ssl.io.text import ENCODING, PathLike, match_ids
+from hypergraph_ssl.io.text import ENCODING, PathLike, match_ids, read_text, suffix, unix_lines
 
 NODE_COLUMNS = ("node", "id", "node id", "node_id", "name", "paper", "author", "vertex", "index")
 LABEL_COLUMNS = ("label", "labels", "class", "topic", "category")
@@ -47,9 +47,9 @@ def tidy_labels(
     key = tidy if keep_case else _loose
     absent = {"", *map(key, [missing] if isinstance(missing, str) else missing)}
     cells = as_text(column)
-    codes, names = group_alike(cells, lambda text: key(unescape(text)))
+    codes, names = group_alike(cells, lambda text: key(restore(text)))
     known = np.array([key(name) not in absent for name in names], bool)[codes]
-    names = np.array([unescape(name) for name in names], object)
+    names = np.array([restore(name) for name in names], object)
     labels = pd.Series(names[codes[known]], column.index[known], object, column.name)
     labels.attrs["spellings"] = len(set(map(tidy, set(cells[known]))))
     return labels
@@ -67,7 +67,8 @@ def read_labels(
 ) -> pd.Series:
     """Read known labels from a table with the columns ``node`` and ``label``.
 
-    Two columns need no header. A single column needs one line for each node, in node order.
+    Two columns need no header. A single column needs one line for each node, in node order,
+    blank where the label is unknown.
 
     Parameters
     ----------
@@ -97,8 +98,9 @@ def read_labels(
         ordered = True
     name = Path(path).name
     table = read_table(path, expect=[id or "node", column or "label"], encoding=encoding)
-    texts, classes = _columns(table, path, id, column, encoding)
+    texts, classes = _columns(table, nodes, path, id, column, encoding)
     if texts is None:
+        classes = _with_gaps(classes, len(nodes), path, encoding)
         if not ordered or len(classes) != len(nodes):
             raise ValueError(
                 f"{name} has one column, so it needs a label for each of the {len(nodes):,} nodes, "
@@ -132,16 +134,24 @@ def _loose(text: str) -> str:
 
 
 def _columns(
-    table: pd.DataFrame, path: PathLike, id: str | None, column: str | None, encoding: str
+    table: pd.DataFrame,
+    nodes: pd.Index,
+    path: PathLike,
+    id: str | None,
+    column: str | None,
+    encoding: str,
 ) -> tuple[np.ndarray | None, np.ndarray]:
     """The nodes' texts, if the file has any, and the labels'."""
     if table.shape[1] == 1 and len(str(table.columns[0]).split()) == 2:
         words = [text.split(None, 1) for text in [table.columns[0], *as_text(table.iloc[:, 0])]]
-        if all(len(pair) == 2 for pair in words):  # separated by spaces
+        spaced = all(len(pair) == 2 for pair in words)  # or else classes of two words
+        if spaced and (len(words) < len(nodes) or _is_node(nodes, words[-1][0])):
             table = pd.DataFrame(words[1:], columns=words[0], dtype=object)
-    names = [fold(str(name)) for name in table.columns]
+    names, named = [fold(str(name)) for name in table.columns], id or column
     id = next((name for name in (id, *NODE_COLUMNS) if name and fold(name) in names), None)
     column = column or next((name for name in LABEL_COLUMNS if name in names), None)
+    if len(names) == 2 and not named and _is_node(nodes, table.columns[0]) and not (id and column):
+        id = column = None  # a first row such as "7,class" is no header
     if len(names) > 2 or (id and column):
         return column_text(table, id or "node"), column_text(table, column or "label")
     cells = [as_text(cells) for _, cells in table.items()]
@@ -158,13 +168,41 @@ def _columns(
     return cells[0] if len(cells) > 1 else None, cells[-1]
 
 
+def _with_gaps(classes: np.ndarray, count: int, path: PathLike, encoding: str) -> np.ndarray:
+    """A single column with its blank lines back in place, if there is then one for each node."""
+    if suffix(path) in (".xlsx", ".parquet"):
+        return classes
+    lines = unix_lines(read_text(path, encoding)).removesuffix("\n").split("\n")
+    filled = np.array([bool(line.strip('\t;|, "')) for line in lines])
+    if filled.sum() > len(classes):  # from under the header
+        filled = filled[np.flatnonzero(filled)[-len(classes) - 1] + 1 :]
+    elif (
+        len(filled) > count == len(classes)
+        and not filled[:count].all()
+        and classes[0] not in classes[1:]
+    ):
+        raise ValueError(
+            f"{Path(path).name} has blank lines, and {classes[0]!r} may be a header, so its labels "
+            "could shift. Call the column label, or delete the blank lines."
+        )
+    if len(filled) != count or filled.sum() != len(classes):
+        return classes
+    placed = np.full(count, "", object)
+    placed[filled] = classes
+    return placed
+
+
+def _is_node(nodes: pd.Index, text: Any) -> bool:
+    return bool(match_ids(nodes, [str(text)])[0] >= 0)
+
+
 def _positions(nodes: pd.Index, texts: np.ndarray) -> np.ndarray:
     """By exact text; failing that, by the one id that is loosely the same."""
     positions = np.array(match_ids(nodes, texts))
     if (lost := positions < 0).any():
         keys = pd.Series(range(len(nodes)), [_loose(str(node)) for node in nodes])
         keys = keys[~keys.index.duplicated(keep=False)]
-        trimmed = [unescape(text).strip() for text in texts[lost]]
+        trimmed = [restore(text).strip() for text in texts[lost]]
         exact = match_ids(nodes, trimmed)
         alike = keys.reindex([_loose(text) for text in trimmed], fill_value=-1).to_numpy()
         positions[lost] = np.where(exact < 0, alike, exact)

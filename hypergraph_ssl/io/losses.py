@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from hypergraph_ssl.core import ids
-from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
 from hypergraph_ssl.io.text import INTEGER, parse_ids
 
 _PARTS: dict[str, Callable[[Hypergraph], object]] = {
@@ -22,14 +22,9 @@ _PARTS: dict[str, Callable[[Hypergraph], object]] = {
 }
 
 
-def check_type(hypergraph: object) -> None:
-    if not isinstance(hypergraph, Hypergraph):
-        raise TypeError(f"Expected a Hypergraph first, not a {type(hypergraph).__name__}.")
-
-
 def parts(hypergraph: Hypergraph, *held: str) -> list[str]:
     """What the hypergraph has beside its members and node ids, and beside the ``held`` parts."""
-    check_type(hypergraph)
+    check_hypergraph(hypergraph)
     return [name for name, present in _PARTS.items() if name not in held and present(hypergraph)]
 
 

@@ -15,7 +15,14 @@ from hypergraph_ssl.core import build, ids
 from hypergraph_ssl.core.attributes import check_choice
 from hypergraph_ssl.core.graph import Graph
 from hypergraph_ssl.core.hypergraph import Hypergraph
-from hypergraph_ssl.io.dicts import Dicts, assemble, from_dicts, paused_collector, to_dicts
+from hypergraph_ssl.io.attribute_dicts import (
+    Dicts,
+    assemble,
+    from_dicts,
+    paused_collector,
+    to_dicts,
+)
+from hypergraph_ssl.io.columns import fold
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -130,6 +137,7 @@ def from_networkx(graph: nx.Graph, edges: Any = None) -> Hypergraph:
     )
 
 
+@paused_collector()
 def from_cliques(
     graph: nx.Graph | Graph, min_size: int = 2, weight: str | None = None, limit: int = 1_000_000
 ) -> Hypergraph:
@@ -156,7 +164,11 @@ def from_cliques(
     import networkx as nx
 
     adjacency, nodes, details = _adjacency(graph, weight)
-    simple = nx.from_scipy_sparse_array(adjacency)
+    simple: nx.Graph = nx.empty_graph(len(nodes))
+    links = sp.triu(adjacency, format="coo")
+    simple.add_weighted_edges_from(
+        zip(links.row.tolist(), links.col.tolist(), links.data.tolist(), strict=True)
+    )
     found = list(islice(nx.find_cliques(simple), limit + 1))
     if len(found) > limit:
         raise ValueError(
@@ -209,8 +221,8 @@ def from_citations(
     Parameters
     ----------
     citations
-        (citing, cited) pairs, a DataFrame of those two columns, or a networkx DiGraph with links
-        from citing to cited papers, whose attributes stay.
+        (citing, cited) pairs, a DataFrame with those two columns by name or in that order, or a
+        networkx DiGraph with links from citing to cited papers, whose attributes stay.
     kind
         "cocitation" groups the papers that one paper cites, and "coupling" those that cite one
         paper; the hyperedge has that paper's id. With "both", hyperedges are numbered, and have
@@ -234,8 +246,11 @@ def from_citations(
             raise TypeError("Citations have a direction: pass a DiGraph, from citing to cited.")
         (nodes, details), citations = _nodes(citations), list(citations.edges())
     elif isinstance(citations, pd.DataFrame):
+        names = [fold(str(name)) for name in citations.columns]
+        if {"citing", "cited"} <= set(names):
+            citations = citations.iloc[:, [names.index("citing"), names.index("cited")]]
         citations = citations.to_numpy(object)
-    _, sizes, papers = build.flatten(citations)
+    _, sizes, papers = build.flatten(citations, in_order=True, kind="Citation")
     if (sizes != 2).any():
         bad = int((sizes != 2).argmax())
         raise ValueError(f"Citation {bad} has {sizes[bad]} items, not (citing, cited).")

@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 
 from hypergraph_ssl.core import build, ids
-from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
 from hypergraph_ssl.io.columns import find_column
-from hypergraph_ssl.io.losses import check_type
 
 PARTS = ("edge", "node", "incidence")
 _NAME = re.compile(
@@ -33,7 +32,7 @@ def to_pandas(hypergraph: Hypergraph) -> pd.DataFrame:
     0    p  ann          2.0
     1    p   bo          2.0
     """
-    check_type(hypergraph)
+    check_hypergraph(hypergraph)
     columns = {name: spread(values, rows) for name, (values, rows) in layout(hypergraph).items()}
     return pd.DataFrame(columns, copy=False)
 

@@ -4,9 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from hypergraph_ssl.core.hypergraph import Hypergraph
-from hypergraph_ssl.io.integers import MAX_UNUSED
-from hypergraph_ssl.io.losses import check_type
+from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
+from hypergraph_ssl.io.formats.integers import MAX_UNUSED
 
 
 def to_hyperedge_index(hypergraph: Hypergraph) -> dict[str, Any]:
@@ -25,7 +24,7 @@ def to_hyperedge_index(hypergraph: Hypergraph) -> dict[str, Any]:
     array([[0, 1, 1, 2],
            [0, 0, 1, 1]])
     """
-    check_type(hypergraph)
+    check_hypergraph(hypergraph)
     rows = hypergraph.by_edge
     return {
         "hyperedge_index": np.array([rows.indices, rows.owners()], np.int64),

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from hypergraph_ssl.core import ids
-from hypergraph_ssl.core.attributes import check_weights
+from hypergraph_ssl.core.attributes import check_choice, check_weights
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.io.columns import as_text, find_column, with_distinct_names
-from hypergraph_ssl.io.lists import column_values
+from hypergraph_ssl.io.list_cells import column_values
 from hypergraph_ssl.io.tables import read_table
 from hypergraph_ssl.io.text import PathLike, parse_ids
 from hypergraph_ssl.solvers.rows import Rows
@@ -64,8 +64,7 @@ def from_table(
     ['Lee, K.', 'Wu, X.']
     """
     names = list(link) if pd.api.types.is_list_like(link) else [link]
-    if rows not in ("nodes", "hyperedges"):
-        raise ValueError(f"rows must be 'nodes' or 'hyperedges', not {rows!r}.")
+    check_choice(rows, "rows", "nodes", "hyperedges")
     if isinstance(link, Mapping) and rows == "hyperedges":
         raise ValueError("Columns can be weighted only where the rows are the nodes.")
     if isinstance(table, str | os.PathLike):

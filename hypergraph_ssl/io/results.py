@@ -17,10 +17,9 @@ import pandas as pd
 from hypergraph_ssl._optional import require
 from hypergraph_ssl.io.atomic import atomic_write
 from hypergraph_ssl.io.columns import as_text, cell_text, free_name, with_distinct_names
+from hypergraph_ssl.io.formulas import escape
 from hypergraph_ssl.io.text import PathLike, suffix
 
-FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
-HARMLESS = re.compile(r"[+-]\.?\d[\d.,]*(?:[eE][+-]?\d+)?%?|[+-]?")
 CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 EXTRAS = {".xlsx": ("openpyxl", "xlsx"), ".parquet": ("pyarrow", "parquet")}
 
@@ -77,14 +76,6 @@ def with_columns(table: pd.DataFrame, columns: dict[str, pd.Series]) -> pd.DataF
     """The table followed by new columns, which are renamed rather than replace any."""
     added = {free_name(name, table.columns): cells.array for name, cells in columns.items()}
     return pd.concat([table, pd.DataFrame(added, table.index)], axis=1)
-
-
-def escape(text: str) -> str:
-    return f"'{text}" if FORMULA.match(text) and not HARMLESS.fullmatch(text.strip()) else text
-
-
-def unescape(text: str) -> str:
-    return text[1:] if text[:1] == "'" and escape(text[1:]) == text else text
 
 
 def write_csv(table: pd.DataFrame, file: IO[bytes], separator: str = ",") -> None:

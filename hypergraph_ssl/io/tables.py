@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ import pandas as pd
 from hypergraph_ssl._optional import require
 from hypergraph_ssl.io.columns import as_text, cell_text
 from hypergraph_ssl.io.delimited import read_delimited
-from hypergraph_ssl.io.header import check_size, is_filled
+from hypergraph_ssl.io.grid import check_size, is_filled
 from hypergraph_ssl.io.text import ENCODING, PathLike, read_bytes, suffix
 from hypergraph_ssl.io.xlsx import read_xlsx
 
@@ -78,6 +79,14 @@ def read_table(
     else:
         return _frame(*read_delimited(path, expect, header, separator, encoding), header, path)
     return table if typed else _text_table(table)
+
+
+def read_spaced(path: PathLike, **options: Any) -> pd.DataFrame:
+    """`read_table`, split at spaces if no other separator makes columns."""
+    table = read_table(path, **options)
+    if table.shape[1] > 1 or options.get("separator") is not None:
+        return table
+    return read_table(path, **{**options, "separator": " "})
 
 
 def _text_table(table: pd.DataFrame) -> pd.DataFrame:

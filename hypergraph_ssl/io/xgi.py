@@ -9,7 +9,7 @@ from hypergraph_ssl._optional import require
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.io import losses
-from hypergraph_ssl.io.dicts import assemble, member_lists, paused_collector, to_dicts
+from hypergraph_ssl.io.attribute_dicts import assemble, paused_collector, to_dicts
 
 
 @paused_collector()
@@ -29,7 +29,7 @@ def to_xgi(hypergraph: Hypergraph, *, lossy: bool = False) -> Any:
     nodes, edges = hypergraph.nodes.tolist(), hypergraph.edges.tolist()
     result = xgi.Hypergraph()
     result.add_nodes_from(nodes)
-    result.add_edges_from(dict(zip(edges, member_lists(hypergraph), strict=True)))
+    result.add_edges_from(hypergraph.to_dict())
     node_dicts = to_dicts(hypergraph._node_table, hypergraph.node_weights)
     edge_dicts = to_dicts(hypergraph._edge_table, hypergraph.weights)
     result.set_node_attributes(dict(zip(nodes, node_dicts, strict=False)))
@@ -72,7 +72,7 @@ def from_xgi(hypergraph: Any) -> Hypergraph:
 
 def _direction(tail: bool, head: bool) -> dict[str, Any]:
     """A node on both sides is kept as the HIF reader keeps it."""
-    from hypergraph_ssl.io.hif.schema import REPEATS
+    from hypergraph_ssl.io.formats.hif.schema import REPEATS
 
     also = {REPEATS: [{"direction": "head"}]} if tail and head else {}
     return {"direction": "tail" if tail else "head", **also}

@@ -11,7 +11,7 @@ import numpy as np
 
 from hypergraph_ssl._optional import require
 from hypergraph_ssl.io.columns import fold
-from hypergraph_ssl.io.header import SAMPLE, as_grid, check_size, header_row, named_row
+from hypergraph_ssl.io.grid import SAMPLE, as_grid, check_size, header_row, named_row
 
 MAX_UNPACKED = 2_000_000_000  # bytes
 

@@ -7,7 +7,8 @@ import pandas as pd
 
 from hypergraph_ssl.core import build, ids
 from hypergraph_ssl.core.hypergraph import Hypergraph
-from hypergraph_ssl.io import integers, losses
+from hypergraph_ssl.io import losses
+from hypergraph_ssl.io.formats import integers
 from hypergraph_ssl.io.text import PathLike, read_text, unix_lines
 
 FROM_ZERO = "% node ids are these numbers minus 1\n"

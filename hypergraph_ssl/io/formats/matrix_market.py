@@ -9,7 +9,8 @@ import scipy.io
 import scipy.sparse as sp
 
 from hypergraph_ssl.core.hypergraph import Hypergraph
-from hypergraph_ssl.io import integers, losses
+from hypergraph_ssl.io import losses
+from hypergraph_ssl.io.formats import integers
 from hypergraph_ssl.io.text import NUMBER, PathLike, read_text, unix_lines
 
 _HEADER = re.compile(

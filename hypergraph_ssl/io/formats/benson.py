@@ -9,8 +9,8 @@ import pandas as pd
 
 from hypergraph_ssl.core import build
 from hypergraph_ssl.core.hypergraph import Hypergraph
-from hypergraph_ssl.io import integers
-from hypergraph_ssl.io.cells import parse_values
+from hypergraph_ssl.io.csv_cells import parse_values
+from hypergraph_ssl.io.formats import integers
 from hypergraph_ssl.io.text import PathLike, read_text, unix_lines
 
 _MAIN = re.compile(r"(?:hyperedges-(.+)|(.+)-(?:nverts|simplices))\.txt(?:\.gz)?")

@@ -6,21 +6,12 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from hypergraph_ssl.io.dicts import as_column
-from hypergraph_ssl.io.results import escape
+from hypergraph_ssl.io.attribute_dicts import as_column
+from hypergraph_ssl.io.formulas import protect, restore
 from hypergraph_ssl.io.text import INTEGER
 
 _TRUTH = {"True": True, "TRUE": True, "False": False, "FALSE": False}
 _SPECIAL = re.compile('^[#%]|["\r\n\t;|,]')
-
-
-def protect(text: str) -> str:
-    """Text that no spreadsheet runs as a formula, and that `restore` gives back exactly."""
-    return f"'{text}" if _is_formula(text) else text
-
-
-def restore(text: str) -> str:
-    return text[1:] if text[:1] == "'" and _is_formula(text) else text
 
 
 def to_cells(texts: list[str], protected: bool = True) -> list[str]:
@@ -66,6 +57,15 @@ def parse_values(texts: np.ndarray) -> pd.Series:
     return column.iloc[codes].reset_index(drop=True)
 
 
+def with_decimal_points(texts: np.ndarray) -> np.ndarray:
+    """A column of numbers with points for its commas, unless those could mark thousands."""
+    commas = [text.strip() for text in texts if "," in text]
+    grouped = all(re.fullmatch(r"[-+]?[1-9][0-9]{0,2}(,[0-9]{3})+", text) for text in commas)
+    if grouped or any("." in text for text in texts):
+        return texts
+    return np.array([text.replace(",", ".") for text in texts], object)
+
+
 def _value(text: str) -> bool | int | float:
     if text in _TRUTH:
         return _TRUTH[text]
@@ -74,8 +74,3 @@ def _value(text: str) -> bool | int | float:
     if repr(number := float(text)) != text or not np.isfinite(number):
         raise ValueError(text)
     return number
-
-
-def _is_formula(text: str) -> bool:
-    bare = text.lstrip("'")
-    return escape(bare) != bare

@@ -10,7 +10,6 @@ import math
 import sys
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
-from itertools import pairwise
 from numbers import Real
 from typing import Any
 
@@ -38,12 +37,6 @@ def paused_collector() -> Iterator[None]:
     finally:
         if enabled:
             gc.enable()
-
-
-def member_lists(hypergraph: Hypergraph) -> list[list[Hashable]]:
-    """The node ids of each hyperedge."""
-    members = hypergraph.nodes.to_numpy(object)[hypergraph.by_edge.indices].tolist()
-    return [members[start:stop] for start, stop in pairwise(hypergraph.by_edge.offsets.tolist())]
 
 
 def to_dicts(

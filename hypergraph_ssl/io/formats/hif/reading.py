@@ -10,8 +10,16 @@ import pandas as pd
 
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.hypergraph import Hypergraph
-from hypergraph_ssl.io.dicts import Dicts, assemble, paused_collector
-from hypergraph_ssl.io.hif.schema import MAX_DEPTH, NETWORK, REPEATS, Edge, File, Incidence, Node
+from hypergraph_ssl.io.attribute_dicts import Dicts, assemble, paused_collector
+from hypergraph_ssl.io.formats.hif.schema import (
+    MAX_DEPTH,
+    NETWORK,
+    REPEATS,
+    Edge,
+    File,
+    Incidence,
+    Node,
+)
 from hypergraph_ssl.io.text import PathLike, read_text
 
 _CONSTANTS = {"NaN": None, "Infinity": np.inf, "-Infinity": -np.inf}
@@ -21,11 +29,6 @@ _NOT_NESTING = bytes(set(range(256)) - set(b'[]{}"'))
 @paused_collector()
 def read(path: PathLike, encoding: str) -> Hypergraph:
     return _build(_decode(read_text(path, encoding)))
-
-
-def from_dict(data: dict[str, Any]) -> Hypergraph:
-    """The hypergraph of a HIF file that is already parsed."""
-    return _build(msgspec.convert(data, File))
 
 
 def _decode(text: str) -> File:

@@ -8,11 +8,13 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
-from hypergraph_ssl.io.columns import as_text, cell_text, fold, group_alike, group_text
+from hypergraph_ssl.core.ids import first_seen
+from hypergraph_ssl.io.columns import as_text, cell_text, fold, group_alike
 from hypergraph_ssl.solvers.rows import Rows
 
 Split = Callable[[str], Sequence[str]]
 
+WHOLE: tuple[str, Split] = "", lambda cell: (cell,)
 PEOPLE = re.compile(r"author|editor|inventor|creator|^a[uf]$")
 NOT_NAMES = re.compile(r"keyword|affiliation|address|institution|countr|mail|orcid|\bids?\b|_id")
 TAGS = re.compile(r"keyword|\btags?\b|\bids\b|members|terms")
@@ -20,6 +22,7 @@ TAGS = re.compile(r"keyword|\btags?\b|\bids\b|members|terms")
 SEMICOLON = re.compile(r";(?<!&amp;)(?!(?<=\.[Cc][Oo];)\d-)")
 AND = re.compile(r"(?<=\s)(?:and|AND|&)(?=\s)")
 INITIALS = re.compile(r"(?:[^\W\d_]\.[ -]?)+[^\W\d_]?|[A-Z]{1,3}|[JS]r\.?")
+ET_AL = re.compile(r"\bet\.? al\.?\s*$")
 ENDS_IN_YEAR = re.compile(r"\(\d{4}\)$")
 PLACEHOLDER = re.compile(r"\[?(no [a-z ]{1,30} available|anonymous)\]?|.*/a9999999999|")
 ABSENT = {"?", "-", "--", "n/a", "nan", "none", "null", "unknown", "anon", "et al", "others"}
@@ -44,9 +47,12 @@ def column_values(column: pd.Series, separator: str | None) -> Values:
         owners, split = np.arange(len(cells)), "lists"
         lists = [_items(cell) for cell in cells]
     else:
-        owners, distinct = group_text(as_text(cells))
-        split, cut = _rule(name, people, distinct.tolist(), separator)
-        lists = list(map(cut, distinct))
+        owners, distinct = first_seen(as_text(cells))
+        texts = distinct.tolist()
+        if people and separator is None:
+            texts = [ET_AL.sub("", text) if "al" in text[-5:] else text for text in texts]
+        split, cut = _rule(name, people, texts, separator)
+        lists = list(map(cut, texts))
     lengths = np.fromiter(map(len, lists), np.int64, len(lists))
     key = _name_key if people else _key
     codes, names = group_alike(np.fromiter(chain.from_iterable(lists), object), key)
@@ -93,7 +99,7 @@ def _rule(name: str, people: bool, cells: list[str], separator: str | None) -> t
             # Scopus also puts semicolons between the authors of one reference.
             return "';' after a year", re.compile(r"(?<=\(\d{4}\));").split
         if people and mark == "';'":  # an older Scopus export may be joined to a newer one
-            return mark, lambda cell: _scopus_names(cell) or SEMICOLON.split(cell)
+            return mark, lambda cell: _initialled_names(cell) or SEMICOLON.split(cell)
         commas = sum("," in cell and ";" not in cell for cell in cells)
         if mark == "';'" and TAGS.search(name) and 2 * commas > counts[mark]:
             # Each publisher lists keywords in its own way.
@@ -114,9 +120,6 @@ def _rule(name: str, people: bool, cells: list[str], separator: str | None) -> t
     return WHOLE
 
 
-WHOLE: tuple[str, Split] = "", lambda cell: (cell,)
-
-
 def _most(test: Callable, items: list) -> bool:
     return 2 * sum(map(bool, map(test, items))) > sum(map(bool, items))
 
@@ -130,10 +133,10 @@ def _has_initials(piece: str) -> bool:
     return bool(re.search(r"(?:^|[ .-])[^\W\d_]\.$", piece[-3:]))
 
 
-def _scopus_names(cell: str) -> list[str]:
-    """The names of "Smith J., Lee K.", or nothing for a cell of any other form."""
-    pieces = [] if ";" in cell else _pieces(cell)
-    return pieces if all(_has_initials(p) and not INITIALS.fullmatch(p) for p in pieces) else []
+def _initialled_names(cell: str) -> list[str]:
+    """The names of "Smith J., Lee K." or "Smith, J., Lee, K."; none for any other form."""
+    names = [] if ";" in cell else _names(cell, paired=False)
+    return names if all(map(_has_initials, names)) else []
 
 
 def _interchangeable(rows: list[list[str]]) -> bool:

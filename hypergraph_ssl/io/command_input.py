@@ -11,11 +11,13 @@ import pandas as pd
 
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.io.citations import read_citations
 from hypergraph_ssl.io.columns import cell_text, column_text, find_column, fold
-from hypergraph_ssl.io.files import read
+from hypergraph_ssl.io.files import implied_format, read
+from hypergraph_ssl.io.formats.edgelist_guesses import TableError
 from hypergraph_ssl.io.labels import read_labels, tidy_labels
-from hypergraph_ssl.io.lists import PLACEHOLDER
-from hypergraph_ssl.io.points import as_numbers, read_citations, read_npy, read_point_table
+from hypergraph_ssl.io.list_cells import PLACEHOLDER
+from hypergraph_ssl.io.points import as_numbers, read_npy, read_point_table
 from hypergraph_ssl.io.records import from_table, row_ids
 from hypergraph_ssl.io.results import with_columns
 from hypergraph_ssl.io.tables import SUFFIXES, read_table
@@ -23,6 +25,8 @@ from hypergraph_ssl.io.text import ENCODING, suffix
 
 ALL = "*"  # as a column: every column that has no other use
 IMPLIED = {".npy": "points", ".cites": "citations", ".bib": "table", ".xlsx": "table"}
+ID_COLUMNS = ("id", "node")
+NOT_A_COORDINATE = (*ID_COLUMNS, "", "index", "unnamed: 0")
 NOT_A_CLASS = ("na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "unknown")
 
 
@@ -36,7 +40,7 @@ class Source:
 
     data: Any
     table: pd.DataFrame | None = None
-    features: Any = None
+    features: pd.DataFrame | None = None
     labels: pd.Series | None = None
     notes: list[str] = field(default_factory=list)
     links: list[dict[str, Any]] = field(default_factory=list)
@@ -44,6 +48,10 @@ class Source:
     @property
     def nodes(self) -> pd.Index:
         return self.data.nodes if isinstance(self.data, Hypergraph) else self.data.index
+
+    @property
+    def texts(self) -> pd.Series | None:
+        return None if self.features is None else self.features.get("text")
 
     def beside(self, found: pd.DataFrame, **names: str) -> pd.DataFrame:
         """Results by node id, after those nodes' rows (and then renamed) or after their ids."""
@@ -84,10 +92,7 @@ class Request:
     def load(self, typed: bool = True) -> Source:
         """Read the files. With ``typed``, a workbook's or Parquet file's types are kept."""
         self.separator, self.split = _character(self.separator), _character(self.split)
-        format = self.format or IMPLIED.get(suffix(self.path))
-        labelled_table = self._label_column and suffix(self.path) in SUFFIXES
-        if format is None and (self.link or self.text or self.feature or labelled_table):
-            format = "table"
+        format = self._format()
         options: dict[str, Any] = {
             "separator": self.separator,
             "sheet": self.sheet,
@@ -109,8 +114,8 @@ class Request:
             source = self._from_table(read_table(self.path, expect=expect, typed=typed, **options))
         else:
             source = Source(self._hypergraph())
-        used = {"link": self.link, "weight": self.weight, "text": self.text, "id": self.id}
-        idle = [name for name, value in used.items() if value]
+        used = {name: getattr(self, name) for name in ("link", "weight", "text", "id", "split")}
+        idle = [name for name, value in {**used, "rows": self.rows != "nodes"}.items() if value]
         if idle and source.table is None and format != "table":
             raise ValueError(f"--{idle[0]} is for tables, but {self.path.name} is not read as one.")
         return self._labelled(source)
@@ -124,13 +129,24 @@ class Request:
         """The column of labels in the main file; with --labels, --label names one in that file."""
         return None if self.labels else self.label
 
+    def _format(self) -> str | None:
+        """The kind of input, or None where `read` is to find it."""
+        if format := self.format or IMPLIED.get(suffix(self.path)):
+            return format
+        if self.link or self.text or self.feature:
+            return "table"
+        if self._label_column and suffix(self.path) in SUFFIXES:
+            found = implied_format(self.path, self.encoding, self.separator)
+            return found if found == "incidence" else "table"
+        return None
+
     def _hypergraph(self) -> Hypergraph:
         try:
             hypergraph = read(self.path, self.format, self.encoding, separator=self.separator)
-        except ValueError as error:
-            if self.format is None and "--link" in str(error):  # a table's header was recognised
-                self._from_table(read_table(self.path, encoding=self.encoding))
-            raise
+        except TableError:
+            if self.format is not None:
+                raise
+            raise self._unlinked(read_table(self.path, encoding=self.encoding)) from None
         decimals = (re.fullmatch(r"-?\d*\.\d+(e.\d+)?", str(node)) for node in hypergraph.nodes)
         if self.format is None and hypergraph.n_nodes and all(decimals):
             raise ValueError(
@@ -139,17 +155,18 @@ class Request:
             )
         return hypergraph
 
+    def _unlinked(self, table: pd.DataFrame) -> UnlinkedTableError:
+        return UnlinkedTableError(
+            f"Say what relates the rows of {self.path.name}, with --link, --text or --feature. "
+            f"Its columns are {', '.join(map(repr, table.columns))[:2000]}. "
+            "(For an edge list, add --format edgelist and --separator.)"
+        )
+
     def _from_table(self, table: pd.DataFrame) -> Source:
         if table.empty:
             raise ValueError(f"{self.path.name} has a header but no rows.")
         if not (self.link or self.text or self.feature):
-            raise UnlinkedTableError(
-                f"Say what relates the rows of {self.path.name}, with --link, --text or --feature. "
-                f"Its columns are {', '.join(map(repr, table.columns))[:2000]}. "
-                "(For an edge list, add --format edgelist and --separator.)"
-            )
-        if self.text and self.feature:
-            raise ValueError("Use either --text or --feature, not both.")
+            raise self._unlinked(table)
         if self.rows == "hyperedges" and (self.text or self.feature or self._label_column):
             raise ValueError(
                 "With --rows hyperedges the nodes are the linked values, which have no columns: "
@@ -157,17 +174,12 @@ class Request:
             )
         notes, id = list(table.attrs.get("notes", ())), self.id
         if self.labels and id is None and self.rows == "nodes":
-            id = next((name for name in table.columns if fold(str(name)) in ("id", "node")), None)
+            id = next((name for name in table.columns if fold(str(name)) in ID_COLUMNS), None)
             by = "row numbers, counted from 0" if id is None else f"the column {id!r}"
             notes.append(f"Labels were matched by {by}; --id names another column.")
         link, text, feature = self._columns(table, id)
-        nodes, features = row_ids(table, id), None
-        if text:
-            texts = zip(*(column_text(table, name) for name in text), strict=True)
-            features = pd.Series(list(map(_joined, texts)), nodes, object)
-        elif feature:
-            features = pd.DataFrame(as_numbers(table, feature), nodes)
-        if feature and not link:
+        features = _features(table, row_ids(table, id), text, feature)
+        if feature and not (link or text):
             return Source(features, table, notes=notes)
         weights = {table.columns[find_column(table, name)]: value for name, value in self.weight}
         if unlinked := weights.keys() - link:
@@ -192,7 +204,11 @@ class Request:
             raise ValueError(f"The column {answer[0]!r} holds the labels: it cannot also be input.")
         taken = {*answer, *spelt([id]), *(name for names in named for name in names)}
         rest = [name for name in table.columns if name not in taken]
-        return [names + rest * (ALL in use) for names, use in zip(named, uses, strict=True)]
+        numbers = [name for name in rest if fold(str(name)) not in NOT_A_COORDINATE]
+        return [
+            names + others * (ALL in use)
+            for names, use, others in zip(named, uses, (rest, rest, numbers), strict=True)
+        ]
 
     def _labelled(self, source: Source) -> Source:
         options: dict[str, Any] = {"missing": self.missing, "keep_case": self.keep_case}
@@ -225,6 +241,17 @@ class Request:
                     f"means no label, add --missing {name!r}; if it is a class, add --missing ''."
                 )
         return source
+
+
+def _features(
+    table: pd.DataFrame, nodes: pd.Index, text: list[Any], numeric: list[Any]
+) -> pd.DataFrame | None:
+    """The columns of numbers, numbered, and then the texts joined in the column "text"."""
+    features = pd.DataFrame(as_numbers(table, numeric), nodes)
+    if text:
+        texts = zip(*(column_text(table, name) for name in text), strict=True)
+        features["text"] = pd.Series(list(map(_joined, texts)), nodes, object)
+    return features if text or numeric else None
 
 
 def _links(hypergraph: Hypergraph) -> list[dict[str, Any]]:

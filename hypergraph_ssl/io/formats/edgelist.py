@@ -11,8 +11,11 @@ import pandas as pd
 
 from hypergraph_ssl.core import build, ids
 from hypergraph_ssl.core.hypergraph import Hypergraph
-from hypergraph_ssl.io import guesses, integers, losses
-from hypergraph_ssl.io.cells import join_lines, restore, to_cells
+from hypergraph_ssl.io import losses
+from hypergraph_ssl.io.csv_cells import join_lines, to_cells
+from hypergraph_ssl.io.formats import edgelist_guesses as guesses
+from hypergraph_ssl.io.formats import integers
+from hypergraph_ssl.io.formulas import restore
 from hypergraph_ssl.io.text import PathLike, parse_ids, read_text, suffix, unix_lines
 
 _SPREADSHEETS = (".csv", ".tsv")
@@ -40,7 +43,7 @@ def read(path: PathLike, encoding: str, separator: str | None = None) -> Hypergr
         sizes, codes, names = _cells(text, separator)
         if guessing:
             codes, names = guesses.merge_lookalikes(codes, names)
-            guesses.check_names(sizes, codes, names, separator)
+            guesses.Cells(sizes, codes, names).check(separator)
         if suffix(path) in _SPREADSHEETS and "'" in text:
             names = np.fromiter(map(restore, names), object, len(names))
         ranks, nodes = ids.factorize(parse_ids(names))

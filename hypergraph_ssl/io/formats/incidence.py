@@ -10,11 +10,13 @@ import pandas as pd
 from hypergraph_ssl._optional import require
 from hypergraph_ssl.core.attributes import same_table
 from hypergraph_ssl.core.hypergraph import Hypergraph
-from hypergraph_ssl.io import integers, losses
-from hypergraph_ssl.io.cells import join_lines, parse_values, protect, restore, to_cells
+from hypergraph_ssl.io import losses
+from hypergraph_ssl.io.attribute_dicts import as_column
 from hypergraph_ssl.io.columns import as_text
-from hypergraph_ssl.io.dicts import as_column
-from hypergraph_ssl.io.header import SAMPLE
+from hypergraph_ssl.io.csv_cells import join_lines, parse_values, to_cells, with_decimal_points
+from hypergraph_ssl.io.formats import integers
+from hypergraph_ssl.io.formulas import protect, restore
+from hypergraph_ssl.io.grid import SAMPLE
 from hypergraph_ssl.io.pandas import from_pandas, layout, role, spread
 from hypergraph_ssl.io.tables import read_table
 from hypergraph_ssl.io.text import NUMBER, PathLike, parse_ids, read_text, suffix, unix_lines
@@ -25,7 +27,7 @@ def has_header(path: PathLike, encoding: str) -> bool:
     return bool(_header(read_text(path, encoding)))
 
 
-def read(path: PathLike, encoding: str) -> Hypergraph:
+def read(path: PathLike, encoding: str, separator: str | None = None) -> Hypergraph:
     if suffix(path) == ".parquet":
         return _from_columns(
             [
@@ -39,7 +41,9 @@ def read(path: PathLike, encoding: str) -> Hypergraph:
         if (table := _integer_pairs(text)) is not None:
             return from_pandas(table)
         names = _header(text)
-    table = read_table(path, expect=names or ["edge", "node"], encoding=encoding)
+    table = read_table(
+        path, expect=names or ["edge", "node"], separator=separator, encoding=encoding
+    )
     return _from_columns(
         [(restore(name), _from_text(name, cells)) for name, cells in table.items()]
     )
@@ -123,11 +127,7 @@ def _from_text(name: str, column: pd.Series) -> pd.Series:
 
 
 def _weights(name: str, texts: np.ndarray) -> np.ndarray:
-    """Numbers with a decimal point, or with a decimal comma where it cannot mark thousands."""
-    commas = [text for text in texts if "," in text]
-    decimal = not all(re.fullmatch(r"[1-9][0-9]{0,2}(,[0-9]{3})+", text) for text in commas)
-    if decimal and not any("." in text for text in texts):
-        texts = np.array([text.replace(",", ".") for text in texts], object)
+    texts = with_decimal_points(texts)
     for text in texts:
         if not re.fullmatch(NUMBER, text):
             raise ValueError(

@@ -1,0 +1,1 @@
+"""The hypergraph file formats behind `read` and `write`, one module each."""
