@@ -13,6 +13,7 @@ from hypergraph_ssl.solvers.operators import Operator
 
 PENALTY = 1.3  # what a degree of freedom counts for; plain cross-validation has 1
 _FIRST = 44  # eigenvectors computed at first
+_CHEAP = 1_000  # nodes up to which all eigenvectors cost little
 _ROOM = 0.7  # the share of them that a choice may use without a look at more
 _BEHIND = 0.02  # the share by which a score must be worse for its basis to stop growing
 _PATTERN = 4.0  # standard deviations from which residuals are not noise
@@ -49,9 +50,10 @@ class Basis:
             self.vectors *= self.scale[:, None]
 
     def is_exhausted(self) -> bool:
-        """Whether the last vector is as rough as noise, so that further ones are of no use."""
+        """Whether further vectors are as rough as noise, and dear: their eigenvalues crowd."""
         diagonal = self.symmetric.diagonal()
-        return bool(self.values[-1] >= 0.997 * np.median(diagonal[diagonal > 0]))
+        rough = self.values[-1] >= 0.997 * np.median(diagonal[diagonal > 0])
+        return bool(rough) and self.rank > _CHEAP
 
 
 class Projection:

@@ -149,7 +149,7 @@ def _iterative(operator: Operator, count: int, tol: float) -> tuple[np.ndarray, 
         raise ConvergenceError(
             f"The {count:,} lowest eigenvectors did not converge: a residual is still "
             f"{subspace.excess[:count].max():.3g} times its tolerance. Normalise the Laplacian, "
-            "or use weights that span fewer orders of magnitude."
+            "or use lower powers, or weights that span fewer orders of magnitude."
         )
     vectors = subspace.x[written.places if written else slice(None), :count]
     return unit * subspace.values[:count], vectors

@@ -56,7 +56,7 @@ class Written(Operator):
 
     @staticmethod
     def suits(operator: Operator) -> bool:
-        """Whether the matrix is hardly larger than the operator, and worth the wait for a kernel."""
+        """Whether the matrix is hardly larger than the operator, and worth a kernel."""
         return (operator.size > 2_000 or operator.cost > 60_000) and _is_explicit(operator)
 
     def apply(self, block: np.ndarray) -> np.ndarray:

@@ -149,14 +149,14 @@ class Subspace:
     def _preconditioner(self) -> Callable[[np.ndarray], np.ndarray]:
         """An approximate inverse, with the heaviest row of each singular component held at 0."""
         null = self.operator.null_space
+        factors = 1 / np.where(self.diagonal > 0, self.diagonal, np.inf)
         if (sketch := self.operator.sketch()) is None:
-            factors = 1 / np.where(self.diagonal > 0, self.diagonal, np.inf)
             return lambda block: factors[:, None] * block
         order = np.argsort(-self.diagonal, kind="stable")
         held = order[np.unique(null.components[order], return_index=True)[1]]
         active = np.ones(self.operator.size, bool)
         active[held] = null.vector[held] == 0
-        return Multilevel(sketch, active, null.vector)
+        return Multilevel(sketch, active, null.vector, factors)
 
 
 def whitener_of(gram: np.ndarray) -> np.ndarray:
