@@ -40,7 +40,7 @@ def solve(build, theorem, n, eps):
 
 def draw_regimes(axes, model, sizes, steps):
     name, build, theorem, formula = model
-    regimes = {"well-posed": 12 / sizes[-1], "ill-posed": 0.4}
+    regimes = {"well-posed": 20 / sizes[-1], "ill-posed": 0.4}
     for ax, (regime, eps) in zip(axes, regimes.items(), strict=False):
         x, values, indicator, flatness = solve(build, theorem, sizes[-1], eps)
         ax.plot(np.sort(x), values[x.argsort()], linewidth=1)

@@ -11,6 +11,7 @@ from scipy.spatial.distance import cdist
 import hypergraph_ssl as hs
 from hypergraph_ssl.geometry import cliques
 from hypergraph_ssl.geometry.graphs import epsilon_graphs, knn_graphs
+from hypergraph_ssl.solvers.compiled import compiled
 
 KERNELS = [
     ("gaussian", lambda t: np.exp(-4 * t**2)),
@@ -32,7 +33,8 @@ def weight_matrix(x, eps, eta):
 
 @pytest.fixture(params=["plain", "compiled"])
 def mode(request, monkeypatch):
-    monkeypatch.setattr(cliques, "_COMPILE_FROM", 0 if request.param == "compiled" else np.inf)
+    plain = request.param == "plain"
+    monkeypatch.setattr(cliques, "compiled", lambda loop, _: loop if plain else compiled(loop, 1e9))
 
 
 @pytest.mark.parametrize(("kernel", "eta"), KERNELS)

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -10,10 +9,10 @@ import scipy.sparse as sp
 
 from hypergraph_ssl.geometry import clique_kernels
 from hypergraph_ssl.solvers import threads
+from hypergraph_ssl.solvers.compiled import compiled
 from hypergraph_ssl.solvers.rows import MAX_ENTRIES, Rows, index_type
 
 MAX_STEPS = 200_000_000_000  # of a sum over cliques: a few minutes of one core
-_COMPILE_FROM = 200_000  # steps
 
 
 def listed(pairs: Rows, max_size: int) -> tuple[Rows, np.ndarray]:
@@ -112,11 +111,4 @@ def _starts(counts: np.ndarray) -> np.ndarray:
 
 def _kernel(function: Callable[..., Any], pairs: Rows, size: int) -> Callable[..., Any]:
     steps = (np.minimum(pairs.lengths(), 1e6) ** min(size - 1, 32)).sum()
-    return function if len(pairs) + steps < _COMPILE_FROM else _compiled(function)
-
-
-@cache
-def _compiled(function: Callable[..., Any]) -> Callable[..., Any]:
-    from hypergraph_ssl.solvers.jit import kernel
-
-    return kernel(function)
+    return compiled(function, len(pairs) + steps)

@@ -70,29 +70,24 @@ def equation_4():
     yield Row(work, ours, "networkx cliques + products", theirs, 100, note=note)
 
 
-def true_hohl(weights):
-    """The seconds to build and to solve, and the process's megabytes."""
-
-    def measure(n):
+def true_hohl():
+    """The seconds for product-weighted skeletons, binary ones and a solve; then the megabytes."""
+    for n in 10_000, 100_000:  # the first is a warm-up
         points, eps = cube(n, 31)
-        build, energy = timed(
-            lambda: hs.HOHLEnergy(hs.geometric_skeletons(points, eps, 4, weights=weights)), 1
-        )
-        classes = np.eye(8)[(points > 0.5) @ [1, 2, 4]]
-        fixed = dict(enumerate(classes[: n // 50]))
-        return build, timed(lambda: hs.minimize(energy, fixed), 1)[0]
-
-    measure(10_000)
-    return *measure(100_000), process_memory()
+        build = partial(hs.geometric_skeletons, points, eps, 4)
+        weighted = timed(partial(build, weights="sum"), 1)[0]
+        binary, skeletons = timed(build, 1)
+        fixed = dict(enumerate(np.eye(8)[(points[: n // 50] > 0.5) @ [1, 2, 4]]))
+        solve = timed(partial(hs.minimize, hs.HOHLEnergy(skeletons), fixed), 1)[0]
+    return weighted, binary, solve, process_memory()
 
 
 def hohl():
-    for weights, name in ("binary", "binary"), ("sum", "product-weighted"):
-        build, solve, memory = isolated(true_hohl, weights)
-        work = f"True HOHL, q=3, 100,000 points in 3-D, 30 neighbours, {name}"
-        note = f"skeletons {build:.2f} s; 8 classes, 2% labels, residual 1e-8"
-        yield Row(work, build + solve, note=note)
-        yield Row("The same: peak memory of the process", memory, unit="MB", at_most=2_000)
+    weighted, binary, solve, memory = isolated(true_hohl)
+    note = f"skeletons {binary:.2f} s; 8 classes, 2% labels, residual 1e-8"
+    yield Row("True HOHL, q=3, 100,000 points in 3-D, 30 neighbours", binary + solve, note=note)
+    yield Row("The same: peak memory of the process", memory, unit="MB", at_most=2_000)
+    yield Row("Its product-weighted skeletons", weighted)
 
 
 def exact():
