@@ -14,7 +14,7 @@ import scipy.sparse as sp
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.energies.custom import as_operator
 from hypergraph_ssl.energies.values import match, per_node
-from hypergraph_ssl.solvers.operators import Operator, Permuted, Sum
+from hypergraph_ssl.solvers.operators import Operator, Sum
 from hypergraph_ssl.solvers.quadratic import QuadraticSolver
 
 
@@ -114,7 +114,7 @@ class Energy(BaseEnergy):
     def operator_on(self, nodes: pd.Index) -> Operator:
         """The operator, with its rows in the order of the same ``nodes``."""
         places = match(self.nodes, nodes)
-        return self.operator if places is None else Permuted(self.operator, places)
+        return self.operator if places is None else self.operator.reordered(places)
 
     def _with(self, operator: Operator) -> Energy:
         result = Energy.__new__(Energy)

@@ -118,6 +118,13 @@ class PairLaplacian(Laplacian):
     def sketch(self) -> sp.csr_array:
         return self.sparse()
 
+    def pattern(self) -> Rows:
+        return self.weights
+
+    def reordered(self, places: np.ndarray) -> Operator:
+        rows = self.weights.take(np.argsort(places))
+        return PairLaplacian(Rows(rows.offsets, places.take(rows.indices), rows.values, self.size))
+
     def describe(self) -> str:
         return f"{len(self.weights.indices) // 2:,} edges"
 

@@ -12,7 +12,7 @@ import scipy.sparse as sp
 
 from hypergraph_ssl.solvers import blocks
 from hypergraph_ssl.solvers.null_space import NullSpace
-from hypergraph_ssl.solvers.rows import check_entries
+from hypergraph_ssl.solvers.rows import Rows, check_entries
 
 MATRIX_FREE = "Energies, minimize and label work without this matrix."
 
@@ -64,6 +64,14 @@ class Operator(ABC):
         this operator on smooth vectors, and whose null vectors are constant on components.
         """
         return None
+
+    def pattern(self) -> Rows | None:
+        """If all couplings are stored as pairs, the most numerous; `reordered` then works."""
+        return None
+
+    def reordered(self, places: np.ndarray) -> Operator:
+        """The operator with its row i moved to ``places[i]``."""
+        return Permuted(self, places)
 
     def shifted(self, shift: np.ndarray) -> Operator:
         """This operator plus a diagonal matrix."""
@@ -146,6 +154,17 @@ class Sum(Operator):
             total += extra
         return sp.csr_array(sum(_moved(part, places, total) for part, places in parts))
 
+    def pattern(self) -> Rows | None:
+        found = [rows for _, term in self.terms if (rows := term.pattern()) is not None]
+        return (
+            max(found, key=lambda rows: len(rows.indices))
+            if len(found) == len(self.terms)
+            else None
+        )
+
+    def reordered(self, places: np.ndarray) -> Operator:
+        return Sum([(c, term.reordered(places)) for c, term in self.terms])
+
     def power(self, exponent: float) -> Operator:
         if len(self.terms) > 1:
             return super().power(exponent)
@@ -172,6 +191,12 @@ class Power(Operator):
 
     def _null_space(self) -> NullSpace:
         return self.base.null_space
+
+    def pattern(self) -> Rows | None:
+        return self.base.pattern()
+
+    def reordered(self, places: np.ndarray) -> Operator:
+        return Power(self.base.reordered(places), self.exponent)
 
     def dense(self) -> np.ndarray:
         return np.linalg.matrix_power(self.base.dense(), self.exponent)

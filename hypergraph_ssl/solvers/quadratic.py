@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 __all__ = ["ConvergenceError", "QuadraticSolver", "Solution"]
 
 _INVERSE_ROWS = 8_000  # 512 MB
+_REORDER_FROM = 15_000  # rows, at which a block outgrows the nearest caches
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +62,8 @@ class QuadraticSolver:
             from hypergraph_ssl.solvers.dense import Dense
 
             operator = Dense(operator.dense(), operator.null_space, operator.contrast)
-        self.operator = operator
+        self.places = _near_order(operator) if operator.order * solves > 1 else None
+        self.operator = operator if self.places is None else operator.reordered(self.places)
 
     def solve(
         self,
@@ -90,6 +92,12 @@ class QuadraticSolver:
         n_jobs
             Workers that share the columns, in blocks of 16.
         """
+        if (places := self.places) is not None:
+            origins = np.argsort(places)
+            fixed = fixed and (places[fixed[0]], fixed[1])
+            soft = soft and (places[soft[0]], soft[1], soft[2])
+            constraints = constraints and (constraints[0][:, origins], constraints[1])
+            linear, initial = (x if x is None else x[origins] for x in (linear, initial))
         problem = _Problem(self.operator, fixed, soft, constraints, linear, tol, max_iterations)
         problem.initial = self._interpolate(problem) if initial is None else initial
         step = problem.system.columns
@@ -101,6 +109,7 @@ class QuadraticSolver:
             values[:, part] = x
             report.add(outcome)
         values[problem.undetermined] = np.nan
+        values = values if places is None else values[places]
         return Solution(values, report.residual, report.iterations, report.method)
 
     def _interpolate(self, problem: _Problem) -> np.ndarray | None:
@@ -209,6 +218,16 @@ class _Problem:
         if self.linear is not None:
             b[:, :count] -= self.linear[:, part] / 2
         return b
+
+
+def _near_order(operator: Operator) -> np.ndarray | None:
+    """New places for the rows, so that neighbours lie near each other in memory."""
+    if operator.size < _REORDER_FROM or (pattern := operator.pattern()) is None:
+        return None
+    from scipy.sparse.csgraph import reverse_cuthill_mckee
+
+    links = pattern.with_values(None).csr(bool).copy()
+    return np.argsort(reverse_cuthill_mckee(links, symmetric_mode=True)).astype(np.int32)
 
 
 def _check_bounded(basis: sp.csr_array, linear: np.ndarray) -> None:
