@@ -357,3 +357,12 @@ def test_searches_that_would_take_hours_are_refused():
     for measure in analysis.s_closeness, analysis.s_betweenness:
         with pytest.raises(ValueError, match="the limit"):
             measure(path)
+
+
+def test_clustering_coefficient_with_twins_and_huge_hyperedges():
+    H = hs.Hypergraph([range(9), range(6, 14), [0, 1, 12, 13, 14], [14, 15], [16]], nodes=range(19))
+    expected = nx.clustering(hs.to_networkx(H.clique_expansion()))
+    assert analysis.clustering_coefficient(H).to_dict() == approx(expected)
+    n = 100_000  # node 0 has n neighbours, and all but one of them know each other
+    found = analysis.clustering_coefficient(hs.Hypergraph([range(n), [0, n]]))
+    assert found[[0, 1, n]].tolist() == approx([(n - 2) / n, 1, 0], rel=1e-12)

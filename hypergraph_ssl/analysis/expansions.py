@@ -17,7 +17,7 @@ from hypergraph_ssl.solvers.rows import MAX_ENTRIES, Rows, index_type
 
 Side = Literal["nodes", "edges"]
 
-_MAX_STEPS = 1e11  # a few minutes
+MAX_STEPS = 1e11  # of any search of overlaps or paths: many minutes
 _MAX_PAIRS = 2e8  # ordered pairs of members: a few gigabytes
 
 
@@ -120,13 +120,13 @@ def overlaps(rows: Rows, columns: Rows, s: int, counted: bool = False) -> Rows:
             if steps(holders := pairs.transposed()) < steps(columns):
                 rows, columns, paired = pairs, holders, True
     links = None
-    if steps(columns) <= _MAX_STEPS:
+    if steps(columns) <= MAX_STEPS:
         least = comb(s, 2) if paired else s
         links = gram(rows, columns, np.ones(len(columns)) if counted else None, least)
     if links is None:
         raise ValueError(
             f"The {s}-line graph is too large: the limits are {MAX_ENTRIES // 2:,} links and "
-            f"{_MAX_STEPS:.0e} comparisons. Raise s, or remove the hubs. Components and distances "
+            f"{MAX_STEPS:.0e} comparisons. Raise s, or remove the hubs. Components and distances "
             "at s=1 need no line graph."
         )
     if paired and counted:

@@ -12,7 +12,7 @@ import pandas as pd
 import scipy.sparse as sp
 from scipy.sparse import csgraph
 
-from hypergraph_ssl.analysis.expansions import Side, overlaps, sides, star
+from hypergraph_ssl.analysis.expansions import MAX_STEPS, Side, overlaps, sides, star
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.attributes import check_count
 from hypergraph_ssl.core.hypergraph import Hypergraph
@@ -21,7 +21,6 @@ from hypergraph_ssl.solvers.rows import check_entries
 
 _BATCH = 64  # vertices of small components that are searched together
 _SAMPLED_ABOVE = 128  # vertices in a component
-_MAX_STEPS = 1e11  # sources times links, over all components
 _DISTANCES = 4_000_000  # held at once
 
 
@@ -171,9 +170,9 @@ def _batches(
     links = overlaps(rows, columns, s)
     labels = components(links, square=True)
     sizes = np.bincount(labels)[labels]
-    if np.minimum(sizes, samples or np.inf) @ links.lengths() > _MAX_STEPS:
+    if np.minimum(sizes, samples or np.inf) @ links.lengths() > MAX_STEPS:
         raise ValueError(
-            f"Searching from every vertex would follow over {_MAX_STEPS:.0e} links, the limit. "
+            f"Searching from every vertex would follow over {MAX_STEPS:.0e} links, the limit. "
             "Raise s, give s_distances a few sources, or give s_betweenness some samples."
         )
     order = np.lexsort((labels, sizes))[np.count_nonzero(sizes < smallest) :]

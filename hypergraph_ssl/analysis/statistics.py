@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from hypergraph_ssl.analysis.expansions import overlaps, sides
+from hypergraph_ssl.analysis.expansions import MAX_STEPS, overlaps, sides
 from hypergraph_ssl.core.components import connected_components
 from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
 from hypergraph_ssl.core.redundancy import first_equal
+from hypergraph_ssl.solvers.rows import Rows
 
 _PATHS = 20_000_000  # of two steps, held at once
 
@@ -58,15 +59,16 @@ def clustering_coefficient(hypergraph: Hypergraph) -> pd.Series:
     >>> clustering_coefficient(Hypergraph([[0, 1, 2], [2, 3]])).round(2).tolist()
     [1.0, 1.0, 0.33, 0.0]
     """
-    links = overlaps(*sides(hypergraph, "nodes")[:2], s=1)
-    degrees = links.lengths()
-    # With every link pointing to the larger degree, hubs start few paths.
-    ranks = np.argsort(np.argsort(degrees, kind="stable"))
-    up = links.where(ranks[links.owners()] < ranks[links.indices]).csr(np.int32)
-    lowest, highest = _closed_paths(up, up, up)
-    middle = _closed_paths(up.T.tocsr(), up, up)[0]
-    pairs = np.maximum(degrees * (degrees - 1) // 2, 1)
-    return pd.Series((lowest + middle + highest) / pairs, hypergraph.nodes, name="clustering")
+    rows = sides(hypergraph, "nodes")[0].with_values(None)
+    # Nodes with the same hyperedges are one vertex, so that a huge hyperedge is no huge clique.
+    kept, vertices, counts = np.unique(first_equal(rows), return_inverse=True, return_counts=True)
+    rows = rows.take(kept)
+    links, counts = overlaps(rows, rows.transposed(), s=1), counts.astype(float)
+    twins = (counts - 1) * (rows.lengths() > 0)
+    others, within = (links.csr() @ np.column_stack([counts, _pairs(counts)])).T
+    closed = _triangles(links, counts) + within + twins * others + _pairs(twins)
+    shares = closed / np.maximum(_pairs(twins + others), 1)
+    return pd.Series(shares[vertices], hypergraph.nodes, name="clustering")
 
 
 def degree_assortativity(hypergraph: Hypergraph, weighted: bool = False) -> float:
@@ -91,13 +93,33 @@ def degree_assortativity(hypergraph: Hypergraph, weighted: bool = False) -> floa
     return float(weights @ products / (pairs @ centred**2))
 
 
+def _pairs(counts: np.ndarray) -> np.ndarray:
+    return counts * (counts - 1) / 2
+
+
+def _triangles(links: Rows, counts: np.ndarray) -> np.ndarray:
+    """The triangles at each vertex, each as the product of its other two vertices' counts."""
+    # With every link pointing to the larger degree, hubs start few paths.
+    ranks = np.argsort(np.argsort(links.lengths(), kind="stable"))
+    up = links.where(ranks[links.owners()] < ranks[links.indices])
+    if up.lengths()[up.indices].sum() > MAX_STEPS:
+        raise ValueError(
+            f"Counting triangles would take over {MAX_STEPS:.0e} steps, the limit. "
+            "Remove the largest hyperedges."
+        )
+    plain, both = up.csr(), up.with_values(counts[up.owners()] * counts[up.indices]).csr()
+    lowest, highest = _closed_paths(up.with_values(counts[up.indices]).csr(), plain, both)
+    middle = _closed_paths(up.with_values(counts[up.owners()]).csr().T.tocsr(), plain, both)[0]
+    return (lowest + middle + highest) / counts
+
+
 def _closed_paths(
     first: sp.csr_array, second: sp.csr_array, direct: sp.csr_array
 ) -> tuple[np.ndarray, np.ndarray]:
     """How many two-step paths beside a direct link start, and end, at each vertex."""
     n = first.shape[0]
     starts, ends = np.zeros(n), np.zeros(n)
-    batches = np.cumsum(first @ np.diff(second.indptr).astype(np.int64)) // _PATHS
+    batches = np.cumsum(first.sign() @ np.diff(second.indptr)) // _PATHS
     for a, b in pairwise([*np.flatnonzero(np.diff(batches, prepend=-1)), n]):
         closed = (first[a:b] @ second).multiply(direct[a:b])
         starts[a:b] = closed.sum(axis=1, dtype=float)

@@ -12,6 +12,7 @@ import scipy.sparse as sp
 
 from hypergraph_ssl.core import build, ids
 from hypergraph_ssl.core.attributes import as_table, as_weights, same_table
+from hypergraph_ssl.core.collector import paused_collector
 from hypergraph_ssl.solvers.rows import Rows
 
 # The whole state of a hypergraph; all else is cached. A table without columns is None.
@@ -179,6 +180,7 @@ class Storage:
     def _connecting_by_node(self) -> Rows:
         return self.by_node if self._connecting is self.by_edge else self._connecting.transposed()
 
+    @paused_collector()
     def to_dict(self) -> dict[Hashable, list[Hashable]]:
         """Each hyperedge's members, by its id."""
         members = self.nodes.to_numpy()[self.by_edge.indices].tolist()

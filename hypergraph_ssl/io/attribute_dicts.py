@@ -4,12 +4,10 @@ There the key "weight" is the weight. An attribute whose name is reserved like t
 an underscore added, and a negative weight arrives as the attribute "negative_weight".
 """
 
-import contextlib
-import gc
 import math
 import sys
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from numbers import Real
 from typing import Any
 
@@ -25,18 +23,6 @@ MAX_CELLS, MAX_BLANKS = 10_000_000, 100
 MAX_NAMES = 20_000
 
 Dicts = Sequence[dict[Any, Any]]
-
-
-@contextlib.contextmanager
-def paused_collector() -> Iterator[None]:
-    """Millions of new containers would make the cycle collector walk them all, many times."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
 
 
 def to_dicts(

@@ -14,7 +14,7 @@ from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.io.citations import read_citations
 from hypergraph_ssl.io.columns import cell_text, column_text, find_column, fold
 from hypergraph_ssl.io.files import implied_format, read
-from hypergraph_ssl.io.formats.edgelist_guesses import TableError
+from hypergraph_ssl.io.formats.edgelist_checks import TableError
 from hypergraph_ssl.io.labels import read_labels, tidy_labels
 from hypergraph_ssl.io.list_cells import PLACEHOLDER
 from hypergraph_ssl.io.points import as_numbers, read_npy, read_point_table

@@ -45,8 +45,13 @@ def read_delimited(
     try:
         cells, lengths = parse(strict=True)
     except csv.Error as error:
+        if "field limit" in str(error):
+            raise ValueError(
+                f"{place(None)} has a cell of over {MAX_FIELD:,} characters, the limit, "
+                "or a quotation mark that is not closed."
+            ) from None
         # Tab-separated exports, such as Web of Science's, give quotation marks no meaning.
-        plain = dialect["delimiter"] == "\t" and "field limit" not in str(error)
+        plain = dialect["delimiter"] == "\t"
         if plain:
             cells, lengths = parse(quoting=csv.QUOTE_NONE)
         if not plain or len(set(lengths[lengths > 1].tolist())) > 1:

@@ -8,7 +8,7 @@ from typing import Any
 from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
 from hypergraph_ssl.io.atomic import atomic_write
 from hypergraph_ssl.io.formats import incidence
-from hypergraph_ssl.io.formats.edgelist_guesses import TableError
+from hypergraph_ssl.io.formats.edgelist_checks import TableError
 from hypergraph_ssl.io.text import ENCODING, PathLike, suffix
 
 # Each is a module in formats/, with ``read(path, encoding)`` and ``dump(hypergraph, path, lossy)``.

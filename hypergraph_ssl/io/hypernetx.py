@@ -7,9 +7,10 @@ import pandas as pd
 
 from hypergraph_ssl._optional import require
 from hypergraph_ssl.core import ids
+from hypergraph_ssl.core.collector import paused_collector
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.io import losses
-from hypergraph_ssl.io.attribute_dicts import Dicts, assemble, paused_collector, to_dicts
+from hypergraph_ssl.io.attribute_dicts import Dicts, assemble, to_dicts
 
 _MISC = "misc_properties"
 

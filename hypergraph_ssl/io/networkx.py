@@ -13,13 +13,13 @@ import scipy.sparse as sp
 
 from hypergraph_ssl.core import build, ids
 from hypergraph_ssl.core.attributes import check_choice
+from hypergraph_ssl.core.collector import paused_collector
 from hypergraph_ssl.core.graph import Graph
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.io.attribute_dicts import (
     Dicts,
     assemble,
     from_dicts,
-    paused_collector,
     to_dicts,
 )
 from hypergraph_ssl.io.columns import fold

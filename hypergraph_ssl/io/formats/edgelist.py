@@ -13,8 +13,9 @@ from hypergraph_ssl.core import build, ids
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.io import losses
 from hypergraph_ssl.io.csv_cells import join_lines, to_cells
-from hypergraph_ssl.io.formats import edgelist_guesses as guesses
+from hypergraph_ssl.io.formats import edgelist_layout as layout
 from hypergraph_ssl.io.formats import integers
+from hypergraph_ssl.io.formats.edgelist_checks import Cells
 from hypergraph_ssl.io.formulas import restore
 from hypergraph_ssl.io.text import PathLike, parse_ids, read_text, suffix, unix_lines
 
@@ -33,8 +34,8 @@ def read(path: PathLike, encoding: str, separator: str | None = None) -> Hypergr
     if "#" in text or "%" in text:  # emptied, not removed: messages count lines
         text = _COMMENT.sub("\n", "\n" + text)[1:]
     if guessing := separator is None:
-        text = guesses.without_brackets(guesses.without_heading(text))
-        separator = guesses.separator(text)
+        text = layout.without_brackets(layout.without_heading(text))
+        separator = layout.separator(text)
     gaps = separator + " " * guessing + "\t" * (separator == " ")
     if separator.isascii() and (numbers := integers.parse_lines(text, gaps)):
         sizes, members = numbers
@@ -42,8 +43,8 @@ def read(path: PathLike, encoding: str, separator: str | None = None) -> Hypergr
     else:
         sizes, codes, names = _cells(text, separator)
         if guessing:
-            codes, names = guesses.merge_lookalikes(codes, names)
-            guesses.Cells(sizes, codes, names).check(separator)
+            codes, names = layout.merge_lookalikes(codes, names)
+            Cells(sizes, codes, names).check(text, separator)
         if suffix(path) in _SPREADSHEETS and "'" in text:
             names = np.fromiter(map(restore, names), object, len(names))
         ranks, nodes = ids.factorize(parse_ids(names))

@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from hypergraph_ssl.core import ids
+from hypergraph_ssl.core.collector import paused_collector
 from hypergraph_ssl.core.hypergraph import Hypergraph
-from hypergraph_ssl.io.attribute_dicts import Dicts, assemble, paused_collector
+from hypergraph_ssl.io.attribute_dicts import Dicts, assemble
 from hypergraph_ssl.io.formats.hif.schema import (
     MAX_DEPTH,
     NETWORK,

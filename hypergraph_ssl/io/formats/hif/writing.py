@@ -11,9 +11,10 @@ import numpy as np
 import pandas as pd
 
 from hypergraph_ssl.core import ids
+from hypergraph_ssl.core.collector import paused_collector
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.io import losses
-from hypergraph_ssl.io.attribute_dicts import Dicts, paused_collector, to_dicts
+from hypergraph_ssl.io.attribute_dicts import Dicts, to_dicts
 from hypergraph_ssl.io.formats.hif.schema import MAX_DEPTH, NETWORK, REPEATS, Edge, Incidence, Node
 from hypergraph_ssl.io.text import PathLike
 

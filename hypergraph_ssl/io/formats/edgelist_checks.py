@@ -1,28 +1,15 @@
-"""What an edge list leaves unsaid: its separator, and which text is not a node."""
+"""Text in an edge list that is more likely something else than a node."""
 
 import re
 
 import numpy as np
 
-from hypergraph_ssl.core.ids import first_seen
-from hypergraph_ssl.io.columns import tidy
 from hypergraph_ssl.io.text import INTEGER
 
-SEPARATORS = "\t;|,"  # ids hold the later ones more often than the earlier ones
-_TOP = 10  # lines among which a title or header is looked for
-_MEMBER_COLUMN = re.compile(
-    r"source|target|from|to|(node|vertex|member|author|column)s?([ _]?(id)?[ _]?\d*)|(hyper)?edges",
-    re.IGNORECASE,
-)
-_TABLE_COLUMN = re.compile(
-    r"((hyper)?edge|node|paper|author|title|year|doi|abstract|weight|label|source|target|user"
-    r"|group|member|topic)s?([ _]?(id|name|weight))?|id",
-    re.IGNORECASE,
-)
-_WEB_OF_SCIENCE = {"PT", "AU", "TI"}
+TOP = 10  # lines among which a title or header is looked for
 _AS_IT_IS = "To read every line as nodes, name the separator with separator= or --separator."
 _TITLE = "which looks like a title, header or note; if it is one, start the line with '# '"
-_TABLES = (
+TABLE_ADVICE = (
     "An incidence table has the columns edge and node; for other tables use from_table or --link. "
     + _AS_IT_IS
 )
@@ -30,82 +17,6 @@ _TABLES = (
 
 class TableError(ValueError):
     """The text is a table with named columns, and no edge list."""
-
-
-def without_heading(text: str) -> str:
-    """Empty the lines down to a header such as ``source,target``; refuse a table's header."""
-    top = text.split("\n", _TOP)
-    for number, line in enumerate(top[:_TOP], 1):
-        cells = [cell.strip('"# ') for cell in re.split(f"[{SEPARATORS}]", line, maxsplit=100)]
-        cells = [cell for cell in cells if cell]
-        if len(cells) == 1 and not _MEMBER_COLUMN.fullmatch(cells[0]):
-            cells = cells[0].split()
-        named = len(cells) > 1 or "".join(cells).lower().endswith("s")
-        if named and all(map(_MEMBER_COLUMN.fullmatch, cells)):
-            rest = "\n".join(top[number:])
-            if not rest.strip() or any(_has_namesake(rest, cell) for cell in cells):
-                return text
-            titles = [title for title in top[: number - 1] if title.strip(SEPARATORS + " ")]
-            unlike = _has_separator(rest[:1000]) or not re.search(r"[^\d\s]", rest[:1000])
-            if not titles or (unlike and not any(map(_has_separator, titles))):
-                return "\n" * number + rest
-        columns = {cell.lower() for cell in cells if _TABLE_COLUMN.fullmatch(cell)}
-        if len(columns) > 1 or set(cells) >= _WEB_OF_SCIENCE:
-            raise TableError(
-                f"Line {number}, {line[:60]!r}, looks like the header of a table. {_TABLES}"
-            )
-    return text
-
-
-def _has_namesake(text: str, name: str) -> bool:
-    """Whether some node is called like this, as node3 is like node1, but tom is not like to."""
-    stem = re.escape(name.rstrip("0123456789"))
-    return bool(re.search(rf"{stem}(?<!\w{stem})\d*\b", text))
-
-
-def _has_separator(line: str) -> bool:
-    return bool(re.search(f"[{SEPARATORS}]", line.strip(SEPARATORS + " ")))
-
-
-def without_brackets(text: str) -> str:
-    """Lines such as ``[1, 2]`` or ``{'a', 'b'}``, as Python prints them, without the brackets."""
-    if not text.lstrip().startswith(("[", "{", "(")):
-        return text
-    lines = [line.strip().rstrip(",") for line in text.split("\n")]
-    if any(line and line[0] + line[-1] not in ("[]", "{}", "()") for line in lines):
-        return text
-    inner = "\n".join(line[1:-1] for line in lines)
-    return re.sub(r"""(?m)(?:^|(?<=,)) ?'([^'"\n]*)'(?=,|$)""", r'"\1"', inner)
-
-
-def separator(text: str) -> str:
-    """The first of `SEPARATORS` that divides most lines, or a space if there is none."""
-    if '"' in text:
-        text = re.sub(r'"[^"\n]*"', "_", text)
-    found = [mark for mark in SEPARATORS if mark in text]
-    if len(found) < 2 and found != ["\t"]:
-        return found[0] if found else " "
-    lines = [line.strip(SEPARATORS + " ") for line in text.split("\n")]
-    counts = {mark: count for mark in found if (count := sum(mark in line for line in lines))}
-    if not counts:
-        return " " if found == ["\t"] else found[-1]
-    first, usual = next(iter(counts)), max(counts, key=counts.__getitem__)
-    if 2 * counts[first] <= counts[usual]:
-        number = next(number for number, line in enumerate(lines, 1) if first in line)
-        raise ValueError(
-            f"Most lines are divided by {usual!r}, but line {number:,} has {first!r}. "
-            "Name the separator with separator= or --separator."
-        )
-    return first
-
-
-def merge_lookalikes(codes: np.ndarray, names: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Names that differ only in spacing or Unicode form take the first one's spelling."""
-    joined = "".join(names)
-    if joined.isascii() and "  " not in joined:
-        return codes, names
-    merged = first_seen(np.array(list(map(tidy, names)), object))[0]
-    return merged[codes], names[np.unique(merged, return_index=True)[1]]
 
 
 class Cells:
@@ -117,11 +28,11 @@ class Cells:
         self.starts = np.cumsum(self.sizes) - self.sizes
         self.numeric = self._matching(r"[-+]?[0-9][-+0-9eE.,;|\s]*")
 
-    def check(self, separator: str) -> None:
+    def check(self, text: str, separator: str) -> None:
         """Refuse a table, a title, a weight, a comment, or a whole hyperedge in one cell."""
         if len(self.codes):
             self._check_numbers(separator)
-            self._check_first_line()
+            self._check_first_line(_has_gaps(text, separator))
             self._check_separator(separator)
             self._check_marks()
 
@@ -135,24 +46,25 @@ class Cells:
             self._refuse(self._matching(decimal), "a decimal among integer ids")
         numbers = np.add.reduceat(self.numeric[self.codes], self.starts, dtype=np.int64)
         body = np.flatnonzero(numbers == self.sizes)
-        if len(body) > 1 and body[-1] - body[0] == len(body) - 1 >= len(self.lines) - 1 - _TOP:
+        if len(body) > 1 and body[-1] - body[0] == len(body) - 1 >= len(self.lines) - 1 - TOP:
             wordy = (numbers < self.sizes) if separator == " " else (numbers == 0)
             self._refuse(~self.numeric & wordy.any(), _TITLE)
 
-    def _check_first_line(self) -> None:
+    def _check_first_line(self, has_gaps: bool) -> None:
         """A title or header stands out, and its words are no other line's."""
         sizes, width, count = self.sizes, self.sizes[0], len(self.lines)
         head, rest = self.codes[:width], self.codes[width:]
         if count < 3 or sizes.max() == 1:
             return
         own = not np.isin(head, rest).any()
-        if width > 1 and (self._is_numbered(head, rest) or (own and self._has_columns(head, rest))):
+        named = own and ((has_gaps and width == sizes.max()) or self._has_columns(head, rest))
+        if width > 1 and (named or self._is_numbered(head, rest)):
             raise TableError(
                 f"Line {self.lines[0] + 1:,} has {self.names[0][:60]!r}, which looks like a "
-                f"column's name. {_TABLES}"
+                f"column's name. {TABLE_ADVICE}"
             )
         apart = np.diff(self.lines) > 1
-        lone = width == 1 and sizes[1:].min() > 1 and (count >= _TOP or " " in self.names[0])
+        lone = width == 1 and sizes[1:].min() > 1 and (count >= TOP or " " in self.names[0])
         self._refuse(np.array([own and (lone or (apart[0] and not apart[1:].any()))]), _TITLE)
 
     def _is_numbered(self, head: np.ndarray, rest: np.ndarray) -> bool:
@@ -174,7 +86,7 @@ class Cells:
         columns = np.zeros(len(self.names), np.int64)
         columns[rows] = np.arange(rows.shape[1])
         kept = (columns[rows] == np.arange(rows.shape[1])).all()
-        return valued.all() or (kept and len(rows) >= _TOP and 4 * len(self.names) < 3 * rows.size)
+        return valued.all() or (kept and len(rows) >= TOP and 4 * len(self.names) < 3 * rows.size)
 
     def _check_separator(self, separator: str) -> None:
         if self.sizes.max() == 1:
@@ -215,6 +127,12 @@ class Cells:
             row = self.starts.searchsorted((self.codes == first).argmax(), "right") - 1
             name = self.names[first][:60]
             raise ValueError(f"Line {self.lines[row] + 1:,} has {name!r}, {doubt}. {_AS_IT_IS}")
+
+
+def _has_gaps(text: str, separator: str) -> bool:
+    """Whether several of the first lines have an empty cell between two others."""
+    lines = (line.strip(separator) for line in text[:100_000].split("\n")[: 5 * TOP])
+    return separator != " " and sum(2 * separator in line for line in lines) > 1
 
 
 def _is_numbering(names: np.ndarray) -> bool:
