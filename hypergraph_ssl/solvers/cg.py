@@ -42,7 +42,7 @@ class ConjugateGradients:
         Returns the number of steps, and whether they sufficed.
         """
         goal, factors = self.rz * reduction**2, None if self.inverse else self.jacobi
-        step = blocks.zeros(*self.p.shape, self.p.dtype)
+        step = blocks.zeros(len(x), x.shape[1], self.p.dtype)
         count, arrived = 0, False
         while count < budget and not arrived:
             blocks.combine(self.z, _ratio(self.rz, self.previous), self.p, self.p, factors)

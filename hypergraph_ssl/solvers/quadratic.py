@@ -155,7 +155,7 @@ class _Problem:
         n, null = operator.size, operator.null_space
         given = [part[1] for part in (fixed, soft, constraints) if part] + [linear]
         self.count = next((array.shape[1] for array in given if array is not None), 1)
-        nothing = np.empty(0, int), np.empty((0, self.count))
+        nothing: tuple[np.ndarray, np.ndarray] = np.empty(0, int), np.empty((0, self.count))
         self.operator, self.linear, self.tol = operator, linear, tol
         self.fixed_rows, self.fixed_values = fixed or nothing
         free = np.ones(n, bool)
