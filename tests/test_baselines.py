@@ -181,6 +181,19 @@ def test_p_laplace_solves_its_equation(p, factored, arithmetic):
     np.testing.assert_array_equal(u[list(labels)], np.eye(18))
 
 
+@pytest.mark.parametrize("factored", [False, True])
+def test_p_laplace_solves_its_equation_on_large_input(factored):
+    points, classes = clouds(5_000)
+    data = hs.knn_hypergraph(points) if factored else hs.knn_graph(points)
+    weights = (data.clique_expansion() if factored else data).adjacency()
+    labels = draw_labels(classes, 0.02)
+    u = scores(data, labels, "p_laplace")
+    near, starts = u[weights.indices], weights.indptr[:-1]
+    middle = (np.maximum.reduceat(near, starts) + np.minimum.reduceat(near, starts)) / 2
+    errors = weights @ u / weights.sum(axis=1)[:, None] / 9 + middle * 8 / 9 - u
+    assert np.abs(np.delete(errors, list(labels), axis=0)).max() < 2e-6
+
+
 def test_centered_kernel_treats_each_component_by_itself():
     rng = np.random.default_rng(0)
     parts = [np.triu(rng.random((n, n)) ** 8, 1) * 10.0**n for n in (3, 4, 7, 10, 11, 25, 60)]

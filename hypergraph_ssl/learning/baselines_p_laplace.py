@@ -63,13 +63,23 @@ class PLaplace(Baseline):
             probe = 1.0 - is_free[:, None]
             for _ in range(_SWEEPS):
                 sweep(probe)
-            if probe.min() < 1e-4:  # some nodes are far from all labels, and sweeps are local
+                if probe.min() > 1e-4:
+                    break
+            else:  # some nodes are far from all labels, and sweeps are local
                 u[free] = laplace.solve((known.rows, known.one_hot()), tol=TOLERANCE).values[free]
-            u = blocks.by_blocks(partial(_fixed_point, sweep), u)
-            u[known.rows] = known.one_hot()
-            return u
+            if relax.suits_single:
+                u = blocks.by_blocks(partial(_fixed_point, sweep), u.astype(np.float32))
+            u = blocks.by_blocks(partial(_fixed_point, sweep), _with_labels(u, known))
+            return _with_labels(u, known)
 
         return solve
+
+
+def _with_labels(u: np.ndarray, known: Known) -> np.ndarray:
+    """In double precision, and without the rounding that extrapolation leaves on the labels."""
+    u = u.astype(float, copy=False)
+    u[known.rows] = known.one_hot()
+    return u
 
 
 class _Relaxation:
@@ -93,6 +103,9 @@ class _Relaxation:
             self.links = laplacian.weights
         pull = a / np.where(laplacian.degrees > 0, laplacian.degrees, 1)
         self.factors = np.column_stack([pull, -pull * echoes, np.full_like(pull, (1 - a) / 2)])
+        self.suits_single = (
+            len(self.links.indices) > 50_000 and 1e-20 < pull.min() <= pull.max() < 1e20
+        )
 
     def __call__(self, free: np.ndarray, u: np.ndarray) -> None:
         lanes = (0,) * u.shape[1]
@@ -106,7 +119,9 @@ class _Relaxation:
 
         sums, extremes = u, None
         if self.groups is not None:
-            sums, highs, lows = (blocks.empty(len(self.groups), len(lanes)) for _ in range(3))
+            sums, highs, lows = (
+                blocks.empty(len(self.groups), len(lanes), u.dtype) for _ in range(3)
+            )
             summarize(*_arrays(self.groups), u, sums, highs, lows, lanes)
             extremes = highs, lows
         relax(*_arrays(self.links), free, self.factors, sums, extremes, u, lanes)
@@ -126,9 +141,12 @@ def _summaries(rows: Rows, *parts: np.ndarray) -> tuple[np.ndarray, np.ndarray, 
 
 
 def _fixed_point(sweep: Callable[[np.ndarray], None], u: np.ndarray) -> np.ndarray:
-    """Sweep until no value moves, with Anderson's extrapolation in each column between rounds."""
+    """Sweep until no value moves, with Anderson's extrapolation in each column between rounds.
+
+    In single precision this is a first guess, which stops after a few rounds at most.
+    """
     n, width = u.shape
-    changes, results = blocks.empty(2 * _MEMORY * n, width).reshape(2, _MEMORY, n, width)
+    changes, results = blocks.empty(2 * _MEMORY * n, width, u.dtype).reshape(2, _MEMORY, n, width)
     gram = np.zeros((width, _MEMORY, _MEMORY))
     sweeps, done, best, waited = _SWEEPS, 0, np.inf, 0
     for turn in itertools.count():
@@ -143,6 +161,8 @@ def _fixed_point(sweep: Callable[[np.ndarray], None], u: np.ndarray) -> np.ndarr
         error = max(step.max(), -step.min())
         # The slower the iteration, the more error hides behind a residual.
         if error <= np.clip(0.01 / done**2, 1e-12, TOLERANCE):
+            return u
+        if u.dtype == np.float32 and (error < 10 * TOLERANCE or turn == _MEMORY):
             return u
         best, waited = (error, 0) if error < best / 2 else (best, waited + 1)
         if waited == _PATIENCE:  # sweeps alone always converge, so lean on them more
