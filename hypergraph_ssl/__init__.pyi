@@ -47,8 +47,8 @@ from .learning.active import suggest as suggest
 from .learning.classifier import HypergraphClassifier as HypergraphClassifier
 from .learning.clustering import cluster as cluster
 from .learning.clustering import spectral_embedding as spectral_embedding
-from .learning.eigenmap import EigenmapRegressor as EigenmapRegressor
-from .learning.eigenmap_signal import denoise as denoise
+from .learning.eigenmap.regressor import EigenmapRegressor as EigenmapRegressor
+from .learning.eigenmap.signal import denoise as denoise
 from .learning.evaluation import evaluate as evaluate
 from .learning.inspection import explain as explain
 from .learning.inspection import suspects as suspects

@@ -6,8 +6,8 @@ import scipy.sparse as sp
 from scipy.sparse.linalg import eigsh
 
 import hypergraph_ssl as hs
-from hypergraph_ssl.solvers import eigen, lanczos, subspace
-from hypergraph_ssl.solvers.eigen import eigenpairs, positive_eigenpairs
+from hypergraph_ssl.solvers.eigen import lanczos, pairs, subspace
+from hypergraph_ssl.solvers.eigen.pairs import eigenpairs, positive_eigenpairs
 from tests.helpers import clique_matrix, laplacian, random_hypergraph
 
 
@@ -32,7 +32,7 @@ def check(operator, values, vectors, expected):
 
 @pytest.fixture(params=["as planned", "filters", "descent"])
 def method(request, monkeypatch):
-    monkeypatch.setattr(eigen, "_RESCUE_ROWS", 0)
+    monkeypatch.setattr(pairs, "_RESCUE_ROWS", 0)
     if request.param != "as planned":
         monkeypatch.setattr(lanczos, "search", lambda *_: None)
     if request.param == "descent":
@@ -80,7 +80,7 @@ def test_a_square_grid_has_the_same_basis_by_every_method(method, monkeypatch):
     expected = np.sort(np.add.outer(*[path_spectrum(30)] * 2), axis=None)[:11]
     check(operator, values, vectors, expected)
     assert np.array_equal(vectors, eigenpairs(operator, 11, tol=1e-9)[1])
-    monkeypatch.setattr(eigen, "_DENSE_ROWS", 900)
+    monkeypatch.setattr(pairs, "_DENSE_ROWS", 900)
     np.testing.assert_allclose(vectors, eigenpairs(operator, 11)[1], atol=1e-7)
 
 
@@ -117,7 +117,7 @@ def test_one_huge_hyperedge():
 def test_failure_raises(monkeypatch):
     monkeypatch.setattr(subspace, "_ROUNDS", 0)
     monkeypatch.setattr(subspace, "_DESCENTS", 1)
-    monkeypatch.setattr(eigen, "_RESCUE_ROWS", 0)
+    monkeypatch.setattr(pairs, "_RESCUE_ROWS", 0)
     with pytest.raises(hs.ConvergenceError, match="did not converge"):
         eigenpairs(hs.Graph(cloud(900, 6)).operator, 5)
 

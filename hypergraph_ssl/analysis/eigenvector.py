@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import reverse_cuthill_mckee
 from scipy.sparse.linalg import ArpackNoConvergence, LinearOperator, eigsh, splu
 
 from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
-from hypergraph_ssl.solvers.factor import is_thin
+from hypergraph_ssl.solvers.eigen.factor import is_thin
 from hypergraph_ssl.solvers.laplacians import CliqueLaplacian
 from hypergraph_ssl.solvers.overlaps import steps
 from hypergraph_ssl.solvers.quadratic import ConvergenceError

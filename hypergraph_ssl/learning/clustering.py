@@ -8,8 +8,8 @@ import pandas as pd
 
 from hypergraph_ssl.geometry.points import check_count
 from hypergraph_ssl.learning.task import Data
-from hypergraph_ssl.solvers.eigen import TOLERANCE, eigenpairs
-from hypergraph_ssl.solvers.layouts import Restricted
+from hypergraph_ssl.solvers.eigen.layouts import Restricted
+from hypergraph_ssl.solvers.eigen.pairs import TOLERANCE, eigenpairs
 from hypergraph_ssl.solvers.operators import Operator, Scaled
 
 

@@ -15,11 +15,11 @@ import scipy.fft
 import scipy.sparse as sp
 
 from hypergraph_ssl.solvers import blocks
-from hypergraph_ssl.solvers.chebyshev import Recurrence, upper_bound
 from hypergraph_ssl.solvers.dense import Dense
-from hypergraph_ssl.solvers.eigen import by_component, component_units, positive_eigenpairs
-from hypergraph_ssl.solvers.factor import Factor, is_thin
-from hypergraph_ssl.solvers.layouts import Written
+from hypergraph_ssl.solvers.eigen.chebyshev import Recurrence, upper_bound
+from hypergraph_ssl.solvers.eigen.factor import Factor, is_thin
+from hypergraph_ssl.solvers.eigen.layouts import Written
+from hypergraph_ssl.solvers.eigen.pairs import by_component, component_units, positive_eigenpairs
 from hypergraph_ssl.solvers.linear import LinearSystem
 from hypergraph_ssl.solvers.null_space import NullSpace
 from hypergraph_ssl.solvers.operators import Operator, Scaled

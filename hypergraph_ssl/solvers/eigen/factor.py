@@ -32,7 +32,7 @@ class Factor:
         self.inward, self.outward = np.argsort(factor.perm_c), factor.perm_r.copy()
 
     def __call__(self, block: np.ndarray) -> np.ndarray:
-        from hypergraph_ssl.solvers.eigen_kernels import substitute
+        from hypergraph_ssl.solvers.eigen.kernels import substitute
 
         x, lanes = blocks.empty(*block.shape), (0,) * block.shape[1]
         block.take(self.inward, axis=0, out=x, mode="clip")

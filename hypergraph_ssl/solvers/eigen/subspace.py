@@ -8,7 +8,7 @@ from collections.abc import Callable
 import numpy as np
 
 from hypergraph_ssl.solvers import blocks
-from hypergraph_ssl.solvers.chebyshev import Recurrence, upper_bound
+from hypergraph_ssl.solvers.eigen.chebyshev import Recurrence, upper_bound
 from hypergraph_ssl.solvers.multilevel import Multilevel
 from hypergraph_ssl.solvers.operators import Operator
 from hypergraph_ssl.solvers.rows import Rows

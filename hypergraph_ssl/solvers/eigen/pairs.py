@@ -10,12 +10,12 @@ from collections.abc import Iterator
 import numpy as np
 import scipy.linalg
 
-from hypergraph_ssl.solvers import lanczos
-from hypergraph_ssl.solvers.layouts import Restricted, Written
+from hypergraph_ssl.solvers.eigen import lanczos
+from hypergraph_ssl.solvers.eigen.layouts import Restricted, Written
+from hypergraph_ssl.solvers.eigen.subspace import Subspace
 from hypergraph_ssl.solvers.linear import ConvergenceError
 from hypergraph_ssl.solvers.operators import Operator, Scaled
 from hypergraph_ssl.solvers.rows import Rows, check_entries
-from hypergraph_ssl.solvers.subspace import Subspace
 
 Part = tuple[np.ndarray, np.ndarray, np.ndarray]  # rows, eigenvalues, eigenvectors on those rows
 

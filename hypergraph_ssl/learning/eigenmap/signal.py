@@ -9,7 +9,7 @@ from hypergraph_ssl.core import ids
 from hypergraph_ssl.energies.values import BY_ID
 from hypergraph_ssl.geometry.points import check_count
 from hypergraph_ssl.learning.clustering import symmetric_form
-from hypergraph_ssl.learning.eigenmap_projection import Basis, Fits, Projection, check_known
+from hypergraph_ssl.learning.eigenmap.projection import Basis, Fits, Projection, check_known
 from hypergraph_ssl.learning.task import Data
 
 

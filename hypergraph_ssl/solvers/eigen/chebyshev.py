@@ -56,7 +56,7 @@ class Recurrence:
             blocks.combine(before, c / b, source, before)
             before *= z.dtype.type(b)
             return
-        from hypergraph_ssl.solvers.eigen_kernels import step
+        from hypergraph_ssl.solvers.eigen.kernels import step
 
         rows, lanes = self.matrix, (0,) * z.shape[1]
         values = rows.single if z.dtype == np.float32 else rows.values

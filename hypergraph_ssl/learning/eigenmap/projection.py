@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 import scipy.sparse as sp
 
-from hypergraph_ssl.solvers.eigen import positive_eigenpairs
+from hypergraph_ssl.solvers.eigen.pairs import positive_eigenpairs
 from hypergraph_ssl.solvers.laplacians import Laplacian
 from hypergraph_ssl.solvers.operators import Operator
 

@@ -13,9 +13,9 @@ from hypergraph_ssl.geometry.graphs import epsilon_graph
 from hypergraph_ssl.geometry.neighbors import nearest
 from hypergraph_ssl.geometry.points import check_count, check_length, check_points
 from hypergraph_ssl.geometry.weights import Kernel, as_kernel
-from hypergraph_ssl.learning import eigenmap_rules as rules
-from hypergraph_ssl.learning.eigenmap_extension import Extension
-from hypergraph_ssl.learning.eigenmap_projection import Basis, Fits, Projection, check_known
+from hypergraph_ssl.learning.eigenmap import rules
+from hypergraph_ssl.learning.eigenmap.extension import Extension
+from hypergraph_ssl.learning.eigenmap.projection import Basis, Fits, Projection, check_known
 from hypergraph_ssl.solvers.rows import check_entries
 
 

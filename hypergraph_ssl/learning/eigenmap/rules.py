@@ -6,7 +6,7 @@ The theory gives orders of magnitude. Every constant here is this library's, fix
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from hypergraph_ssl.learning.eigenmap_projection import Projection
+from hypergraph_ssl.learning.eigenmap.projection import Projection
 
 _ENTRIES = 4_000_000  # in the widest graph that is tried
 _FEWEST = 16  # neighbours in the narrowest

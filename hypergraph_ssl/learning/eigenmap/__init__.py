@@ -1,0 +1,1 @@
+"""Regression and denoising by projection on the lowest eigenvectors of a Laplacian."""
