@@ -48,7 +48,7 @@ class Candidates:
             self.regressions["coordinates"] = ridge.on_matrix(rows, 0.1)
         if data.features is not None:
             self.joint = QuadraticSolver(links.operator, solves)
-            self.on_features = ridge.on_matrix(data.features.rows, 2.0)
+            self.on_features = ridge.on_matrix(data.features.rows, 1.0)
             self.on_smoothed = ridge.on_matrix(links.smoothed_coordinates(), 2.0)
 
     def prior(self) -> dict[str, float]:
