@@ -4,6 +4,7 @@ validation:
   omitted_files: warn
   anchors: warn
 markdown_extensions: [tables, toc]
+hooks: [.ci/reference.py]
 plugins:
   - search
   - mkdocstrings:
