@@ -6,7 +6,8 @@ import pytest
 import scipy.sparse as sp
 
 import hypergraph_ssl as hs
-from hypergraph_ssl.learning import candidates, features, similarity
+from hypergraph_ssl.learning import features
+from hypergraph_ssl.learning.auto import candidates, similarity
 from tests.benchmarks.harness import peak_memory
 from tests.helpers import draw_labels
 from tests.labelled import planted

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from hypergraph_ssl.geometry.points import check_count
-from hypergraph_ssl.learning.auto import AutoScorer
+from hypergraph_ssl.learning.auto.links import Links
+from hypergraph_ssl.learning.auto.method import AutoScorer
 from hypergraph_ssl.learning.folds import id_hashes
 from hypergraph_ssl.learning.labelling import Labelling
-from hypergraph_ssl.learning.links import Links
 from hypergraph_ssl.learning.task import Data, Known
 from hypergraph_ssl.solvers import blocks
 from hypergraph_ssl.solvers.operators import Operator

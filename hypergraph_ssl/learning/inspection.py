@@ -12,10 +12,10 @@ from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.energies.energy import BaseEnergy
 from hypergraph_ssl.geometry.points import check_count
 from hypergraph_ssl.learning import folds
-from hypergraph_ssl.learning.auto import AutoScorer
+from hypergraph_ssl.learning.auto.links import Links, damping
+from hypergraph_ssl.learning.auto.method import AutoScorer
 from hypergraph_ssl.learning.label import choose
 from hypergraph_ssl.learning.labelling import Labelling, predict, probabilities
-from hypergraph_ssl.learning.links import Links, damping
 from hypergraph_ssl.learning.method import TOLERANCE, Method
 from hypergraph_ssl.learning.task import Data, Known
 from hypergraph_ssl.solvers.laplacians import CliqueLaplacian

@@ -7,7 +7,7 @@ import pandas as pd
 
 from hypergraph_ssl.energies.energy import BaseEnergy, Energy
 from hypergraph_ssl.energies.values import by_id, match
-from hypergraph_ssl.learning.links import Links, balanced_sum
+from hypergraph_ssl.learning.auto.links import Links, balanced_sum
 from hypergraph_ssl.learning.method import Method
 from hypergraph_ssl.learning.methods import resolve
 from hypergraph_ssl.learning.smoothing import Interpolation

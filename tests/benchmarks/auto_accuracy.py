@@ -14,8 +14,7 @@ import scipy.sparse as sp
 from sklearn import datasets
 
 import hypergraph_ssl as hs
-from hypergraph_ssl.learning import similarity
-from hypergraph_ssl.learning.auto import Auto
+from hypergraph_ssl.learning.auto import Auto, similarity
 from hypergraph_ssl.learning.labelling import Labelling
 from hypergraph_ssl.learning.task import Data, Known
 from tests.benchmarks.harness import Row, data

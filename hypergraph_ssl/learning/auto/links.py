@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from hypergraph_ssl.learning import similarity
+from hypergraph_ssl.learning.auto import similarity
 from hypergraph_ssl.learning.task import Data
 from hypergraph_ssl.solvers import blocks
 from hypergraph_ssl.solvers.laplacians import CliqueLaplacian, Laplacian, PairLaplacian

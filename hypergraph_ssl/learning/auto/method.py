@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from hypergraph_ssl.learning import blend, folds
-from hypergraph_ssl.learning.candidates import Candidates
-from hypergraph_ssl.learning.links import Links
+from hypergraph_ssl.learning import folds
+from hypergraph_ssl.learning.auto import blend
+from hypergraph_ssl.learning.auto.candidates import Candidates
+from hypergraph_ssl.learning.auto.links import Links
 from hypergraph_ssl.learning.method import Method, Scorer, Scores
 from hypergraph_ssl.learning.task import Data, Known
 

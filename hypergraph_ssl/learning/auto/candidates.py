@@ -9,10 +9,10 @@ import scipy.sparse as sp
 
 from hypergraph_ssl.core.graph import Graph
 from hypergraph_ssl.geometry.neighbors import nearest
-from hypergraph_ssl.learning import ridge
+from hypergraph_ssl.learning.auto import ridge
+from hypergraph_ssl.learning.auto.footing import Footing
+from hypergraph_ssl.learning.auto.links import Links, smooth
 from hypergraph_ssl.learning.features import scaled, standardized
-from hypergraph_ssl.learning.footing import Footing
-from hypergraph_ssl.learning.links import Links, smooth
 from hypergraph_ssl.learning.smoothing import HOHL
 from hypergraph_ssl.learning.task import Data, Known
 from hypergraph_ssl.solvers.laplacians import CliqueLaplacian
