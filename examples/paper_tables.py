@@ -81,10 +81,7 @@ class Experiment:
             coefficients, powers = zip(*model, strict=True)
             model = hs.HOHLEnergy(self.graphs[: len(model)], powers, coefficients)
         elif model == "properly_weighted":
-            points = self.points.astype(float)
-            if self.metric == "angular":
-                points /= np.linalg.norm(points, axis=1, keepdims=True)
-            model = hs.methods.ProperlyWeighted(points=points)
+            model = hs.methods.ProperlyWeighted(points=self.points)  # raw, whatever the metric
         return model
 
     def accuracies(self, model):
