@@ -85,7 +85,8 @@ class Poisson(Baseline):
                     return solver.solve(
                         None, pull, None, linear, tol=TOLERANCE, max_iterations=250
                     ).values
-            return solver.solve((hubs, zeros[hubs]), linear=linear, tol=TOLERANCE).values
+            # A hub's own equation is left with the sum of all the other residuals.
+            return solver.solve((hubs, zeros[hubs]), linear=linear, tol=_FINE).values
 
         def solve(known: Known) -> np.ndarray:
             linear = np.zeros((laplacian.size, len(known.classes)))
