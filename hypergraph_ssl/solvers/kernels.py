@@ -15,7 +15,7 @@ from hypergraph_ssl.solvers.vectors import fma, load, prefetch, store, zeros
 Array = np.ndarray
 Lanes = tuple[int, ...]
 
-_AHEAD = 48  # entries between a prefetch and its use
+_AHEAD = 128  # entries between a prefetch and its use
 _CHUNK = 256  # rows summed in the block's own precision
 
 
