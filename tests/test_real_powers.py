@@ -60,7 +60,7 @@ def test_minimize(matrix_free, exponent, normalized):
 @pytest.mark.parametrize(("n", "factor_entries"), [(2_001, 0), (7_000, 1e8)])
 def test_the_error_is_relative_across_a_long_path(matrix_free, monkeypatch, n, factor_entries):
     """Cosines are the eigenvectors. The first case gets a polynomial, the second factors."""
-    monkeypatch.setattr(real_powers, "_FACTOR_ENTRIES", factor_entries)
+    monkeypatch.setattr(real_powers, "MAX_FACTOR_ENTRIES", factor_entries)
     path = hs.Graph(sp.diags_array([np.ones(n - 1)] * 2, offsets=[1, -1]))
     modes = np.array([1, 2, 40, n - 1])
     vectors = scipy.fft.idct(np.arange(n)[:, None] == modes, norm="ortho", axis=0)
@@ -72,3 +72,31 @@ def test_the_error_is_relative_across_a_long_path(matrix_free, monkeypatch, n, f
 def test_no_edges(n):
     energy = hs.GraphEnergy(hs.Graph(sp.csr_array((n, n)))) ** 0.5
     assert energy(np.arange(n)) == 0
+
+
+@pytest.mark.parametrize(("n", "exponent"), [(5_000, 2), (5_000, 3), (8_000, 2.5)])
+@pytest.mark.parametrize("weight", [2e-12, 2])
+def test_few_values_under_a_power_of_a_long_path(n, exponent, weight):
+    """The cosine transform gives the Green's function, whose columns span the minimiser."""
+    known, values = (n * np.array([0.1, 0.3, 0.55, 0.9])).astype(int), [0, 1, -1, 0.5]
+    sines = np.sin(np.pi * np.arange(1, n) / (2 * n))
+    spikes = scipy.fft.dct(np.arange(n)[:, None] == known, axis=0, norm="ortho")
+    inverse = np.r_[0, (sines / sines[0]) ** (-2 * exponent)]
+    green = n * scipy.fft.idct(inverse[:, None] * spikes, axis=0, norm="ortho")
+    system = np.block([[green[known], np.ones((4, 1))], [np.ones((1, 4)), 0]])
+    *forces, level = np.linalg.solve(system, [*values, 0])
+    energy = hs.CliqueEnergy(hs.Hypergraph(np.arange(n - 1)[:, None] + [0, 1], weight)) ** exponent
+    found = hs.minimize(energy, dict(zip(known.tolist(), values, strict=True)))
+    np.testing.assert_allclose(found.values, green @ forces + level, atol=1e-4)
+
+
+@pytest.mark.parametrize("soft", [0, 200, 4_000])
+def test_a_cube_on_planar_points_with_fixed_values_and_soft_targets(soft):
+    x = np.random.default_rng(0).random((4_000, 2))
+    energy, y = 5 * hs.GraphEnergy(hs.knn_graph(x, 8)) ** 3, np.sin(5 * x[:, 0])
+    pulls, fixed = 1e-5 * (np.arange(4_000) < soft), dict(enumerate(y[:20]))
+    found = hs.minimize(energy, fixed, soft=y, soft_weights=pulls)
+    A = (energy.matrix() + sp.diags_array(pulls)).tocsc()
+    expected = sp.linalg.spsolve(A[20:, 20:], (pulls * y)[20:] - A[20:, :20] @ y[:20])
+    np.testing.assert_allclose(found.values[20:], expected, atol=1e-6)
+    assert found.iterations < 400

@@ -13,10 +13,12 @@ from hypergraph_ssl.solvers.cg import ConjugateGradients, Preconditioner
 from hypergraph_ssl.solvers.operators import Operator
 
 _DIRECT = 1e7  # multiplications up to which a dense factor is the first choice
-_DENSE_ROWS = 3_000  # up to which it is the second
+_DENSE_ROWS = 3_000  # up to which it is the second; twice as many if the operator is dense
+_SINGLE = 100_000  # entries in a product from which single precision pays
 _PATIENCE = 300  # products in which Jacobi's residual must fall a thousandfold
 _UNEVEN = 1e4  # contrast from which a small residual no longer proves a small error
 _PROBE_ERROR = 1e-3
+_LAST_MOVE = 1e-4  # of the values in the last round, where a residual says little of the error
 _ROUNDING = 50 * np.finfo(float).eps
 
 
@@ -56,10 +58,12 @@ class LinearSystem:
             raise ValueError("The energy overflows: scale the weights down, or use lower powers.")
         self.scales = _reciprocal(diagonal * active)
         self.jacobi = _reciprocal((operator.pivots() + shift) * active)
+        self.root = operator.root()
         self.stages = self._plan()
-        # A heavy cluster on a faint link has a tiny residual whatever its value. So with uneven
-        # weights one more column is solved, whose answer we know: the null vector.
-        self.probed = bool(operator.contrast > _UNEVEN)
+        # A heavy cluster on a faint link has a tiny residual whatever its value, and so has
+        # a smooth error under a power. Then one more column is solved, whose answer we know: the
+        # null vector.
+        self.probed = bool(operator.contrast > _UNEVEN or operator.order > 1 or self.root)
         self.columns = blocks.WIDTH - self.probed
 
     def block(self, count: int) -> np.ndarray:
@@ -92,7 +96,8 @@ class LinearSystem:
             blocks.rescale(x, units, self.null.components)
         probe = (count, sizes[:, count]) if self.probed else None
         while not self._iterate(b, x, tol, probe, report):
-            if len(self.stages) == 1 or report.iterations >= self.max_iterations:
+            last = len(self.stages) == 1 or report.method == "power"  # none after it is stronger
+            if last or report.iterations >= self.max_iterations:
                 raise ConvergenceError(self._failure(report, tol))
             self.stages = self.stages[1:]
         blocks.rescale(x, sizes, self.null.components)
@@ -101,16 +106,18 @@ class LinearSystem:
     def _plan(self) -> list[tuple[str, Any]]:
         """The methods to try in turn, each with the precision of its inner loop."""
         n, size = int(self.active.sum()), self.base.size
-        double = ("direct" if size <= _DENSE_ROWS else "multilevel", np.float64)
+        small = size <= _DENSE_ROWS * (2 if 3 * self.base.cost > size**2 else 1)
+        double = ("direct" if small else "multilevel", np.float64)
+        power = [("power", np.float64)] if self.root else []
         if size <= _DENSE_ROWS and n**3 / 3 <= max(_DIRECT, 200 * self.base.cost) >= 20 * size**2:
-            return [double, ("Jacobi", np.float64)]
+            return [double, *power, ("Jacobi", np.float64)]
         scales = self.jacobi[self.jacobi > 0]
         in_range = scales.min(initial=1) > 1e-20 and scales.max(initial=1) < 1e20
-        if not (in_range and blocks.is_compiled(100 * self.base.cost)):
-            return [("Jacobi", np.float64), double]
-        mild = size > _DENSE_ROWS and self.base.contrast ** (1 / self.base.order) < _UNEVEN
+        if not (in_range and self.base.cost >= _SINGLE):
+            return [("Jacobi", np.float64), *power, double]
+        mild = not small and self.base.contrast ** (1 / self.base.order) < _UNEVEN
         single = [("multilevel", np.float32)] if mild else []
-        return [("Jacobi", np.float32), *single, double]
+        return [("Jacobi", np.float32), *power, *single, double]
 
     def _iterate(
         self,
@@ -122,7 +129,7 @@ class LinearSystem:
     ) -> bool:
         """Improve x by the current method, until it is good enough (True) or the method stalls."""
         (method, dtype), hasty = self.stages[0], len(self.stages) > 1
-        scale, cg = self._norms(b, self.scales), None
+        scale, cg, drift = self._norms(b, self.scales), None, 0.0
         best, strikes, patience = np.inf, 0, _PATIENCE / self.base.order
         while True:
             r = self.operator.apply(x) if x.any() else blocks.zeros(*b.shape)
@@ -131,7 +138,8 @@ class LinearSystem:
             report.residual = float((norms * _reciprocal(scale)).max())
             allowed = tol * scale + _ROUNDING * self._norms(x, self._ones)
             excess = (norms * _reciprocal(allowed)).max(axis=0)
-            if probe and excess.max() <= 1 and (error := self._probe_error(x, *probe)) > 1:
+            error = max(self._probe_error(x, *probe), drift) if probe and excess.max() <= 1 else 0
+            if error > 1:
                 excess[:] = 1e3
                 progress = error / 1e9  # any step here counts for more than those before
             else:
@@ -151,6 +159,8 @@ class LinearSystem:
                 except np.linalg.LinAlgError:
                     return False
                 report.method = method if inverse else "Jacobi"
+                if getattr(inverse, "exact", False):  # it ends in a few steps, at rounding level
+                    dtype = np.float64
                 cg = ConjugateGradients(self.operator, self.jacobi, inverse, b.shape[1], dtype)
             # Single precision drifts from the true residual, so it returns here more often.
             reduction = np.maximum(
@@ -158,9 +168,13 @@ class LinearSystem:
             )
             if hasty and method == "Jacobi":
                 budget = min(budget, int(patience * max(1, -np.log10(reduction.min()) / 3)))
+            elif method == "power":
+                budget = min(budget, _PATIENCE)
             cg.restart(r)
             del r
+            before = x.copy() if method == "power" else None
             steps, arrived = cg.advance(x, reduction, budget)
+            drift = 0.0 if before is None else self._drift(x, before)
             report.iterations += steps
             if hasty and not arrived:
                 return False
@@ -177,8 +191,19 @@ class LinearSystem:
         found = x[rows, column] * sizes[self.null.components[rows]]
         return np.abs(found / self.null.vector[rows] - 1).max(initial=0) / _PROBE_ERROR
 
+    def _drift(self, x: np.ndarray, before: np.ndarray) -> float:
+        moved, sizes = self._norms(x - before, self._ones), self._norms(x, self._ones)
+        return (moved * _reciprocal(sizes)).max() / _LAST_MOVE
+
     def _preconditioner(self, method: str) -> Preconditioner | None:
-        return None if method == "Jacobi" else self._direct if method == "direct" else self._levels
+        return None if method == "Jacobi" else getattr(self, f"_{method}")
+
+    @cached_property
+    def _power(self) -> Preconditioner:
+        from hypergraph_ssl.solvers.power_inverse import PowerInverse
+
+        assert self.root
+        return PowerInverse(self.root, self.shift, self.active)
 
     @cached_property
     def _direct(self) -> Preconditioner:
@@ -187,7 +212,7 @@ class LinearSystem:
         return Cholesky(self.base.dense(), self.shift, self.active)
 
     @cached_property
-    def _levels(self) -> Preconditioner | None:
+    def _multilevel(self) -> Preconditioner | None:
         from hypergraph_ssl.solvers.multilevel import Multilevel
 
         sketch = self.operator.sketch()

@@ -43,6 +43,7 @@ class Multilevel:
         ground = matrix.sum(axis=1)
         ground[np.abs(ground) < 1e-14 * matrix.diagonal()] = 0
         self.inverse = _inverse(matrix, ground)
+        self.exact = not isinstance(self.inverse, _Level)
         if jacobi is not None and isinstance(self.inverse, _Level):
             self.inverse.rough = (np.r_[jacobi, np.zeros(extra)] / scale**2)[kept]
         self.down = Rows.from_csr(pick[:, : len(active)])

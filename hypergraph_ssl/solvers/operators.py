@@ -16,6 +16,8 @@ from hypergraph_ssl.solvers.rows import Rows, check_entries
 
 MATRIX_FREE = "Energies, minimize and label work without this matrix."
 
+Root = tuple["Operator", float, np.ndarray | float]  # A, p and the diagonal of S, for S Aᵖ S
+
 
 class Operator(ABC):
     """A symmetric positive semidefinite matrix, known by its products."""
@@ -63,6 +65,10 @@ class Operator(ABC):
         It may have extra rows after ours. Eliminating them leaves a matrix that is like
         this operator on smooth vectors, and whose null vectors are constant on components.
         """
+        return None
+
+    def root(self) -> Root | None:
+        """What this operator is a power of, if it is one."""
         return None
 
     def pattern(self) -> Rows | None:
@@ -154,6 +160,10 @@ class Sum(Operator):
             total += extra
         return sp.csr_array(sum(_moved(part, places, total) for part, places in parts))
 
+    def root(self) -> Root | None:
+        (c, term), *others = self.terms
+        return None if others else _scaled_root(term, c**0.5)
+
     def pattern(self) -> Rows | None:
         found = [rows for _, term in self.terms if (rows := term.pattern()) is not None]
         return (
@@ -191,6 +201,9 @@ class Power(Operator):
 
     def _null_space(self) -> NullSpace:
         return self.base.null_space
+
+    def root(self) -> Root:
+        return self.base, self.exponent, 1.0
 
     def pattern(self) -> Rows | None:
         return self.base.pattern()
@@ -240,6 +253,9 @@ class Scaled(Operator):
 
     def sparse(self) -> sp.csr_array:
         return _rescaled(self.base.sparse(), self.scale)
+
+    def root(self) -> Root | None:
+        return _scaled_root(self.base, self.scale)
 
     def sketch(self) -> sp.csr_array | None:
         if (sketch := self.base.sketch()) is None:
@@ -300,6 +316,11 @@ class Function(Operator):
 
     def _null_space(self) -> NullSpace:
         return self._null
+
+
+def _scaled_root(operator: Operator, scale: np.ndarray | float) -> Root | None:
+    root = operator.root()
+    return root and (root[0], root[1], root[2] * scale)
 
 
 def _moved(matrix: sp.csr_array, places: np.ndarray, size: int) -> sp.csr_array:

@@ -35,8 +35,8 @@ class Solution:
     residual
         The true, diagonally scaled relative residual: the worst of all columns and components.
     iterations, method
-        What the solver chose: "direct", or conjugate gradients with a "Jacobi" or "multilevel"
-        preconditioner.
+        What the solver chose: "direct", or conjugate gradients with a "Jacobi", "multilevel"
+        or "power" preconditioner; "Newton" for the p-energy.
     converged
         Always true, since a solve that fails raises `ConvergenceError`.
     """

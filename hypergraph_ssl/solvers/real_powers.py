@@ -17,18 +17,17 @@ import scipy.sparse as sp
 from hypergraph_ssl.solvers import blocks
 from hypergraph_ssl.solvers.dense import Dense
 from hypergraph_ssl.solvers.eigen.chebyshev import Recurrence, upper_bound
-from hypergraph_ssl.solvers.eigen.factor import Factor, is_thin
+from hypergraph_ssl.solvers.eigen.factor import MAX_FACTOR_ENTRIES, Factor, is_thin
 from hypergraph_ssl.solvers.eigen.layouts import Written
 from hypergraph_ssl.solvers.eigen.pairs import by_component, component_units, positive_eigenpairs
 from hypergraph_ssl.solvers.linear import LinearSystem
 from hypergraph_ssl.solvers.null_space import NullSpace
-from hypergraph_ssl.solvers.operators import Operator, Scaled
+from hypergraph_ssl.solvers.operators import Operator, Root, Scaled
 
 TOLERANCE = 1e-8
 _SINGLE_TOLERANCE = 1e-4  # single precision serves only inside a refinement in double
 _DENSE_ROWS = 2_000  # up to which a dense decomposition is always the quicker way
 _STIFF_ROWS = 6_000  # up to which it is so where the polynomial is long
-_FACTOR_ENTRIES = 100_000_000  # of all sparse factors together
 _WIDEST = 1e7  # the ratio of eigenvalues up to which a polynomial beats iterative solves
 
 
@@ -83,6 +82,9 @@ class RealPower(Operator):
     def dense(self) -> np.ndarray:
         return _dense_power(self.base, self.exponent)
 
+    def root(self) -> Root:
+        return self.base, self.exponent, 1.0
+
     def sketch(self) -> sp.csr_array | None:
         if self.exponent <= 0.5 or (sketch := self.base.sketch()) is None:
             return None  # so low a power is more like its diagonal than like its base
@@ -128,7 +130,7 @@ class RealPower(Operator):
         solvers: list[Callable[[np.ndarray], np.ndarray]] = []
         if self.written and is_thin(rows := self.written.rows):
             first = Factor(rows, shifts[0])
-            if (cost := first.cost * len(shifts)) < min(self.cost / 4, _FACTOR_ENTRIES):
+            if (cost := first.cost * len(shifts)) < min(self.cost / 4, MAX_FACTOR_ENTRIES):
                 solvers = [first, *(Factor(rows, shift) for shift in shifts[1:])]
                 self.cost = cost
         if not solvers and self.high > _WIDEST * self.low:

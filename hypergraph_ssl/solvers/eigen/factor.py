@@ -7,6 +7,8 @@ from scipy.sparse.linalg import splu
 from hypergraph_ssl.solvers import blocks
 from hypergraph_ssl.solvers.rows import Rows
 
+MAX_FACTOR_ENTRIES = 100_000_000  # of all the factors that one operator holds
+
 
 def is_thin(matrix: Rows) -> bool:
     """Whether a factor costs less than polynomials, judged by the band in Cuthill-McKee order.
