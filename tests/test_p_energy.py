@@ -71,6 +71,18 @@ def test_a_weighted_path_has_a_closed_form(p, orders, scale):
     assert_allclose(values / scale, expected / expected[-1], atol=1e-6)
 
 
+@pytest.mark.parametrize("p", [30, 60])
+def test_flat_regions_are_solved_for_large_p(p):
+    """Each free value must minimise the energy of its own pairs, however little they hold."""
+    graph = hs.knn_graph(cloud(300), k=8)
+    v, W = hs.minimize(hs.PEnergy(graph, p), {0: 0, 1: 1, 2: 0.3}).values, graph.adjacency()
+    for node in range(3, 300):
+        row = W[[node]]
+        for nudge in -1e-6, 1e-6:
+            gaps = v[row.indices] - v[node] - nudge
+            assert nudge * (row.data * np.sign(gaps) @ abs(gaps / abs(gaps).max()) ** (p - 1)) < 0
+
+
 @pytest.mark.parametrize("p", [1.5, 6])
 def test_components_are_solved_each_by_itself(p):
     edges = [[0, 1], [1, 2], [3, 4], [4, 5], [6, 7], [8, 9]]

@@ -13,9 +13,7 @@ from hypergraph_ssl.solvers.rows import Rows
 
 _GROWTH = 1.6  # of p − 1, from one stage to the next
 _ROUGH = 1e-2  # the tolerance of all stages but the last, and of each linear solve
-_FAINTEST = 1e-10, 1e-20, 1e-30, 1e-45, 1e-60  # the least |gap|^(p−2), over the greatest
-_PROMISED = 1e-20  # beyond this we go only while it is cheap,
-_SPARE_ITERATIONS = 1_000  # with so many for a linear solve
+_FAINTEST = 1e-10, 1e-20  # the least |gap|^(p−2) over the greatest: at first, and in the end
 _STEPS = 200  # in one stage
 
 
@@ -137,6 +135,7 @@ class _Column:
         self.v, n = np.nan_to_num(start[:, c]), len(start)
         self.fixed = np.isin(np.arange(n), fixed[0] if fixed else [])
         self.constraints = constraints and (constraints[0], np.zeros((len(constraints[1]), 1)))
+        self.fixed |= np.isnan(start[:, c])
         self.pulls, self.targets = np.zeros(n), np.zeros(n)
         if soft:
             self.pulls[soft[0]], self.targets[soft[0]] = soft[2], soft[1][:, c]
@@ -160,20 +159,36 @@ class _Column:
         stages = max(1, int(np.ceil(abs(np.log(p - 1)) / np.log(_GROWTH))))
         for q in 1 + np.geomspace(1, p - 1, stages + 1)[1:-1]:
             self._converge(q, max(tol, _ROUGH))
-        residual, values = self._converge(p, tol), self.v
-        for finer in _FAINTEST[1:]:  # for large p, small gaps hardly show: bring them in by degrees
-            if p <= 2 or self.faintest ** (1 / (p - 2)) < tol:
-                break
-            self.faintest = finer
-            try:
-                residual, values = self._converge(p, tol), self.v
-            except ConvergenceError:
-                if finer >= _PROMISED:
-                    raise
-                break
-            self.max_iterations = min(self.max_iterations, _SPARE_ITERATIONS)
+        residual = self._converge(p, tol)
+        if p > 2 and self.faintest ** (1 / (p - 2)) >= tol:
+            residual = self._descend(p, tol)
         del self.aims, self.weights
-        return values, residual, self.steps
+        return self.v, residual, self.steps
+
+    def _descend(self, p: float, tol: float) -> float:
+        """Settle the nodes from the steep regions to the flat ones; return the worst residual.
+
+        For large p, small gaps vanish from the energy beside the wide ones. But a node on a pair
+        that carries much flow is then settled, and the rest is the same problem at a smaller scale.
+        """
+        spans = self.pairs.node_maxima(self.v) + self.pairs.node_maxima(-self.v)
+        least, residual = 0.1 * tol * spans[self.pairs.laplacian.null_space.components], 0.0
+        self.faintest = _FAINTEST[1]
+        while True:
+            residual = max(residual, self._converge(p, tol))
+            pairs, gaps = self.pairs, abs(self.pairs.gaps(self.v))
+            widest = pairs.pair_maxima(gaps)[pairs.components]
+            flows = pairs.weights * (gaps / (gaps.max() or 1)) ** (p - 1)
+            share = min(1e8 * self.faintest * pairs.laplacian.contrast, 1e-4)
+            steep = flows >= np.maximum(share * pairs.pair_maxima(flows)[pairs.components], 1e-200)
+            settled = steep | (widest <= least[pairs.heads])
+            self.fixed[pairs.heads[settled]] = self.fixed[pairs.tails[settled]] = True
+            rows = pairs.laplacian.weights
+            rows = rows.where(~(self.fixed[rows.owners()] & self.fixed[rows.indices]))
+            if not len(rows.indices):
+                return residual
+            self.pairs = Pairs(rows)
+            self.aims, self.weights = self.pairs.gaps(self.v), self.pairs.weights
 
     def _converge(self, p: float, tol: float) -> float:
         components, held, worst = self.pairs.laplacian.null_space.components, self.fixed, 0.0
