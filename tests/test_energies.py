@@ -94,6 +94,21 @@ def test_a_users_own_matrix():
     check(hs.Energy(A), A)
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_a_users_matrix_may_vanish_on_vectors_that_are_not_constant(seed):
+    H, _ = random_hypergraph(seed, 30, 10)
+    A = hs.CliqueEnergy(H, normalized=True).matrix().toarray()
+    check(hs.Energy(A), A)
+
+
+def test_a_users_function_may_vanish_on_a_vector_that_is_not_constant():
+    u = np.linspace(1, 2, 600) / np.linalg.norm(np.linspace(1, 2, 600))
+    energy = hs.Energy(lambda v: v - np.outer(u, u @ v), nodes=range(600))
+    assert np.isnan(hs.minimize(energy).values).all()
+    found = hs.minimize(energy, constraints=([np.ones(600)], [u.sum()]))
+    np.testing.assert_allclose(found.values, u, atol=1e-8)
+
+
 def test_a_dense_power_is_refused():
     star = hs.CliqueEnergy(hs.Hypergraph([[0, leaf] for leaf in range(1, 20_000)]))
     with pytest.raises(ValueError, match="matrix power could have 400,000,000 entries"):

@@ -1,5 +1,6 @@
 """Operators from a user's own matrix or function."""
 
+import copy
 from collections.abc import Callable
 from typing import Any
 
@@ -10,11 +11,14 @@ import scipy.sparse as sp
 from hypergraph_ssl.core.build import checked_csr
 from hypergraph_ssl.energies.values import finite, per_node
 from hypergraph_ssl.solvers import blocks
+from hypergraph_ssl.solvers.laplacians import PairLaplacian
 from hypergraph_ssl.solvers.null_space import NullSpace
 from hypergraph_ssl.solvers.operators import Function, Operator
+from hypergraph_ssl.solvers.quadratic import ConvergenceError, QuadraticSolver
 from hypergraph_ssl.solvers.rows import Rows
 
 _WRITE_OUT = 500  # nodes up to which a function is replaced by its matrix
+_SEARCH = 3_000  # iterations in the search for a null vector that is not constant
 
 
 class Matrix(Operator):
@@ -33,9 +37,11 @@ class Matrix(Operator):
         return self.rows.csr().diagonal()
 
     def _null_space(self) -> NullSpace:
-        return _constants(
-            blocks.components(self.rows, square=True), self.rows.sums(), self.diagonal()
-        )
+        components, diagonal = blocks.components(self.rows, square=True), self.diagonal()
+        null = _constants(components, self.rows.sums(), diagonal)
+        slack = 2 * diagonal - abs(self.rows.csr()).sum(axis=1)
+        dominant = null.touched(slack > 1e-12 * diagonal) & ~null.touched(slack < -1e-14 * diagonal)
+        return _completed(self, null, ~dominant)
 
     def sparse(self) -> sp.csr_array:
         return self.rows.csr()
@@ -61,6 +67,10 @@ def as_operator(given: Any, nodes: pd.Index | None, diagonal: Any, components: A
         raise ValueError("The energy's matrix is not symmetric.")
     if ((matrix.diagonal() <= 0) & (np.diff(matrix.indptr) > 0)).any():
         raise ValueError("The energy's matrix is not positive semidefinite.")
+    rows = Rows.from_csr(matrix)
+    links = rows.where(rows.owners() != rows.indices).csr().copy()
+    if (links.data < 0).all() and (abs(rows.sums()) <= 1e-14 * matrix.diagonal()).all():
+        return PairLaplacian(Rows.from_csr(-links))  # which keeps the digits of faint weights
     return Matrix(matrix)
 
 
@@ -80,6 +90,7 @@ def _from_function(
     groups = np.zeros(n) if components is None else per_node(components, nodes, "components")
     sums = np.ravel(function(np.ones((n, 1))))
     null = _constants(np.unique(groups, return_inverse=True)[1], sums, diagonal)
+    null = _completed(Function(function, diagonal, null), null, np.ones(null.count, bool))
     return Function(function, diagonal, null)
 
 
@@ -87,3 +98,26 @@ def _constants(components: np.ndarray, row_sums: np.ndarray, diagonal: np.ndarra
     """Constants are null on the components whose rows all sum to zero."""
     definite = np.bincount(components, np.abs(row_sums) > 1e-12 * diagonal) > 0
     return NullSpace(components, (~definite[components]).astype(float))
+
+
+def _completed(operator: Operator, null: NullSpace, doubtful: np.ndarray) -> NullSpace:
+    """Add the null vectors that are not constant, such as a normalised Laplacian's.
+
+    In each ``doubtful`` component, the minimiser with one value held at 1 is null if any is.
+    """
+    components, diagonal = null.components, operator.diagonal()
+    doubtful = doubtful & null.touched(null.vector == 0)
+    if not doubtful.any():
+        return null
+    held = ~doubtful[components]
+    held[np.unique(components, return_index=True)[1]] = True
+    trial = copy.copy(operator)
+    trial.null_space = null
+    fixed = np.flatnonzero(held), doubtful[components[held], None].astype(float)
+    try:
+        v = QuadraticSolver(trial).solve(fixed, tol=1e-13, max_iterations=_SEARCH).values[:, 0]
+    except ConvergenceError:
+        return null
+    energies, scales = (np.bincount(components, v * x) for x in (operator @ v, diagonal * v))
+    found = (abs(energies) < 1e-14 * scales) & ~null.touched(abs(v) < 1e-11)
+    return NullSpace(components, np.where(found[components], v, null.vector))

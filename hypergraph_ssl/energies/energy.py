@@ -46,7 +46,7 @@ class Energy(BaseEnergy):
         Of a function: A's diagonal or an estimate, which speeds up large solves.
     components
         Of a function: a number for each node, such that A couples only nodes with the same one.
-        A may vanish on vectors that are constant on a component, and must on no others.
+        On each, A may vanish on the multiples of one vector without zeros, and on no others.
 
     Examples
     --------
