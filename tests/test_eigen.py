@@ -34,7 +34,7 @@ def check(operator, values, vectors, expected):
 def method(request, monkeypatch):
     monkeypatch.setattr(pairs, "_RESCUE_ROWS", 0)
     if request.param != "as planned":
-        monkeypatch.setattr(lanczos, "search", lambda *_: None)
+        monkeypatch.setattr(lanczos.Lanczos, "search", lambda *_: None)
     if request.param == "descent":
         monkeypatch.setattr(subspace, "_ROUNDS", 0)
 
@@ -127,3 +127,12 @@ def test_too_many():
         eigenpairs(hs.Graph(path(3)).operator, 4)
     with pytest.raises(ValueError, match="Ask for fewer"):
         eigenpairs(hs.Graph(path(30_000)).operator, 20_000)
+
+
+def test_a_growing_count_goes_on_from_the_last():
+    n = 3_000
+    path = hs.Hypergraph(np.arange(n - 1)[:, None] + [0, 1], 2).clique_expansion()
+    solver = pairs.Eigensolver(path.operator)
+    for count in 5, 40, 100, 10:
+        expected = 4 * np.sin(np.pi * np.arange(1, count + 1) / (2 * n)) ** 2
+        np.testing.assert_allclose(solver(count)[0], expected, rtol=1e-7)

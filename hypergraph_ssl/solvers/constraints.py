@@ -34,6 +34,9 @@ class Constraints:
                 f"There are {count:,} constraints, and the limit is {MAX_CONSTRAINTS:,}. "
                 "Give single values as fixed values, and merge nodes that must be equal."
             )
+        check_entries(
+            count * basis.shape[1], "The constraints on floating components", "Fix more values."
+        )
         self.all, self.system, self.basis, self.tol = matrix, system, basis, tol
         loose = matrix @ sp.diags_array(free.astype(float))
         lengths = np.sqrt((loose**2).sum(axis=1))
@@ -48,9 +51,6 @@ class Constraints:
             part = slice(start, start + system.columns)
             self.schur[:, part] = self.rows @ self._solve(self.rows[part].T.toarray())[0]
 
-        check_entries(
-            rank * basis.shape[1], "The constraints on floating components", "Fix more values."
-        )
         coupling = (self.rows @ basis).toarray()
         left, values, right = np.linalg.svd(coupling, full_matrices=rank > basis.shape[1])
         pinned = int((values > 1e-10).sum())

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 import scipy.sparse as sp
 
-from hypergraph_ssl.solvers.eigen.pairs import positive_eigenpairs
+from hypergraph_ssl.solvers.eigen.pairs import Eigensolver
 from hypergraph_ssl.solvers.laplacians import Laplacian
 from hypergraph_ssl.solvers.operators import Operator
 
@@ -43,10 +43,10 @@ class Basis:
         self.rank = symmetric.size - self.null.shape[1]
         self.values, self.vectors = np.zeros(0), np.zeros((symmetric.size, 0))
 
-    def extend(self, count: int) -> None:
+    def extend(self, solver: Eigensolver, count: int) -> None:
         """Make sure of so many eigenvectors beside the null ones, if there are as many."""
         if min(count, self.rank) > len(self.values):
-            self.values, self.vectors = positive_eigenpairs(self.symmetric, count)
+            self.values, self.vectors = solver(count)
             self.vectors *= self.scale[:, None]
 
     def is_exhausted(self) -> bool:
@@ -164,8 +164,9 @@ class Fits:
             groups.setdefault(seen.tobytes(), []).append(column)
         limit = min(limit, basis.rank, known.sum(axis=0).max())
         size = min(_FIRST, limit) if count is None else count - basis.null.shape[1]
+        solver = Eigensolver(basis.symmetric)  # holds far more than the vectors, so it is not kept
         while True:
-            basis.extend(size)
+            basis.extend(solver, size)
             faint = 1e-2 if count is None else 1e-10
             self.parts = [
                 (columns, Projection(basis, targets[:, columns], known[:, columns[0]], faint))

@@ -6,11 +6,12 @@ iteration. All others get polynomial filters, then preconditioned descent if tho
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 import scipy.linalg
 
-from hypergraph_ssl.solvers.eigen import lanczos
+from hypergraph_ssl.solvers.eigen.lanczos import Lanczos
 from hypergraph_ssl.solvers.eigen.layouts import Restricted, Written
 from hypergraph_ssl.solvers.eigen.subspace import Subspace
 from hypergraph_ssl.solvers.linear import ConvergenceError
@@ -57,24 +58,34 @@ def positive_eigenpairs(
     rounding; otherwise `ConvergenceError` is raised. Signs, and the basis of a repeated
     eigenvalue, are fixed by the vectors' largest entries.
     """
-    n = operator.size
-    if (count := min(count, _rank(operator))) == 0:
-        return np.zeros(0), np.zeros((n, 0))
-    check_entries(n * Subspace.width(count), "The eigenvectors", "Ask for fewer.")
-    if not np.isfinite(operator.diagonal()).all():
-        raise ValueError("The operator overflows: scale the weights down.")
-    # Components of very different weight are searched apart, or rounding would drown the faint.
-    units = component_units(operator)
-    tiers = np.log10(units.max() / units[live := operator.diagonal() > 0]) // 3
-    if not tiers.any():
-        values, vectors = _search(operator, count, tol)
-    else:
-        masks = np.zeros((len(distinct := np.unique(tiers)), n), bool)
+    return Eigensolver(operator)(count, tol)
+
+
+class Eigensolver:
+    """`positive_eigenpairs` of one operator, for a count that may grow from call to call."""
+
+    def __init__(self, operator: Operator) -> None:
+        if not np.isfinite(operator.diagonal()).all():
+            raise ValueError("The operator overflows: scale the weights down.")
+        self.size, self.rank = operator.size, _rank(operator)
+        # Components of very different weight are searched apart, or rounding would drown the faint.
+        units = component_units(operator)
+        tiers = np.log10(units.max(initial=0) / units[live := operator.diagonal() > 0]) // 3
+        masks = np.zeros((len(distinct := np.unique(tiers)), self.size), bool)
         masks[:, live] = tiers == distinct[:, None]
-        parts = [(mask, *_search(Restricted(operator, mask), count, tol)) for mask in masks]
-        values, vectors = _merged(parts, count, n)
-    _orient(values, vectors, tol)
-    return np.maximum(values, 0), vectors
+        self.tiers = [
+            (mask, _Search(Restricted(operator, mask) if tiers.any() else operator))
+            for mask in masks
+        ]
+
+    def __call__(self, count: int, tol: float = TOLERANCE) -> tuple[np.ndarray, np.ndarray]:
+        if (count := min(count, self.rank)) == 0:
+            return np.zeros(0), np.zeros((self.size, 0))
+        check_entries(self.size * Subspace.width(count), "The eigenvectors", "Ask for fewer.")
+        parts = [(mask, *search(count, tol)) for mask, search in self.tiers]
+        values, vectors = parts[0][1:] if len(parts) == 1 else _merged(parts, count, self.size)
+        _orient(values, vectors, tol)
+        return np.maximum(values, 0), vectors
 
 
 def by_component(operator: Operator, count: int | None = None) -> Iterator[Part]:
@@ -110,16 +121,45 @@ def _rank(operator: Operator) -> int:
     return operator.size - int(null.touched(null.vector != 0).sum())
 
 
-def _search(operator: Operator, count: int, tol: float) -> tuple[np.ndarray, np.ndarray]:
-    rank, width = _rank(operator), Subspace.width(count)
-    crowded = rank <= _RESCUE_ROWS and rank**3 < 20 * width * operator.cost
-    if rank > max(_DENSE_ROWS, 5 * width) and not crowded:
-        try:
-            return _iterative(operator, count, tol)
-        except ConvergenceError:
-            if rank > _RESCUE_ROWS:
-                raise
-    return _merged(list(by_component(operator, count)), count, operator.size)
+class _Search:
+    """The choice of a method, for an operator whose components are of like weight."""
+
+    def __init__(self, operator: Operator) -> None:
+        self.operator, self.unit = operator, operator.diagonal().max()
+        self.scaled = Scaled(operator, np.full(operator.size, self.unit**-0.5))
+
+    def __call__(self, count: int, tol: float) -> tuple[np.ndarray, np.ndarray]:
+        operator, rank, width = self.operator, _rank(self.operator), Subspace.width(count)
+        crowded = rank <= _RESCUE_ROWS and rank**3 < 20 * width * operator.cost
+        if rank > max(_DENSE_ROWS, 5 * width) and not crowded:
+            try:
+                return self._iterate(count, tol)
+            except ConvergenceError:
+                if rank > _RESCUE_ROWS:
+                    raise
+        return _merged(list(by_component(operator, count)), count, operator.size)
+
+    @cached_property
+    def _lanczos(self) -> Lanczos | None:
+        return Lanczos(Written(self.scaled)) if Written.suits(self.scaled) else None
+
+    def _iterate(self, count: int, tol: float) -> tuple[np.ndarray, np.ndarray]:
+        written = self._lanczos.operator if self._lanczos else None
+        subspace = Subspace(written or self.scaled, written.rows if written else None, count, tol)
+        if self._lanczos and (found := self._lanczos.search(count, tol)) is not None:
+            subspace.extract(found)
+        if not subspace.converged:
+            subspace.filter()
+        if not subspace.converged:
+            subspace.descend()
+        if not subspace.converged:
+            raise ConvergenceError(
+                f"The {count:,} lowest eigenvectors did not converge: a residual is still "
+                f"{subspace.excess[:count].max():.3g} times its tolerance. Normalise the "
+                "Laplacian, or use lower powers, or weights that span fewer orders of magnitude."
+            )
+        vectors = subspace.x[written.places if written else slice(None), :count]
+        return self.unit * subspace.values[:count], vectors
 
 
 def _merged(parts: list[Part], count: int, n: int) -> tuple[np.ndarray, np.ndarray]:
@@ -132,27 +172,6 @@ def _merged(parts: list[Part], count: int, n: int) -> tuple[np.ndarray, np.ndarr
         rows, vector = columns[chosen]
         target[rows] = vector
     return values[lowest], result.T
-
-
-def _iterative(operator: Operator, count: int, tol: float) -> tuple[np.ndarray, np.ndarray]:
-    unit = operator.diagonal().max()
-    operator = Scaled(operator, np.full(operator.size, unit**-0.5))
-    written = Written(operator) if Written.suits(operator) else None
-    subspace = Subspace(written or operator, written.rows if written else None, count, tol)
-    if written and (found := lanczos.search(written, count, tol)) is not None:
-        subspace.extract(found)
-    if not subspace.converged:
-        subspace.filter()
-    if not subspace.converged:
-        subspace.descend()
-    if not subspace.converged:
-        raise ConvergenceError(
-            f"The {count:,} lowest eigenvectors did not converge: a residual is still "
-            f"{subspace.excess[:count].max():.3g} times its tolerance. Normalise the Laplacian, "
-            "or use lower powers, or weights that span fewer orders of magnitude."
-        )
-    vectors = subspace.x[written.places if written else slice(None), :count]
-    return unit * subspace.values[:count], vectors
 
 
 def _orient(values: np.ndarray, vectors: np.ndarray, tol: float) -> None:
