@@ -8,6 +8,8 @@ import scipy.sparse as sp
 import hypergraph_ssl as hs
 from hypergraph_ssl.learning import features
 from hypergraph_ssl.learning.auto import candidates, similarity
+from hypergraph_ssl.learning.auto.links import Links
+from hypergraph_ssl.learning.task import Data
 from tests.benchmarks.harness import peak_memory
 from tests.helpers import draw_labels
 from tests.labelled import planted
@@ -183,3 +185,18 @@ def test_features_without_ids_need_a_stated_order():
 def test_a_method_of_structure_alone_refuses_features():
     with pytest.raises(ValueError, match="structure alone"):
         hs.label(H, KNOWN, TEXTS, method="poisson")
+
+
+def test_noise_features_do_not_mislead_one_label_a_class():
+    data, classes = planted([400] * 3, 2400, purity=0.8)
+    known, noise = draw_labels(classes, 0), np.random.default_rng(0).normal(size=(1200, 30))
+    assert accuracy(hs.label(data, known, noise), classes) > 0.85
+
+
+def test_features_disagree_only_where_links_can_show_it():
+    data, classes = planted([400] * 3, 2400, purity=0.8)
+    noise = np.random.default_rng(0).normal(size=(1200, 10))
+    assert Links(Data(data, noise)).features_disagree()
+    assert not Links(Data(data, np.column_stack([noise, classes]))).features_disagree()
+    for edges in [], [[0, 1], [2, 3], [4, 5]], [range(1200)]:
+        assert not Links(Data(hs.Hypergraph(edges, nodes=range(1200)), noise)).features_disagree()

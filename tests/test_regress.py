@@ -6,6 +6,7 @@ import pytest
 
 import hypergraph_ssl as hs
 from tests.helpers import clique_matrix, laplacian, random_hypergraph
+from tests.labelled import planted
 
 H, EDGES = random_hypergraph(1, m=20)
 MATRIX = laplacian(clique_matrix(EDGES, H.weights, 12))
@@ -66,3 +67,24 @@ def test_features_reach_nodes_in_no_hyperedge():
 def test_bad_arguments_are_named(targets, options, message):
     with pytest.raises(ValueError, match=message):
         hs.regress(H, targets, **options)
+
+
+def test_the_default_restores_the_contrast_that_few_targets_lose():
+    data, classes = planted([300] * 3, 1800, purity=0.8)
+    noise = np.random.default_rng(0).normal(size=900)
+    truth = pd.DataFrame({"level": 1e6 + classes, "noise": noise})
+    known = truth[::20]
+    flat, restored = (hs.regress(data, known, method=method) for method in ("clique", "auto"))
+    unexplained = [(each - truth).level.pow(2).mean() / classes.var() for each in (flat, restored)]
+    assert unexplained[0] > 0.5 and unexplained[1] < 0.25
+    assert restored.loc[known.index].equals(known)
+    assert restored.level.dropna().between(1e6, 1e6 + 2).all()
+    np.testing.assert_array_equal(restored.noise, flat.noise)
+
+
+@pytest.mark.parametrize("smoothing", [0, 1e-9])
+def test_the_default_keeps_an_exact_interpolation(smoothing):
+    line = hs.Hypergraph([[i, i + 1] for i in range(300)] + [[301, 302], [303, 304]])
+    targets = {i: float(i) for i in range(0, 301, 10)} | {303: 7.0}
+    expected = np.r_[:301, np.nan, np.nan, 7, 7]
+    np.testing.assert_allclose(hs.regress(line, targets, smoothing=smoothing), expected, atol=1e-4)

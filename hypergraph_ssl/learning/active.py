@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from hypergraph_ssl.geometry.points import check_count
-from hypergraph_ssl.learning.auto.links import Links
+from hypergraph_ssl.learning.auto.links import Links, typical_degree
 from hypergraph_ssl.learning.auto.method import AutoScorer
-from hypergraph_ssl.learning.folds import id_hashes
+from hypergraph_ssl.learning.folds import in_id_order
 from hypergraph_ssl.learning.labelling import Labelling
 from hypergraph_ssl.learning.task import Data, Known
 from hypergraph_ssl.solvers import blocks
@@ -68,10 +68,7 @@ def suggest(
         if len(known.classes) > 1:
             doubt = _doubt(result.probabilities.to_numpy())
     n = min(n, size - len(rows))
-    luck = np.empty(size)
-    luck[np.argsort(id_hashes(data.nodes))] = np.random.default_rng(random_state).exponential(
-        1, size
-    )
+    luck = in_id_order(np.random.default_rng(random_state).exponential(1, size), data.nodes)
     if strategy == "variance":
         chosen, gains = _by_variance(links.operator, rows, doubt, n, luck)
     else:
@@ -96,7 +93,7 @@ def _by_variance(
     settles (C doubt)_i / C_ii. That is computed exactly for a random pool of promising nodes.
     """
     size, degrees = laplacian.size, laplacian.diagonal()
-    leak = _LEAK * (np.median(degrees[degrees > 0]) if degrees.any() else 1)
+    leak = _LEAK * typical_degree(laplacian)
     solver, first = QuadraticSolver(laplacian), len(rows)
     gains: list[float] = []
 

@@ -16,6 +16,13 @@ def id_hashes(nodes: pd.Index) -> np.ndarray:
     return pd.util.hash_array(names, categorize=False)
 
 
+def in_id_order(draws: np.ndarray, nodes: pd.Index) -> np.ndarray:
+    """Random draws, one a node, dealt so that each id gets the same in any order of the nodes."""
+    dealt = np.empty_like(draws)
+    dealt[np.argsort(id_hashes(nodes))] = draws
+    return dealt
+
+
 def node_keys(nodes: pd.Index, degrees: np.ndarray) -> np.ndarray:
     """Integers that sort the nodes by degree, and those of about equal degree by their ids."""
     bits = degrees.astype(np.float32).view(np.uint32).astype(np.uint64)

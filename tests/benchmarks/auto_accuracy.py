@@ -105,9 +105,15 @@ def other_data():
     levels = [np.flatnonzero(column // 5 == level) for column in pixels.T for level in range(4)]
     cases["digits as a hypergraph of grey levels"] = hs.Hypergraph(levels), digits
     cases["generated, four unequal classes"] = planted([1200, 500, 200, 100], 4000, purity=0.6)
+    senate = hs.read(data("") / "../formats/benson/senate-committees")
+    cases["senate-committees"] = senate, senate.node_attributes["label"]
+    dblp = data("coauth-dblp-whatsnet")
+    venues = (dblp / "edge-labels.txt").read_text().split()
+    cases["DBLP venues"] = hs.Hypergraph(read_edges(dblp)).dual(), venues
     methods = ["auto", "laplace", "poisson", "wnll", "random_walk"]
     for name, (subject, classes) in cases.items():
-        table = hs.evaluate(subject, pd.Series(classes), None, methods, rates=[1, 5, 0.1], trials=5)
+        options = {"rates": [1, 5, 0.1], "trials": 1 if name == "DBLP venues" else 5}
+        table = hs.evaluate(subject, pd.Series(classes), None, methods, **options)
         for rate, means in (100 * table.pivot_table("accuracy", "rate", "method")).iterrows():
             others = means.drop("auto")
             note = f"{others.idxmax()} {others.max():.1f}"

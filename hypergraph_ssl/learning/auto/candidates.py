@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -18,11 +19,12 @@ from hypergraph_ssl.learning.task import Data, Known
 from hypergraph_ssl.solvers.laplacians import CliqueLaplacian
 from hypergraph_ssl.solvers.quadratic import ConvergenceError, QuadraticSolver
 
-HOHL_UP_TO = 100_000  # entries in a product; HOHL costs several times all the others together
-_HOHL_CONTRAST = 1e4  # of the weights; beyond it, their cubes exhaust double precision
+HOHL_UP_TO = 100_000  # entries in a product; HOHL costs more than all the others together
+_HOHL_CONTRAST = 1e4  # of the weights; beyond it, their powers are slow to converge
 _ROUNDS = 4
 _SHARPNESS = 5.0
 _TIE = 0.01
+_DOUBT = 0.25  # what is left of the trust in features that disagree with the links
 
 
 class Candidates:
@@ -38,7 +40,9 @@ class Candidates:
         self.hohl = None
         if original.cost <= HOHL_UP_TO and original.contrast <= _HOHL_CONTRAST:
             graph = Data(Graph._from_operator(original, data.nodes))
-            self.hohl = HOHL().energy(data if data.points is None else graph).solver(solves)
+            self.hohl = (
+                HOHL(powers=[1, 2]).energy(data if data.points is None else graph).solver(solves)
+            )
         self.regressions: dict[str, ridge.Regression] = {}
         if isinstance(original, CliqueLaplacian):
             penalty = 0.05 if data.features is None else 1.0
@@ -51,6 +55,7 @@ class Candidates:
             self.on_features = ridge.on_matrix(data.features.rows, 1.0)
             self.on_smoothed = ridge.on_matrix(links.smoothed_coordinates(), 2.0)
 
+    @cached_property
     def prior(self) -> dict[str, float]:
         """Each candidate's weight in the blend before any label is held out."""
         weights = {"consensus": 1.5, "neighbours": 2.0, "clique": 0.5}
@@ -60,6 +65,8 @@ class Candidates:
         if (features := self.links.data.features) is None:
             return weights
         covered = features.present.mean()
+        if self.links.features_disagree():  # linked nodes trust their links, until labels object
+            covered = np.mean(features.present * np.where(self.operator.diagonal() > 0, _DOUBT, 1))
         weights = {name: (1 - 0.6 * covered) * w for name, w in weights.items()}
         return weights | {"joint": 0.5, "features": 0.2, "self-training": 4 * covered}
 

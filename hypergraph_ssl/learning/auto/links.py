@@ -7,14 +7,18 @@ import numpy as np
 import scipy.sparse as sp
 
 from hypergraph_ssl.learning.auto import similarity
+from hypergraph_ssl.learning.folds import in_id_order
 from hypergraph_ssl.learning.task import Data
-from hypergraph_ssl.solvers import blocks
+from hypergraph_ssl.solvers import blocks, pair_sums
 from hypergraph_ssl.solvers.laplacians import CliqueLaplacian, Laplacian, PairLaplacian
 from hypergraph_ssl.solvers.null_space import NullSpace
 from hypergraph_ssl.solvers.operators import Operator, Scaled, Sum
 from hypergraph_ssl.solvers.rows import Rows
 
 _RANK = 200  # coordinates kept of the features
+_PROBES = 32  # columns of noise, which show how alike linked nodes are by chance
+_SIGNIFICANT = 6  # times that chance likeness
+_TELLING = 0.3  # a correlation along links that the test must be able to detect
 
 
 def damping(laplacian: Laplacian) -> np.ndarray:
@@ -41,7 +45,7 @@ def damped(original: Laplacian) -> Operator:
 class _Damped(Scaled):
     """`damped` with no copy of the incidences, for weights that are not extreme."""
 
-    def __init__(self, original: Laplacian, scale: np.ndarray) -> None:
+    def __init__(self, original: CliqueLaplacian, scale: np.ndarray) -> None:
         pull = original.spread(scale)
         super().__init__(original.shifted(pull / scale - original.degrees), scale)
         self.original, self.degrees = original, np.maximum(pull * scale, 0)
@@ -53,7 +57,10 @@ class _Damped(Scaled):
         return self.original.null_space
 
     def dense(self) -> np.ndarray:
-        matrix = self.scale[:, None] * self.original.dense() * self.scale
+        groups, weights = self.original.groups, self.original.weights
+        quick = pair_sums.suits(groups)
+        matrix = -pair_sums.pair_sums(groups, weights) if quick else self.original.dense()
+        matrix = self.scale[:, None] * matrix * self.scale
         np.fill_diagonal(matrix, self.degrees)
         return matrix
 
@@ -114,6 +121,30 @@ class Links:
         assert self.data.features is not None
         return similarity.principal(self.data.features.rows, _RANK, self.random_state)
 
+    def features_disagree(self) -> bool:
+        """Whether linked nodes are demonstrably no more alike in their features than any others.
+
+        Then the links and the features cannot both tell the classes. The measure is Moran's I,
+        the correlation of a coordinate across links, beside that of noise.
+        """
+        assert self.data.features is not None
+        present = self.data.features.present
+        if not (masses := self.structure.diagonal() * present).any():
+            return False
+
+        def likeness(columns: np.ndarray) -> np.ndarray:
+            columns = (columns - masses @ columns / masses.sum()) * present[:, None]
+            squares = masses @ columns**2
+            alike = squares - np.einsum("ij,ij->j", columns, self.structure @ columns)
+            return alike / (squares + 1e-9 * squares.max() + 1e-300)
+
+        noise = np.random.default_rng(0).standard_normal((len(masses), _PROBES), np.float32)
+        chance = likeness(in_id_order(noise, self.data.nodes))
+        if chance.std() < 1e-7:  # all nodes are linked alike
+            return False
+        found = likeness(self.coordinates[:, : similarity.COORDINATES]).max()
+        return bool(found < chance.mean() + _SIGNIFICANT * chance.std() < _TELLING)
+
     def smoothed_coordinates(self) -> np.ndarray:
         """The coordinates, each mixed with those of the nodes a few links away."""
         assert self.data.features is not None
@@ -151,6 +182,12 @@ def balanced_sum(first: Operator, second: Operator) -> Operator:
     """The first plus a multiple of the second, such that linked nodes feel both alike."""
     means = [d.sum() / max(np.count_nonzero(d), 1) for d in (first.diagonal(), second.diagonal())]
     return Sum([(1.0, first), (means[0] / means[1] if all(means) else 1.0, second)])
+
+
+def typical_degree(laplacian: Operator) -> float:
+    """The median degree of the linked nodes."""
+    degrees = laplacian.diagonal()
+    return float(np.median(degrees[degrees > 0])) if degrees.any() else 1.0
 
 
 def smooth(laplacian: Operator, values: np.ndarray, share: float, steps: int) -> np.ndarray:

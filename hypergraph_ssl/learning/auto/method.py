@@ -14,6 +14,7 @@ from hypergraph_ssl.learning.task import Data, Known
 
 _FOLDS = 4
 _ENOUGH = 1_000  # held-out labels, after which no further fold is scored
+_COSTLY = 10_000_000  # scores in a fold, from which a quarter as many labels must do
 _FEWEST = 10  # held-out labels that give an estimate of the accuracy
 _SAMPLE = 2_000  # labels in one fold, and unlabelled nodes that stand for the rest
 
@@ -50,7 +51,7 @@ class AutoScorer:
         logits = np.zeros((len(reached), len(known.classes)), np.float32)
         shares, accuracy = {}, None
         if len(known.classes) > 1:
-            prior = self.candidates.prior()
+            prior = self.candidates.prior
             model, accuracy = self._validate(known, reached, prior)
             weights = dict(zip(prior, model.weights.tolist(), strict=True))
             for name, scores in self.candidates(known):
@@ -72,6 +73,7 @@ class AutoScorer:
         others = np.flatnonzero(reached & ~known.mask(len(reached)))
         if dealt:
             others = folds.thinned(others[np.argsort(self.keys[others])], _SAMPLE)
+        enough = _ENOUGH / (1 if len(reached) * len(known.classes) < _COSTLY else 4)
         held: list[np.ndarray] = []
         unlabelled, asked = [], []
         for fold in dealt:
@@ -85,7 +87,7 @@ class AutoScorer:
             held.append(scores[:, : len(fold)])
             unlabelled.append(scores[:, len(fold) :])
             asked.append(fold)
-            if sum(map(len, asked)) >= _ENOUGH:
+            if sum(map(len, asked)) >= enough:
                 break
         if not held:
             start *= 1 + 0.2 * np.log(len(known.classes) - 1)  # more rivals need a larger lead
@@ -98,10 +100,10 @@ class AutoScorer:
         return model, float(np.average(right, weights=importance))
 
     def _restrict(self, logits: np.ndarray, known: Known) -> None:
-        """On structure alone, a class wins only in components where it has a way to spread."""
-        data, laplacian = self.links.data, self.links.original
-        if data.features is not None or data.points is not None:
+        """Without features, a class wins only in components where it has a way to spread."""
+        if self.links.data.features is not None:
             return
+        laplacian = self.links.original
         null, unlabelled = laplacian.null_space, ~known.mask(len(logits))
         borders = laplacian.spread(unlabelled.astype(float))[known.rows] > 0
         allowed = np.zeros((null.count, logits.shape[1]), bool)

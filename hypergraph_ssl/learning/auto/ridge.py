@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from hypergraph_ssl.solvers import blocks
+from hypergraph_ssl.solvers import blocks, pair_sums
 from hypergraph_ssl.solvers.laplacians import CliqueLaplacian
 from hypergraph_ssl.solvers.null_space import NullSpace
 from hypergraph_ssl.solvers.operators import Operator, Scaled
@@ -35,7 +35,12 @@ def on_hyperedges(cliques: CliqueLaplacian, penalty: float) -> Regression:
     sizes = cliques.groups.lengths()
     weights = cliques.weights * sizes * np.log1p(cliques.size / sizes) ** 2
     weights = np.maximum(weights / weights.max(initial=1e-300), 1e-20)  # within float32
-    return partial(_sparse, _Gram(cliques.by_node, cliques.groups, weights), penalty)
+    gram = _Gram(cliques.by_node, cliques.groups, weights)
+    if not pair_sums.suits(cliques.groups):
+        return partial(_sparse, gram, penalty)
+    scale = gram.unit().scale
+    kernel = pair_sums.pair_sums(cliques.groups, weights) + np.diag(gram.diagonal())
+    return partial(_on_kernel, scale[:, None] * kernel * scale, penalty)
 
 
 class _Gram(Operator):
@@ -66,7 +71,7 @@ class _Gram(Operator):
         rows = Rows(rows.offsets, places, rows.values, int(used.sum()))
         return _Gram(rows, columns.take(used), self.weights[used])
 
-    def unit(self) -> Operator:
+    def unit(self) -> Scaled:
         """The same for rows scaled to length 1."""
         return Scaled(self, np.where(self._diagonal > 0, self._diagonal, 1) ** -0.5)
 
@@ -78,6 +83,15 @@ def _sparse(gram: _Gram, penalty: float, rows: np.ndarray, targets: np.ndarray) 
     dual = np.zeros((gram.size, targets.shape[1]), np.float32)
     dual[rows] = solved / penalty
     return gram.unit() @ dual
+
+
+def _on_kernel(
+    kernel: np.ndarray, penalty: float, rows: np.ndarray, targets: np.ndarray
+) -> np.ndarray:
+    """`_sparse`, with K written out."""
+    columns = kernel[:, rows]
+    dual = np.linalg.solve(columns[rows] + penalty * np.eye(len(rows)), targets)
+    return (columns @ dual).astype(np.float32)
 
 
 def _dense(matrix: np.ndarray, penalty: float, rows: np.ndarray, targets: np.ndarray) -> np.ndarray:
