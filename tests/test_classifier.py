@@ -55,3 +55,10 @@ def test_bytes_do_not_overflow():
 def test_no_label_at_all_is_an_error():
     with pytest.raises(ValueError, match="at least one point"):
         hs.HypergraphClassifier().fit(POINTS, np.full(300, -1))
+
+
+@pytest.mark.parametrize("dtype", [str, object])
+def test_minus_one_among_texts_is_unlabelled(dtype):
+    y = np.array(["a", "-1", "-1", "b"], dtype)
+    model = hs.HypergraphClassifier().fit([[0], [1], [9], [10]], y)
+    assert model.transduction_.tolist() == list("aabb")

@@ -200,3 +200,9 @@ def test_features_disagree_only_where_links_can_show_it():
     assert not Links(Data(data, np.column_stack([noise, classes]))).features_disagree()
     for edges in [], [[0, 1], [2, 3], [4, 5]], [range(1200)]:
         assert not Links(Data(hs.Hypergraph(edges, nodes=range(1200)), noise)).features_disagree()
+
+
+def test_a_text_column_may_be_missing_throughout():
+    table = pd.DataFrame({"title": ["gene", "quark", "gene", "quark"], "abstract": None})
+    lone = hs.Hypergraph([], nodes=range(4))
+    assert hs.label(lone, {0: "a", 1: "b"}, table).labels.tolist() == list("abab")

@@ -63,8 +63,7 @@ class HypergraphClassifier(ClassifierMixin, BaseEstimator):
         """Label the points X, of which those with ``y != -1`` are known."""
         check_count(self.n_neighbors, "n_neighbors")
         X, y = validate_data(self, X, y, accept_sparse="csr", dtype=[np.float64, np.float32])
-        # numpy turns the −1 in a list of strings into text.
-        given = np.flatnonzero(y != ("-1" if y.dtype.kind == "U" else -1))
+        given = np.flatnonzero(~pd.Series(y).isin([-1, "-1"]))  # among texts, −1 becomes text
         if not len(given):
             raise ValueError("Every entry of y is -1: label at least one point.")
         check_classification_targets(y[given])

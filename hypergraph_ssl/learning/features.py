@@ -111,7 +111,9 @@ def _split(features: Any) -> tuple[Any, list[str] | None]:
 def _is_text(column: pd.Series) -> bool:
     if isinstance(column.dtype, pd.CategoricalDtype):
         return True
-    return column.dtype.kind == "O" and any(isinstance(value, str) for value in column)
+    if column.dtype.kind != "O":
+        return False
+    return any(isinstance(value, str) for value in column) or bool(column.isna().all())
 
 
 def _checked(numbers: Any, owners: pd.Index) -> Any:

@@ -21,6 +21,7 @@ from hypergraph_ssl.solvers.quadratic import ConvergenceError, QuadraticSolver
 
 HOHL_UP_TO = 100_000  # entries in a product; HOHL costs more than all the others together
 _HOHL_CONTRAST = 1e4  # of the weights; beyond it, their powers are slow to converge
+_HOHL = HOHL(powers=[1, 2], coefficients=[1, 1])  # a third level is slow, and adds no accuracy
 _ROUNDS = 4
 _SHARPNESS = 5.0
 _TIE = 0.01
@@ -36,13 +37,12 @@ class Candidates:
     def __init__(self, links: Links, solves: int) -> None:
         data, original = links.data, links.original
         self.links, self.clique = links, QuadraticSolver(links.structure, solves)
-        self.operator = self.clique.operator
+        # A solver may hold a quicker form of its operator, but perhaps with the rows reordered.
+        self.operator = self.clique.operator if self.clique.places is None else links.structure
         self.hohl = None
         if original.cost <= HOHL_UP_TO and original.contrast <= _HOHL_CONTRAST:
             graph = Data(Graph._from_operator(original, data.nodes))
-            self.hohl = (
-                HOHL(powers=[1, 2]).energy(data if data.points is None else graph).solver(solves)
-            )
+            self.hohl = _HOHL.energy(data if data.points is None else graph).solver(solves)
         self.regressions: dict[str, ridge.Regression] = {}
         if isinstance(original, CliqueLaplacian):
             penalty = 0.05 if data.features is None else 1.0
@@ -93,14 +93,14 @@ class Candidates:
             yield "components", self._components(known)
 
     def _of_features(self, known: Known) -> Iterator[tuple[str, np.ndarray]]:
-        rows, footing = known.rows, Footing(self.joint.operator, known)
+        rows, footing = known.rows, Footing(self.links.operator, known)
         one_hot = known.one_hot(np.float32)
         centred = one_hot - one_hot.mean(axis=0)
         yield "joint", footing.spread(_interpolate(self.joint, rows, centred))
         yield "features", footing.regressed(self.on_features(rows, centred))
         scores = self.on_smoothed(rows, centred)
         scores[rows] = centred
-        scores = _beliefs(2 * _SHARPNESS * smooth(self.joint.operator, scores, share=0.6, steps=4))
+        scores = _beliefs(2 * _SHARPNESS * smooth(self.links.operator, scores, share=0.6, steps=4))
         scores[rows] = one_hot
         scores = self.on_smoothed(np.arange(len(scores)), scores - scores.mean(axis=0))
         yield "self-training", footing.regressed(scores)
