@@ -5,6 +5,7 @@ draws. A node without a label counts as wrong. Without features, only the larges
 scored. Labels are a share of each class, a count per class, or a published split.
 """
 
+import itertools
 import json
 from unittest import mock
 
@@ -88,7 +89,58 @@ def calibration():
     for name in "cora-coauthorship", "cora-cocitation", "dblp-coauthorship":
         [(*_, error)] = measure("structure", name, ["published"])
         work = f"Calibration error without features, {name}, published splits"
-        yield Row(work, error, unit="", at_most=0.05)
+        least = [least_error(name, labels) for labels in ("published", "0.02")]
+        note = "with the best temperature in hindsight {:.3f}, and at 2% {:.3f}".format(*least)
+        yield Row(work, error, unit="", at_most=0.05, note=note)
+
+
+def least_error(name, labels):
+    """The calibration error after the power of the probabilities that suits each draw best."""
+    H, _, classes = load("structure", name)
+    errors = []
+    for trial in range(TRIALS["structure"]):
+        result = hs.label(H, pd.Series(classes)[draw(name, classes, labels, trial)])
+        guessed = (result.to_frame().source == "predicted").to_numpy()
+        values = result.probabilities.to_numpy()[guessed]
+        right = values.argmax(axis=1) == classes[guessed]
+        powers = (values**power for power in np.geomspace(0.25, 4, 29))
+        errors.append(min(calibration_error(p.max(axis=1) / p.sum(axis=1), right) for p in powers))
+    return np.mean(errors)
+
+
+def useless_sources():
+    """Good links with noise as features, and good features with random links."""
+    rng, (H, classes) = np.random.default_rng(0), planted([700] * 3, 4000, purity=0.8)
+    _, words, topics = load("features", "cora-cocitation")
+    random = hs.Hypergraph(rng.integers(len(topics), size=(2000, 4)), nodes=range(len(topics)))
+    cases = {
+        "generated links alone": (H, pd.Series(classes), None),
+        "generated links and noise": (H, pd.Series(classes), rng.normal(size=(len(classes), 30))),
+        "Cora's words alone": (hs.Hypergraph([], nodes=random.nodes), pd.Series(topics), words),
+        "Cora's words and random links": (random, pd.Series(topics), words),
+    }
+    for name, arguments in cases.items():
+        table = hs.evaluate(*arguments, rates=[1, 10], trials=5)
+        for rate, accuracy in table.groupby("rate").accuracy.mean().items():
+            yield Row(f"Two sources, {name}, labels {rate}", 100 * accuracy, unit="%")
+
+
+def regression():
+    """The share of the variance that `regress` explains from 60 targets."""
+    H, _, classes = load("structure", "20newsW100")
+    cases = {
+        "20newsW100, odd classes": (H, classes % 2),
+        "generated, Friedman's first function": datasets.make_friedman1(2000, random_state=0),
+        "diabetes": datasets.load_diabetes(return_X_y=True),
+    }
+    for name, (subject, values) in cases.items():
+        truth, explained = pd.Series(values, dtype=float), {"auto": [], "clique": []}
+        for trial, method in itertools.product(range(10), explained):
+            known = truth.sample(60, random_state=trial)
+            errors = (hs.regress(subject, known, method=method) - truth).drop(known.index)
+            explained[method].append(100 - 100 * errors.pow(2).mean() / truth.var())
+        note = f"clique {np.mean(explained['clique']):.1f}"
+        yield Row(f"Regression, {name}", np.mean(explained["auto"]), unit="%", note=note)
 
 
 def approximate_search():
@@ -121,5 +173,12 @@ def other_data():
 
 
 def run():
-    for part in against_peers, calibration, approximate_search, other_data:
+    for part in (
+        against_peers,
+        calibration,
+        approximate_search,
+        other_data,
+        useless_sources,
+        regression,
+    ):
         yield from part()

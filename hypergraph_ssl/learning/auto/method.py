@@ -14,7 +14,6 @@ from hypergraph_ssl.learning.task import Data, Known
 
 _FOLDS = 4
 _ENOUGH = 1_000  # held-out labels, after which no further fold is scored
-_COSTLY = 10_000_000  # scores in a fold, from which a quarter as many labels must do
 _FEWEST = 10  # held-out labels that give an estimate of the accuracy
 _SAMPLE = 2_000  # labels in one fold, and unlabelled nodes that stand for the rest
 
@@ -73,7 +72,6 @@ class AutoScorer:
         others = np.flatnonzero(reached & ~known.mask(len(reached)))
         if dealt:
             others = folds.thinned(others[np.argsort(self.keys[others])], _SAMPLE)
-        enough = _ENOUGH / (1 if len(reached) * len(known.classes) < _COSTLY else 4)
         held: list[np.ndarray] = []
         unlabelled, asked = [], []
         for fold in dealt:
@@ -87,7 +85,7 @@ class AutoScorer:
             held.append(scores[:, : len(fold)])
             unlabelled.append(scores[:, len(fold) :])
             asked.append(fold)
-            if sum(map(len, asked)) >= enough:
+            if sum(map(len, asked)) >= _ENOUGH:
                 break
         if not held:
             start *= 1 + 0.2 * np.log(len(known.classes) - 1)  # more rivals need a larger lead
