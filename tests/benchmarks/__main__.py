@@ -20,7 +20,7 @@ def amount(value, unit):
     return f"{value:,.0f} {unit}" if abs(value) >= 100 else f"{value:.3g} {unit}".strip()
 
 
-def line(row):
+def cells(row):
     ratio = None if row.theirs is None else row.theirs / row.ours
     goal, met = "", True
     if row.target is not None:
@@ -29,7 +29,7 @@ def line(row):
         goal, met = f"≤ {amount(row.at_most, row.unit)}", row.ours <= row.at_most
     elif row.at_least is not None:
         goal, met = f"≥ {amount(row.at_least, row.unit)}", row.ours >= row.at_least
-    cells = [
+    return [
         row.work + (f" ({row.note})" if row.note else ""),
         amount(row.ours, row.unit),
         row.peer,
@@ -37,7 +37,16 @@ def line(row):
         "" if ratio is None else f"{ratio:,.0f}x" if ratio >= 20 else f"{ratio:.1f}x",
         goal + ("" if met else ", **missed**"),
     ]
-    return "| " + " | ".join(cells) + " |"
+
+
+def table(rows):
+    """Markdown, without the columns that no row uses."""
+    lines = [
+        ["Work", "Ours", "Peer", "Peer's", "Ratio", "Target"],
+        ["---", "--:", "---", "--:", "--:", "---"],
+    ]
+    columns = [column for column in zip(*lines, *map(cells, rows), strict=True) if any(column[2:])]
+    return "\n".join(f"| {' | '.join(line)} |" for line in zip(*columns, strict=True))
 
 
 def machine():
@@ -60,10 +69,9 @@ def main(names):
     for name in names or [name for name in found if not name.startswith("_")]:
         module = importlib.import_module(f"tests.benchmarks.{name}")
         if hasattr(module, "run"):
-            print(f"\n### {module.__doc__.splitlines()[0].rstrip('.')}\n")
-            print("| Work | Ours | Peer | Peer's | Ratio | Target |\n|---|--:|---|--:|--:|---|")
-            for row in module.run():
-                print(line(row), flush=True)
+            heading, _, method = module.__doc__.partition("\n")
+            print(f"\n### {heading.rstrip('.')}\n{method}")
+            print(table(list(module.run())), flush=True)
 
 
 if __name__ == "__main__":
