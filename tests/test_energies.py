@@ -109,6 +109,34 @@ def test_a_users_function_may_vanish_on_a_vector_that_is_not_constant():
     np.testing.assert_allclose(found.values, u, atol=1e-8)
 
 
+def test_a_functions_components_are_found():
+    H, edges = random_hypergraph(0, 700, 400)
+    L = laplacian(clique_matrix(edges, H.weights, 700))
+    energy = hs.Energy(L.dot, nodes=range(700))
+    check(energy, L)
+    components = hs.connected_components(H)
+    found = hs.minimize(energy, {edges[0][0]: 1}).values
+    np.testing.assert_array_equal(np.isfinite(found), components == components[edges[0][0]])
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"components": np.arange(600) % 2}, "couples"),
+        ({"components": np.zeros((600, 2))}, "one number a node"),
+        ({"diagonal": np.zeros(600)}, "positive"),
+    ],
+)
+def test_false_hints_about_a_function_are_refused(options, message):
+    with pytest.raises(ValueError, match=message):
+        hs.Energy(lambda v: v - v.mean(axis=0), nodes=range(600), **options)
+
+
+def test_an_indefinite_matrix_is_refused():
+    with pytest.raises(ValueError, match="semidefinite"):
+        hs.Energy([[1, 2], [2, 1]])
+
+
 def test_a_dense_power_is_refused():
     star = hs.CliqueEnergy(hs.Hypergraph([[0, leaf] for leaf in range(1, 20_000)]))
     with pytest.raises(ValueError, match="matrix power could have 400,000,000 entries"):

@@ -210,3 +210,14 @@ def test_reordering_for_the_cache_changes_nothing(monkeypatch):
     found = hs.minimize(energy, fixed, soft=soft, constraints=(C, d), linear=linear)
     expected = dense_minimiser(energy.matrix().toarray(), fixed, soft, 1.0, C, d, linear)
     np.testing.assert_allclose(found.values, expected, atol=1e-7)
+
+
+def test_a_common_level_costs_no_digits():
+    found = hs.minimize(hs.CliqueEnergy(path(6_000)), {0: 1e9, 5_999: 1e9 + 1})
+    np.testing.assert_allclose(found.values - 1e9, np.linspace(0, 1, 6_000), atol=1e-5)
+
+
+@pytest.mark.parametrize("size", [1e-300, 1e300])
+def test_values_that_cannot_be_squared_are_refused(size):
+    with pytest.raises(ValueError, match="Rescale"):
+        hs.minimize(hs.CliqueEnergy(path(5)), {0: size, 4: -size})

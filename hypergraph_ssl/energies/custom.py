@@ -11,13 +11,15 @@ import scipy.sparse as sp
 from hypergraph_ssl.core.build import checked_csr
 from hypergraph_ssl.energies.values import finite, per_node
 from hypergraph_ssl.solvers import blocks
+from hypergraph_ssl.solvers.eigen.chebyshev import ritz_values
 from hypergraph_ssl.solvers.laplacians import PairLaplacian
 from hypergraph_ssl.solvers.null_space import NullSpace
-from hypergraph_ssl.solvers.operators import Function, Operator
+from hypergraph_ssl.solvers.operators import Operator
 from hypergraph_ssl.solvers.quadratic import ConvergenceError, QuadraticSolver
 from hypergraph_ssl.solvers.rows import Rows
 
 _WRITE_OUT = 500  # nodes up to which a function is replaced by its matrix
+_MAX_PROBES = 2_000_000_000  # entries of products, in the search for a function's components
 _SEARCH = 3_000  # iterations in the search for a null vector that is not constant
 
 
@@ -52,6 +54,33 @@ class Matrix(Operator):
         return matrix if dominant else None  # the multilevel smoother needs that
 
 
+class Function(Operator):
+    """An operator given by a function of 2-D float64 arrays, its diagonal and its null space."""
+
+    def __init__(
+        self,
+        function: Callable[[np.ndarray], np.ndarray],
+        diagonal: np.ndarray,
+        null_space: NullSpace,
+    ) -> None:
+        self.function, self._diagonal, self._null = function, diagonal, null_space
+        self.size, self.cost = len(diagonal), 10 * len(diagonal)
+
+    def apply(self, block: np.ndarray) -> np.ndarray:
+        out = np.asarray(self.function(block.astype(float)))
+        if out.shape != block.shape:
+            raise ValueError(
+                f"The product with an array of shape {block.shape} has shape {out.shape}."
+            )
+        return blocks.pad(out, block.dtype)
+
+    def diagonal(self) -> np.ndarray:
+        return self._diagonal
+
+    def _null_space(self) -> NullSpace:
+        return self._null
+
+
 def as_operator(given: Any, nodes: pd.Index | None, diagonal: Any, components: Any) -> Operator:
     if callable(given) and nodes is not None:
         if len(nodes) > _WRITE_OUT:
@@ -71,7 +100,7 @@ def as_operator(given: Any, nodes: pd.Index | None, diagonal: Any, components: A
     links = rows.where(rows.owners() != rows.indices).csr().copy()
     if (links.data < 0).all() and (abs(rows.sums()) <= 1e-14 * matrix.diagonal()).all():
         return PairLaplacian(Rows.from_csr(-links))  # which keeps the digits of faint weights
-    return Matrix(matrix)
+    return _semidefinite(Matrix(matrix), "matrix")
 
 
 def _from_function(
@@ -86,12 +115,60 @@ def _from_function(
     if diagonal is None:
         diagonal = np.full(n, gram.diagonal().mean() / n)
     else:
-        diagonal = per_node(diagonal, nodes, "diagonal entries").ravel()
-    groups = np.zeros(n) if components is None else per_node(components, nodes, "components")
-    sums = np.ravel(function(np.ones((n, 1))))
-    null = _constants(np.unique(groups, return_inverse=True)[1], sums, diagonal)
-    null = _completed(Function(function, diagonal, null), null, np.ones(null.count, bool))
-    return Function(function, diagonal, null)
+        diagonal = _column(diagonal, nodes, "diagonal entries")
+        if (diagonal < 0).any() or images[diagonal == 0].any():
+            raise ValueError("The diagonal must be positive, or zero where the whole row is.")
+    if components is None:
+        groups = _components(function, n)
+    else:
+        groups = np.unique(_column(components, nodes, "components"), return_inverse=True)[1]
+        bits = groups[:, None] >> np.arange(int(groups.max()).bit_length() + 1) & 1
+        leaks = np.asarray(function(signs[:, :1] * bits))[bits == 0]
+        if abs(leaks).max() > 1e-12 * abs(images).max():
+            raise ValueError("The energy's function couples nodes of different components.")
+    null = _constants(groups, np.ravel(function(np.ones((n, 1)))), diagonal)
+    trial = _semidefinite(Function(function, diagonal, null), "function")
+    return Function(function, diagonal, _completed(trial, null, np.ones(null.count, bool)))
+
+
+def _column(values: Any, nodes: pd.Index, name: str) -> np.ndarray:
+    if (array := per_node(values, nodes, name)).size != len(nodes):
+        raise ValueError(f"The {name} must be one number a node, not of shape {array.shape}.")
+    return array.ravel()
+
+
+def _semidefinite(operator: Operator, kind: str) -> Operator:
+    if (values := ritz_values(operator))[0] < -1e-9 * values[-1]:
+        raise ValueError(f"The energy's {kind} is not positive semidefinite.")
+    return operator
+
+
+def _components(function: Callable[[np.ndarray], np.ndarray], n: int) -> np.ndarray:
+    """Flood from a few nodes in turn, which finds the large components; probe the other nodes."""
+    rng, groups, spent = np.random.default_rng(0), np.full(n, -1), 0
+
+    def touched(x: np.ndarray) -> np.ndarray:
+        nonlocal spent
+        spent += x.size
+        if spent > _MAX_PROBES:
+            raise ValueError("The function's components take too long to find: pass components=.")
+        return (np.asarray(function(x)) != 0) | (x != 0)
+
+    values = rng.uniform(1, 2, (n, 1))
+    for seed in rng.integers(n, size=8):
+        if groups[seed] < 0:
+            reached, size = np.arange(n)[:, None] == seed, 0
+            while size < (size := int(reached.sum())):
+                reached = touched(values * reached)
+            groups[reached[:, 0]] = seed
+    rest = np.flatnonzero(groups < 0)
+    groups[rest] = rest
+    links = [sp.csr_array((np.ones(n, bool), groups, np.arange(n + 1)), (n, n))]
+    links[0] += sp.eye_array(n, dtype=bool, format="csr")
+    for start in range(0, len(rest), blocks.WIDTH):
+        spikes = np.arange(n)[:, None] == rest[start : start + blocks.WIDTH]
+        links.append(sp.csr_array(touched(spikes.astype(float)).T))
+    return blocks.components(Rows.from_csr(sp.vstack(links, format="csr")))
 
 
 def _constants(components: np.ndarray, row_sums: np.ndarray, diagonal: np.ndarray) -> NullSpace:

@@ -46,6 +46,7 @@ class Energy(BaseEnergy):
         Of a function: A's diagonal or an estimate, which speeds up large solves.
     components
         Of a function: a number for each node, such that A couples only nodes with the same one.
+        By default they are found by products, which is slow if there are very many.
         On each, A may vanish on the multiples of one vector without zeros, and on no others.
 
     Examples
@@ -70,6 +71,8 @@ class Energy(BaseEnergy):
         index = None if nodes is None else ids.as_index(nodes, "node")
         if not isinstance(operator, Operator):
             operator = as_operator(operator, index, diagonal, components)
+        elif index is not None and len(index) != operator.size:
+            raise ValueError(f"Expected {operator.size:,} nodes, got {len(index):,}.")
         self.operator: Operator = operator
         self.nodes = pd.RangeIndex(operator.size) if index is None else index
 

@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 
 from hypergraph_ssl.core.build import checked_csr
-from hypergraph_ssl.energies.energy import BaseEnergy
+from hypergraph_ssl.energies.energy import BaseEnergy, Energy
 from hypergraph_ssl.energies.values import BY_ID, by_id, finite, per_node
 from hypergraph_ssl.solvers.quadratic import Solution
+
+_EXTREME = 1e100  # the squares in a residual's norm stay finite and positive within this factor
 
 
 class Minimizer:
@@ -27,6 +29,9 @@ class Minimizer:
         if not isinstance(energy, BaseEnergy):
             raise TypeError(f"Expected an energy, such as CliqueEnergy(H), got {energy!r}.")
         self.nodes, self._solver = energy.nodes, energy.solver(solves)
+        self._level_free = (
+            isinstance(energy, Energy) and (energy.operator.null_space.vector == 1).all()
+        )
 
     def __call__(
         self,
@@ -59,7 +64,11 @@ class Minimizer:
                 values[:, None] if values.ndim == 1 else values, (len(values), count)
             )
             parts[name] = values if name == "linear" else (where, values, *rest)
+        _check_range(parts, count)
+        level = _centre(parts) if self._level_free and "initial" not in options else None
         solution = self._solver.solve(**parts, **options)
+        if level is not None:
+            solution = replace(solution, values=solution.values + level)
         return solution if shape else replace(solution, values=solution.values[:, 0])
 
     def _soft(self, soft: Any, weights: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -84,6 +93,33 @@ class Minimizer:
         if matrix.shape[1] != len(self.nodes) or not np.isfinite(matrix.data).all():
             raise ValueError(f"Each constraint needs {len(self.nodes):,} finite coefficients.")
         return matrix, finite(bounds, "right sides", pd.RangeIndex(matrix.shape[0]), "constraint")
+
+
+def _check_range(parts: dict[str, Any], count: int) -> None:
+    given = [part if name == "linear" else part[1] for name, part in parts.items()]
+    for size in np.abs(np.vstack([np.zeros((1, count)), *given])).max(axis=0):
+        if size and not 1 / _EXTREME <= size <= _EXTREME:
+            raise ValueError(
+                f"The largest given value is {size:.3g}, too far from 1 to square. Rescale them."
+            )
+
+
+def _centre(parts: dict[str, Any]) -> np.ndarray | None:
+    """Subtract and return a level that dwarfs the known values' range, as in dates.
+
+    The tolerance is relative, so it would otherwise be spent on that level.
+    """
+    names = [name for name in ("fixed", "soft") if name in parts and len(parts[name][1])]
+    if not names or "constraints" in parts:
+        return None
+    known = np.vstack([parts[name][1] for name in names])
+    level = np.where(abs(known[0]) > 2 * np.ptp(known, axis=0), known[0], 0)
+    if not level.any():
+        return None
+    for name in names:
+        rows, values, *rest = parts[name]
+        parts[name] = rows, values - level, *rest
+    return level
 
 
 def minimize(

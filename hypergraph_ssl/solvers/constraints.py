@@ -92,8 +92,4 @@ class Constraints:
         return x, report
 
     def _solve(self, columns: np.ndarray) -> tuple[np.ndarray, Report]:
-        count = columns.shape[1]
-        b = self.system.block(count)
-        b[:, :count] = columns
-        x, report = self.system.solve(b, count, self.tol * 1e-2)
-        return x[:, :count], report
+        return self.system.solve_columns(columns, self.tol * 1e-2)

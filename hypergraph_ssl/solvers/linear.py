@@ -103,6 +103,18 @@ class LinearSystem:
         blocks.rescale(x, sizes, self.null.components)
         return x, report
 
+    def solve_columns(self, b: np.ndarray, tol: float) -> tuple[np.ndarray, Report]:
+        """`solve` for an array with any number of columns."""
+        x, report = np.empty(b.shape), Report()
+        for start in range(0, b.shape[1], self.columns):
+            part = b[:, start : start + self.columns]
+            block = self.block(count := part.shape[1])
+            block[:, :count] = part
+            found, outcome = self.solve(block, count, tol)
+            x[:, start : start + count] = found[:, :count]
+            report.add(outcome)
+        return x, report
+
     def _plan(self) -> list[tuple[str, Any]]:
         """The methods to try in turn, each with the precision of its inner loop."""
         n, size = int(self.active.sum()), self.base.size

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property, reduce
 from operator import and_
 
@@ -224,18 +224,14 @@ class Power(Operator):
         return result
 
     def sketch(self) -> sp.csr_array | None:
-        sketch, diagonal = self.base.sketch(), self.base.diagonal()
-        if sketch is None or not diagonal.any():
-            return sketch
-        # A power is flatter than its base on smooth vectors: match them low in the spectrum.
-        return sketch * (0.1 * np.median(diagonal[diagonal > 0])) ** (self.exponent - 1)
+        return power_sketch(self.base, self.exponent)
 
 
 class Scaled(Operator):
     """S A S, for a diagonal matrix S without zeros."""
 
     def __init__(self, base: Operator, scale: np.ndarray) -> None:
-        self.base, self.scale = base, scale
+        self.base, self.scale, self.order = base, scale, base.order
         self.size, self.cost, self.contrast = base.size, base.cost + base.size, base.contrast
 
     def apply(self, block: np.ndarray) -> np.ndarray:
@@ -268,6 +264,7 @@ class Permuted(Operator):
 
     def __init__(self, base: Operator, places: np.ndarray) -> None:
         self.base, self.places, self.origins = base, places, np.argsort(places)
+        self.order = base.order
         self.size, self.cost, self.contrast = base.size, base.cost + base.size, base.contrast
 
     def apply(self, block: np.ndarray) -> np.ndarray:
@@ -290,32 +287,12 @@ class Permuted(Operator):
         return _moved(sketch, np.r_[self.places, self.size : total], total)
 
 
-class Function(Operator):
-    """An operator given by a function of 2-D float64 arrays, its diagonal and its null space."""
-
-    def __init__(
-        self,
-        function: Callable[[np.ndarray], np.ndarray],
-        diagonal: np.ndarray,
-        null_space: NullSpace,
-        cost: int | None = None,
-    ) -> None:
-        self.function, self._diagonal, self._null = function, diagonal, null_space
-        self.size, self.cost = len(diagonal), cost or 10 * len(diagonal)
-
-    def apply(self, block: np.ndarray) -> np.ndarray:
-        out = np.asarray(self.function(block.astype(float)))
-        if out.shape != block.shape:
-            raise ValueError(
-                f"The product with an array of shape {block.shape} has shape {out.shape}."
-            )
-        return blocks.pad(out, block.dtype)
-
-    def diagonal(self) -> np.ndarray:
-        return self._diagonal
-
-    def _null_space(self) -> NullSpace:
-        return self._null
+def power_sketch(base: Operator, exponent: float) -> sp.csr_array | None:
+    """A power is flatter than its base on smooth vectors: match them low in the spectrum."""
+    sketch, diagonal = base.sketch(), base.diagonal()
+    if sketch is None or not diagonal.any():
+        return sketch
+    return sketch * (0.1 * np.median(diagonal[diagonal > 0])) ** (exponent - 1)
 
 
 def _scaled_root(operator: Operator, scale: np.ndarray | float) -> Root | None:

@@ -28,7 +28,6 @@ class PowerInverse:
     def __init__(self, root: Root, shift: np.ndarray, active: np.ndarray) -> None:
         base, exponent, scale = root
         units = component_units(base)
-        units[units == 0] = 1
         unit = Scaled(base, units**-0.5)
         if not Written.suits(unit) or not is_thin((written := Written(unit)).rows):
             raise np.linalg.LinAlgError("The operator is not thin.")

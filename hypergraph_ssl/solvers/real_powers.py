@@ -22,7 +22,7 @@ from hypergraph_ssl.solvers.eigen.layouts import Written
 from hypergraph_ssl.solvers.eigen.pairs import by_component, component_units, positive_eigenpairs
 from hypergraph_ssl.solvers.linear import LinearSystem
 from hypergraph_ssl.solvers.null_space import NullSpace
-from hypergraph_ssl.solvers.operators import Operator, Root, Scaled
+from hypergraph_ssl.solvers.operators import Operator, Root, Scaled, power_sketch
 
 TOLERANCE = 1e-8
 _SINGLE_TOLERANCE = 1e-4  # single precision serves only inside a refinement in double
@@ -51,7 +51,6 @@ class RealPower(Operator):
         self.size, self.contrast = base.size, _contrast(base, exponent)
         # At a common scale, a faint component does not stretch the spectrum.
         units = component_units(base)
-        units[units == 0] = 1
         self.factors, self.unit = units**exponent, Scaled(base, units**-0.5)
         self.written = Written(self.unit) if Written.suits(self.unit) else None
         self.inner = self.written or self.unit
@@ -86,10 +85,8 @@ class RealPower(Operator):
         return self.base, self.exponent, 1.0
 
     def sketch(self) -> sp.csr_array | None:
-        if self.exponent <= 0.5 or (sketch := self.base.sketch()) is None:
-            return None  # so low a power is more like its diagonal than like its base
-        diagonal = self.base.diagonal()
-        return sketch * (0.1 * np.median(diagonal[diagonal > 0])) ** (self.exponent - 1)
+        # A low power is more like its diagonal than like its base.
+        return power_sketch(self.base, self.exponent) if self.exponent > 0.5 else None
 
     def _deflated(self, x: np.ndarray) -> np.ndarray:
         return blocks.pad(x - self.null @ (self.null.T @ x), x.dtype)
@@ -141,13 +138,7 @@ class RealPower(Operator):
 
 
 def _solve(system: LinearSystem, b: np.ndarray) -> np.ndarray:
-    x = np.empty(b.shape)
-    for start in range(0, b.shape[1], system.columns):
-        part = b[:, start : start + system.columns]
-        block, count = system.block(part.shape[1]), part.shape[1]
-        block[:, :count] = part
-        x[:, start : start + count] = system.solve(block, count, TOLERANCE / 10)[0][:, :count]
-    return x
+    return system.solve_columns(b, TOLERANCE / 10)[0]
 
 
 def _quadrature(a: float, low: float, high: float) -> tuple[np.ndarray, np.ndarray]:

@@ -16,6 +16,11 @@ _MARGIN = 1.05
 
 def upper_bound(operator: Operator) -> float:
     """A number a little above the largest eigenvalue."""
+    return _MARGIN * ritz_values(operator)[-1]
+
+
+def ritz_values(operator: Operator) -> np.ndarray:
+    """A few ascending numbers within the spectrum's range, the outer ones near its ends."""
     unit = operator.diagonal().max(initial=0) or 1.0
     v = np.random.default_rng(0).standard_normal((operator.size, 1))
     before, beta = np.zeros_like(v), 0.0
@@ -29,7 +34,7 @@ def upper_bound(operator: Operator) -> float:
         if beta < 1e-10:
             break
         before, v = v, w / beta
-    return _MARGIN * unit * scipy.linalg.eigvalsh_tridiagonal(alphas, betas[:-1])[-1]
+    return unit * scipy.linalg.eigvalsh_tridiagonal(alphas, betas[:-1])
 
 
 class Recurrence:

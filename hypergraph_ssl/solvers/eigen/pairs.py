@@ -69,8 +69,8 @@ class Eigensolver:
             raise ValueError("The operator overflows: scale the weights down.")
         self.size, self.rank = operator.size, _rank(operator)
         # Components of very different weight are searched apart, or rounding would drown the faint.
-        units = component_units(operator)
-        tiers = np.log10(units.max(initial=0) / units[live := operator.diagonal() > 0]) // 3
+        units = component_units(operator)[live := operator.diagonal() > 0]
+        tiers = np.log10(units.max(initial=0) / units) // 3
         masks = np.zeros((len(distinct := np.unique(tiers)), self.size), bool)
         masks[:, live] = tiers == distinct[:, None]
         self.tiers = [
@@ -110,10 +110,10 @@ def by_component(operator: Operator, count: int | None = None) -> Iterator[Part]
 
 
 def component_units(operator: Operator) -> np.ndarray:
-    """For each row, the largest diagonal entry in its component."""
+    """For each row, the largest diagonal entry in its component, or 1 if that is zero."""
     units = np.zeros(operator.null_space.count)
     np.maximum.at(units, operator.null_space.components, operator.diagonal())
-    return units[operator.null_space.components]
+    return np.where(units > 0, units, 1)[operator.null_space.components]
 
 
 def _rank(operator: Operator) -> int:
