@@ -147,11 +147,12 @@ def _components(function: Callable[[np.ndarray], np.ndarray], n: int) -> np.ndar
     """Flood from a few nodes in turn, which finds the large components; probe the other nodes."""
     rng, groups, spent = np.random.default_rng(0), np.full(n, -1), 0
 
-    def touched(x: np.ndarray) -> np.ndarray:
+    def spend(entries: int) -> None:
         nonlocal spent
-        spent += x.size
-        if spent > _MAX_PROBES:
+        if (spent := spent + entries) > _MAX_PROBES:
             raise ValueError("The function's components take too long to find: pass components=.")
+
+    def touched(x: np.ndarray) -> np.ndarray:
         return (np.asarray(function(x)) != 0) | (x != 0)
 
     values = rng.uniform(1, 2, (n, 1))
@@ -159,9 +160,11 @@ def _components(function: Callable[[np.ndarray], np.ndarray], n: int) -> np.ndar
         if groups[seed] < 0:
             reached, size = np.arange(n)[:, None] == seed, 0
             while size < (size := int(reached.sum())):
+                spend(n)
                 reached = touched(values * reached)
             groups[reached[:, 0]] = seed
     rest = np.flatnonzero(groups < 0)
+    spend(n * len(rest))
     groups[rest] = rest
     links = [sp.csr_array((np.ones(n, bool), groups, np.arange(n + 1)), (n, n))]
     links[0] += sp.eye_array(n, dtype=bool, format="csr")

@@ -56,8 +56,10 @@ class RealPower(Operator):
         self.inner = self.written or self.unit
         self.null = self.inner.null_space.basis()
         self.high = upper_bound(self.inner)
-        gap = positive_eigenpairs(self.unit, 1, tol=0.02)[0][0]
-        self.low = max(0.9 * gap, 1e-15 * self.high)
+        # The lowest eigenvalues of a sum of powers crowd, so they are found less closely.
+        tol, margin = (0.02, 0.9) if base.order == 1 else (0.2, 0.5)
+        gap = positive_eigenpairs(self.unit, 1, tol)[0][0]
+        self.low = max(margin * gap, 1e-15 * self.high)
         degree = 9 * np.sqrt(min(self.high / self.low, _WIDEST))
         self.cost = int(base.cost * (self.whole + degree))
         # Products are dear, so solves should soon precondition, unless that means a dense factor.
