@@ -78,7 +78,8 @@ def product(
         return out.astype(y.dtype, copy=False)
     out = empty(len(rows), y.shape[1], y.dtype)
     values = rows.single if y.dtype == np.float32 else rows.values
-    far, short = y.nbytes > _CACHE_BYTES, len(rows.indices) < _SHORT_ROW * len(rows)
+    short = len(rows.indices) < _SHORT_ROW * len(rows)
+    far = y.nbytes > _CACHE_BYTES / (4 if short else 1)  # a long row overlaps its own loads
     order = rows.schedule if short and not far else rows.indices[:0]
     work = partial(
         kernels.product,
@@ -198,7 +199,7 @@ def _row(values: Any, block: np.ndarray) -> np.ndarray:
 
 def _sweep(kernel: Callable[..., Any], block: np.ndarray) -> list[Any]:
     """Run a kernel over all the rows of a block."""
-    bounds = threads.even(len(block), _parts(block.nbytes // 2))
+    bounds = threads.even(len(block), _parts(block.nbytes))
     return threads.run(partial(kernel, _lanes(block)), bounds)
 
 

@@ -7,7 +7,7 @@ Indices are cast to unsigned, which spares the test for negative ones.
 from typing import Any
 
 import numpy as np
-from numpy import uintp
+from numpy import intp, uintp
 
 from hypergraph_ssl.solvers.jit import kernel
 from hypergraph_ssl.solvers.vectors import fma, load, prefetch, store, zeros
@@ -39,7 +39,7 @@ def product(
     for turn in range(start, stop):
         i = order[uintp(turn)] if len(order) else turn
         total, other = zeros(y, lanes), zeros(y, lanes)  # two sums, which need not wait in line
-        for k in range(offsets[uintp(i)], offsets[uintp(i + 1)]):
+        for k in range(intp(offsets[uintp(i)]), intp(offsets[uintp(i + 1)])):
             if far:
                 prefetch(y, indices[uintp(min(k + _AHEAD, last))], lanes)
             row = load(y, indices[uintp(k)], lanes)

@@ -118,6 +118,12 @@ class PairLaplacian(Laplacian):
     def sketch(self) -> sp.csr_array:
         return self.sparse()
 
+    def growth(self) -> np.ndarray:
+        """diag(L²) / diag(L)."""
+        values = self.weights.values
+        squares = self.weights.with_values(None if values is None else values**2).sums()
+        return self.degrees + squares / np.where(self.degrees > 0, self.degrees, 1)
+
     def pattern(self) -> Rows:
         return self.weights
 

@@ -39,6 +39,10 @@ class Operator(ABC):
         """What Jacobi's preconditioner divides by."""
         return self.diagonal()
 
+    def growth(self) -> np.ndarray:
+        """About the factor by which each diagonal entry grows with each further power."""
+        return self.diagonal()
+
     @abstractmethod
     def _null_space(self) -> NullSpace: ...
 
@@ -141,6 +145,9 @@ class Sum(Operator):
     def diagonal(self) -> np.ndarray:
         return reduce(np.add, (c * term.diagonal() for c, term in self.terms))
 
+    def pivots(self) -> np.ndarray:
+        return reduce(np.add, (c * term.pivots() for c, term in self.terms))
+
     def _null_space(self) -> NullSpace:
         return reduce(and_, (term.null_space for _, term in self.terms))
 
@@ -198,6 +205,9 @@ class Power(Operator):
 
     def diagonal(self) -> np.ndarray:
         return self.base.diagonal() ** self.exponent
+
+    def pivots(self) -> np.ndarray:
+        return self.base.pivots() * self.base.growth() ** (self.exponent - 1)
 
     def _null_space(self) -> NullSpace:
         return self.base.null_space

@@ -62,8 +62,7 @@ class QuadraticSolver:
             from hypergraph_ssl.solvers.dense import Dense
 
             operator = Dense(operator.dense(), operator.null_space, operator.contrast)
-        self.places = _near_order(operator) if operator.order * solves > 1 else None
-        self.operator = operator if self.places is None else operator.reordered(self.places)
+        self.operator, self.solves = operator, solves
 
     def solve(
         self,
@@ -92,13 +91,17 @@ class QuadraticSolver:
         n_jobs
             Workers that share the columns, in blocks of 16.
         """
-        if (places := self.places) is not None:
+        given = [part[1] for part in (fixed, soft, constraints) if part] + [linear]
+        count = next((array.shape[1] for array in given if array is not None), 1)
+        long = self.operator.order * self.solves > 1 or count > 4
+        operator, places = self._reordered if long else (self.operator, None)
+        if places is not None:
             origins = np.argsort(places)
             fixed = fixed and (places[fixed[0]], fixed[1])
             soft = soft and (places[soft[0]], soft[1], soft[2])
             constraints = constraints and (constraints[0][:, origins], constraints[1])
             linear, initial = (x if x is None else x[origins] for x in (linear, initial))
-        problem = _Problem(self.operator, fixed, soft, constraints, linear, tol, max_iterations)
+        problem = _Problem(operator, count, fixed, soft, constraints, linear, tol, max_iterations)
         problem.initial = self._interpolate(problem) if initial is None else initial
         step = problem.system.columns
         parts = [slice(i, min(i + step, problem.count)) for i in range(0, problem.count, step)]
@@ -109,7 +112,7 @@ class QuadraticSolver:
             values[:, part] = x
             report.add(outcome)
         values[problem.undetermined] = np.nan
-        values = values if places is None else values[places]
+        values = values if places is None else values.take(places, axis=0)
         return Solution(values, report.residual, report.iterations, report.method)
 
     def _interpolate(self, problem: _Problem) -> np.ndarray | None:
@@ -125,6 +128,17 @@ class QuadraticSolver:
         with contextlib.suppress(np.linalg.LinAlgError):
             return self._green.interpolate(rows, targets, slack)
         return None
+
+    @cached_property
+    def _reordered(self) -> tuple[Operator, np.ndarray | None]:
+        """The operator with neighbours near each other in memory, and its rows' new places."""
+        if self.operator.size < _REORDER_FROM or (pattern := self.operator.pattern()) is None:
+            return self.operator, None
+        from scipy.sparse.csgraph import reverse_cuthill_mckee
+
+        links = pattern.with_values(None).csr(bool).copy()
+        places = np.argsort(reverse_cuthill_mckee(links, symmetric_mode=True)).astype(np.int32)
+        return self.operator.reordered(places), places
 
     @cached_property
     def _green(self) -> Green | None:
@@ -143,6 +157,7 @@ class _Problem:
     def __init__(
         self,
         operator: Operator,
+        count: int,
         fixed: tuple[np.ndarray, np.ndarray] | None,
         soft: tuple[np.ndarray, np.ndarray, np.ndarray | float] | None,
         constraints: tuple[sp.csr_array, np.ndarray] | None,
@@ -153,8 +168,7 @@ class _Problem:
         if not 0 < tol < 1:
             raise ValueError(f"tol must lie between 0 and 1, not {tol}.")
         n, null = operator.size, operator.null_space
-        given = [part[1] for part in (fixed, soft, constraints) if part] + [linear]
-        self.count = next((array.shape[1] for array in given if array is not None), 1)
+        self.count = count
         nothing: tuple[np.ndarray, np.ndarray] = np.empty(0, int), np.empty((0, self.count))
         self.operator, self.linear, self.tol = operator, linear, tol
         self.fixed_rows, self.fixed_values = fixed or nothing
@@ -218,16 +232,6 @@ class _Problem:
         if self.linear is not None:
             b[:, :count] -= self.linear[:, part] / 2
         return b
-
-
-def _near_order(operator: Operator) -> np.ndarray | None:
-    """New places for the rows, so that neighbours lie near each other in memory."""
-    if operator.size < _REORDER_FROM or (pattern := operator.pattern()) is None:
-        return None
-    from scipy.sparse.csgraph import reverse_cuthill_mckee
-
-    links = pattern.with_values(None).csr(bool).copy()
-    return np.argsort(reverse_cuthill_mckee(links, symmetric_mode=True)).astype(np.int32)
 
 
 def _check_bounded(basis: sp.csr_array, linear: np.ndarray) -> None:

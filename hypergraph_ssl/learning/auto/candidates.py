@@ -37,8 +37,7 @@ class Candidates:
     def __init__(self, links: Links, solves: int) -> None:
         data, original = links.data, links.original
         self.links, self.clique = links, QuadraticSolver(links.structure, solves)
-        # A solver may hold a quicker form of its operator, but perhaps with the rows reordered.
-        self.operator = self.clique.operator if self.clique.places is None else links.structure
+        self.operator = self.clique.operator  # perhaps a quicker form of the same
         self.hohl = None
         if original.cost <= HOHL_UP_TO and original.contrast <= _HOHL_CONTRAST:
             graph = Data(Graph._from_operator(original, data.nodes))
