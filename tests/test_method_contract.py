@@ -154,3 +154,14 @@ def test_unknown_methods_are_refused():
         methods.resolve("poison")
     with pytest.raises(TypeError, match=r"Poisson\(\)"):
         methods.resolve(methods.Poisson)
+
+
+def test_rounding_does_not_break_a_tie():
+    class Tied(hs.methods.Method):
+        name = "tied"
+
+        def prepare(self, data, solves=1):
+            return lambda known: hs.methods.Scores(np.array([[0.3, 0.1 + 0.2]] * 3))
+
+    H = hs.Hypergraph([[0, 1, 2]])
+    assert hs.label(H, {0: "b", 1: "a"}, method=Tied()).labels[2] == "a"

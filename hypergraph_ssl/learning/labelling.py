@@ -8,6 +8,8 @@ import pandas as pd
 from hypergraph_ssl.learning.method import Scores
 from hypergraph_ssl.learning.task import Known
 
+_TIE = 1e-7  # scores this near the best tie with it, so that rounding does not pick the class
+
 
 class Labelling:
     """Labels for all nodes.
@@ -70,8 +72,8 @@ class Labelling:
 def predict(known: Known, scores: Scores) -> np.ndarray:
     """Each node's class number: the given one, else the best score's, or -1 without support."""
     values = scores.values
-    codes = values.argmax(axis=1)
-    best = np.take_along_axis(values, codes[:, None], axis=1)[:, 0]
+    best = np.take_along_axis(values, values.argmax(axis=1)[:, None], axis=1)[:, 0]
+    codes = (values >= (best - _TIE * np.abs(best))[:, None]).argmax(axis=1)
     zero = np.flatnonzero(best == 0)
     codes[np.isnan(best)] = codes[zero[~values[zero].any(axis=1)]] = -1
     codes[known.rows] = known.codes
