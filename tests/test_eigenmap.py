@@ -181,3 +181,14 @@ def test_denoise_tables_and_bad_input():
     ]:
         with pytest.raises(ValueError, match=message):
             hs.denoise(H, signal)
+
+
+def test_a_wide_scale_that_stalls_does_not_cut_a_finer_one_short():
+    rng = np.random.default_rng(0)
+    X = rng.standard_normal((1000, 3))
+    X /= np.linalg.norm(X, axis=1, keepdims=True)
+    truth = np.sqrt(2) * np.cos(9 * ((X[:, 0] + 1) / 2 + (X[:, 2] + 1) ** 2 / 4))
+    y = truth + 0.3 * rng.standard_normal(1000)
+    peers = [KNeighborsRegressor(k).fit(X, y).predict(X) for k in (3, 5, 8, 12)]
+    error = np.mean((hs.EigenmapRegressor().fit(X, y).fitted_ - truth) ** 2)
+    assert error < min(np.mean((peer - truth) ** 2) for peer in peers)

@@ -95,8 +95,11 @@ def peer_times(dataset, names):
         python = os.environ.get("HYPERGRAPH_SSL_HYPERNETX_PYTHON")
         python = python if peer == "HyperNetX" else sys.executable
         theirs = [name for name in names if peer in PEERS.get(name, ["xgi"])]
-        if python and theirs:
-            command = [python, peers.__file__, peer, data(dataset), str(CAPS[dataset]), *theirs]
+        if not (python and theirs):
+            continue
+        # An operation that is stopped midway can leave a HyperNetX object broken.
+        for batch in [[name] for name in theirs] if peer == "HyperNetX" else [theirs]:
+            command = [python, peers.__file__, peer, data(dataset), str(CAPS[dataset]), *batch]
             output = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
             for name, seconds in map(json.loads, output.splitlines()):
                 best[name] = min(best.get(name, (seconds, peer)), (seconds, peer))

@@ -49,11 +49,10 @@ class Basis:
             self.values, self.vectors = solver(count)
             self.vectors *= self.scale[:, None]
 
-    def is_exhausted(self) -> bool:
+    def is_rough(self) -> bool:
         """Whether further vectors are as rough as noise, and dear: their eigenvalues crowd."""
         diagonal = self.symmetric.diagonal()
-        rough = self.values[-1] >= 0.997 * np.median(diagonal[diagonal > 0])
-        return bool(rough) and self.rank > _CHEAP
+        return bool(self.values[-1] >= 0.997 * np.median(diagonal[diagonal > 0]))
 
 
 class Projection:
@@ -174,13 +173,15 @@ class Fits:
             ]
             for columns, part in self.parts:
                 self.counts[columns] = len(basis.values) if count else part.best()
-            if count or size >= limit or basis.is_exhausted():
+            if count or size >= limit or (basis.is_rough() and basis.rank > _CHEAP):
                 break
             if rival and self.score() > rival.outgrown.get(size, np.inf) + _BEHIND:
                 break
             if not any(part.is_cramped() for _, part in self.parts):
                 break
-            self.outgrown[size], size = self.score(), min(int(2.5 * size), limit)
+            if not basis.is_rough():  # a rough basis has no promise to hold a rival to
+                self.outgrown[size] = self.score()
+            size = min(int(2.5 * size), limit)
 
     def gather(self, function: Callable[[Projection, np.ndarray], np.ndarray]) -> np.ndarray:
         """A function of each projection and its counts, with the targets along the last axis."""
