@@ -242,3 +242,9 @@ def test_a_solver_that_reorders_its_rows_changes_nothing(monkeypatch, with_featu
     expected = hs.label(*arguments).probabilities
     monkeypatch.setattr(quadratic, "_REORDER_FROM", 0)
     np.testing.assert_allclose(hs.label(*arguments).probabilities, expected, atol=0.01)
+
+
+def test_a_handful_of_nodes_support_no_certainty():
+    H = hs.Hypergraph([["ann", "bo", "cy"], ["cy", "di"]], weights=[2, 1])
+    result = hs.label(H, {"ann": "biology", "di": "physics"})
+    assert result.confidence[["bo", "cy"]].between(0.5, 0.9).all()

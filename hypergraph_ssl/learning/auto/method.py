@@ -60,6 +60,10 @@ class AutoScorer:
             shares = {name: w / sum(weights.values()) for name, w in weights.items() if w > 0}
         self._restrict(logits, known)
         probabilities = blend.softmax(logits)
+        # Scores are scaled to their own spread, so on a few nodes even a near tie looks certain.
+        doubt = 2 / (np.count_nonzero(reached) + 2)
+        probabilities *= 1 - doubt
+        probabilities += doubt / len(known.classes)
         probabilities[~reached] = np.nan
         return Scores(probabilities, probabilities, shares, accuracy)
 
