@@ -9,9 +9,8 @@ from typing import Any, Literal
 
 from hypergraph_ssl.core.graph import Graph
 from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.core.removals import Sizes
 from hypergraph_ssl.energies.energy import Energy
-
-Level = int | tuple[int, int | None]
 
 
 class GraphEnergy(Energy):
@@ -70,7 +69,7 @@ class HOHLEnergy(Energy):
         powers: Sequence[float] | None = None,
         coefficients: Sequence[float] | None = None,
         *,
-        levels: Sequence[Level] | None = None,
+        levels: Sequence[Sizes] | None = None,
         weights: Literal["binary", "sum", "clique"] = "binary",
     ) -> None:
         if isinstance(hypergraph, Sequence):

@@ -137,7 +137,7 @@ class RandomWalk(Baseline):
             targets = np.zeros((laplacian.size, len(known.classes)))
             targets[known.rows] = known.one_hot() / ((1 - self.alpha) * roots[known.rows])
             soft = everyone, targets, degrees * (1 / self.alpha - 1)
-            faint, fixed = reached(known, laplacian.null_space), None
+            faint, fixed = laplacian.null_space.reached(known.rows), None
             while True:  # scores below the tolerance are solved again, from those around them
                 values = solver.solve(fixed, soft, tol=_FINE).values
                 best = values.max(axis=1)
@@ -186,11 +186,6 @@ class CenteredKernel(Baseline):
             return solver.solve(fixed, tol=_FINE).values
 
         return solve
-
-
-def reached(known: Known, null: NullSpace) -> np.ndarray:
-    """For each node, whether its component has a label."""
-    return null.touched(known.rows)[null.components]
 
 
 def _shares(known: Known, null: NullSpace) -> np.ndarray:

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from hypergraph_ssl.geometry.points import check_length
-from hypergraph_ssl.learning.baselines import Baseline, Solve, reached
+from hypergraph_ssl.learning.baselines import Baseline, Solve
 from hypergraph_ssl.learning.method import TOLERANCE
 from hypergraph_ssl.learning.task import Data, Known
 from hypergraph_ssl.solvers import blocks
@@ -55,7 +55,7 @@ class PLaplace(Baseline):
         relax, laplace = _Relaxation(laplacian, 1 / (self.p - 1)), QuadraticSolver(laplacian)
 
         def solve(known: Known) -> np.ndarray:
-            is_free = reached(known, laplacian.null_space)
+            is_free = laplacian.null_space.reached(known.rows)
             is_free[known.rows] = False
             free = relax.links.schedule[is_free[relax.links.schedule]]
             sweep, u = partial(relax, free), np.zeros((laplacian.size, len(known.classes)))

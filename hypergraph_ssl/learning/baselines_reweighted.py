@@ -7,7 +7,7 @@ import numpy as np
 
 from hypergraph_ssl.energies.values import BY_ID, per_node
 from hypergraph_ssl.geometry.points import Points, check_length, check_points
-from hypergraph_ssl.learning.baselines import Baseline, Solve, reached
+from hypergraph_ssl.learning.baselines import Baseline, Solve
 from hypergraph_ssl.learning.baselines_operators import reweighted
 from hypergraph_ssl.learning.method import TOLERANCE
 from hypergraph_ssl.learning.task import Data, Known
@@ -36,7 +36,7 @@ class WNLL(Baseline):
         laplacian = data.graph.operator
 
         def solve(known: Known) -> np.ndarray:
-            ratio = np.count_nonzero(reached(known, laplacian.null_space)) / len(known.rows)
+            ratio = np.count_nonzero(laplacian.null_space.reached(known.rows)) / len(known.rows)
             return _interpolate(laplacian, known, np.ones(laplacian.size), ratio)
 
         return solve

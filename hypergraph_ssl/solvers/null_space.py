@@ -34,6 +34,10 @@ class NullSpace:
         result[self.components[rows]] = True
         return result
 
+    def reached(self, rows: np.ndarray) -> np.ndarray:
+        """For each row, whether its component holds one of these."""
+        return self.touched(rows)[self.components]
+
     def basis(self, chosen: np.ndarray | None = None) -> sp.csr_array:
         """Orthonormal null vectors as columns: all, or those of a mask of components."""
         lengths = np.sqrt(np.bincount(self.components, self.vector**2, self.count))

@@ -34,7 +34,7 @@ class PowerInverse:
         self.origins, self.places = written.origins, written.places
         self.factors = active / (scale * units ** (exponent / 2))
 
-        live = unit.null_space.touched(active)[unit.null_space.components]
+        live = unit.null_space.reached(active)
         pulls = np.where(active, shift * self.factors**2, np.inf)
         known, soft = live & (pulls > 0), pulls[active & (base.diagonal() > 0)]
         if soft.size and soft.max() < _EVEN * soft.min():

@@ -100,7 +100,7 @@ class Links:
 
     def reached(self, rows: np.ndarray) -> np.ndarray:
         """Whether links or shared features lead from each node to one of these rows."""
-        return self._related.touched(rows)[self._related.components]
+        return self._related.reached(rows)
 
     @cached_property
     def _related(self) -> NullSpace:
