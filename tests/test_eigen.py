@@ -92,6 +92,14 @@ def test_more_copies_of_an_eigenvalue_than_a_block_holds(method, copies):
     check(operator, *positive_eigenpairs(operator, 20), expected)
 
 
+@pytest.mark.parametrize("copies", [5, 12, 30])
+def test_a_rotated_basis_meets_the_bound_with_a_margin(method, copies):
+    operator = hs.Graph(sp.block_diag([path(3_000 // copies)] * copies)).operator
+    values, vectors = positive_eigenpairs(operator, 30)
+    residuals = np.linalg.norm(operator @ vectors - vectors * values, axis=0)
+    assert residuals.max() <= 0.6e-6 * values[-1]
+
+
 def test_null_vectors_come_first_by_size():
     operator = hs.Graph(sp.block_diag([path(2), path(9), [[0]], path(4)])).operator
     values, vectors = eigenpairs(operator, 2)

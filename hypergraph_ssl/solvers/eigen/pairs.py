@@ -13,7 +13,7 @@ import scipy.linalg
 
 from hypergraph_ssl.solvers.eigen.lanczos import Lanczos
 from hypergraph_ssl.solvers.eigen.layouts import Restricted, Written
-from hypergraph_ssl.solvers.eigen.subspace import Subspace
+from hypergraph_ssl.solvers.eigen.subspace import Subspace, repeated
 from hypergraph_ssl.solvers.linear import ConvergenceError
 from hypergraph_ssl.solvers.operators import Operator, Scaled
 from hypergraph_ssl.solvers.rows import Rows, check_entries
@@ -176,17 +176,15 @@ def _merged(parts: list[Part], count: int, n: int) -> tuple[np.ndarray, np.ndarr
 
 def _orient(values: np.ndarray, vectors: np.ndarray, tol: float) -> None:
     """Rotate the vectors of each eigenvalue, so that each in turn peaks as high as it can."""
-    starts = np.flatnonzero(np.diff(values, prepend=-np.inf) > 1e-3 * tol * np.abs(values))
     sizes = np.abs(vectors)
     peaks = (sizes >= (1 - 1e-4) * sizes.max(axis=0)).argmax(axis=0)  # ties go to the first row
     vectors *= np.sign(vectors[peaks, np.arange(len(values))])
-    for start, stop in zip(starts, [*starts[1:], len(values)], strict=True):
-        if stop - start > 1:
-            group = vectors[:, start:stop]
-            heights, rotation = (group**2).sum(axis=1), np.zeros((stop - start,) * 2)
-            for turn in rotation:
-                peak = group[(heights >= (1 - 1e-4) * heights.max()).argmax()]
-                peak = peak - rotation.T @ (rotation @ peak)
-                turn[:] = peak / np.linalg.norm(peak)
-                heights -= (group @ turn) ** 2
-            group[:] = group @ rotation.T
+    for columns in repeated(values, tol):
+        group = vectors[:, columns]
+        heights, rotation = (group**2).sum(axis=1), np.zeros((group.shape[1],) * 2)
+        for turn in rotation:
+            peak = group[(heights >= (1 - 1e-4) * heights.max()).argmax()]
+            peak = peak - rotation.T @ (rotation @ peak)
+            turn[:] = peak / np.linalg.norm(peak)
+            heights -= (group @ turn) ** 2
+        group[:] = group @ rotation.T

@@ -4,6 +4,7 @@ Both work on more vectors than are wanted, so that close or repeated eigenvalues
 """
 
 from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 
@@ -18,6 +19,7 @@ _GROWTH = 9.0  # the logarithm of what one filter may gain: single precision los
 _NULL_GROWTH = 20.0  # the same for null vectors, which enter only by rounding
 _LONGEST_FILTER = 700  # the degree from which a preconditioner is the quicker way
 _CHUNK = 2_048  # rows that are rotated in the cache
+_SAFETY = 0.5  # the share of the tolerance that is aimed at, so that rounding cannot exceed it
 _ROUNDS = 30
 _DESCENTS = 1_000
 
@@ -112,7 +114,20 @@ class Subspace:
             image[rows] = image[rows] @ rotation - x[rows] * self.values
             squares += np.einsum("ij,ij->j", image[rows], image[rows])
         self.x, self.residuals, self.norms = x, image, np.sqrt(squares)
-        self.excess = self.norms / (self.tol * abs(self.values[self.count - 1]) + ROUNDING)
+        allowed = _SAFETY * self.tol * abs(self.values[self.count - 1]) + ROUNDING
+        self.excess = self._worst_residuals() / allowed
+
+    def _worst_residuals(self) -> np.ndarray:
+        """Each vector's residual, at its worst over the bases of a repeated eigenvalue.
+
+        The caller rotates such a basis, which can gather all its residuals into one vector.
+        """
+        worst = self.norms.copy()
+        for group in repeated(self.values[: self.count], self.tol):
+            residuals = self.residuals[:, group]
+            largest = np.sqrt(np.linalg.eigvalsh(residuals.T @ residuals)[-1])
+            worst[group] = largest + np.ptp(self.values[group])
+        return worst
 
     def _first_filter(self, high: float) -> np.ndarray:
         """A gentle filter, which cannot collapse the subspace whatever the spectrum."""
@@ -157,6 +172,13 @@ class Subspace:
         active = np.ones(self.operator.size, bool)
         active[held] = null.vector[held] == 0
         return Multilevel(sketch, active, null.vector, factors)
+
+
+def repeated(values: np.ndarray, tol: float) -> list[slice]:
+    """The runs of two or more ascending eigenvalues that are equal well within the tolerance."""
+    is_new = np.diff(values, prepend=-np.inf) > 1e-3 * tol * np.abs(values)
+    bounds = [*np.flatnonzero(is_new).tolist(), len(values)]
+    return [slice(start, stop) for start, stop in pairwise(bounds) if stop - start > 1]
 
 
 def whitener_of(gram: np.ndarray) -> np.ndarray:
