@@ -11,6 +11,7 @@ import joblib
 import numpy as np
 import pandas as pd
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import hypergraph_ssl as hs
 from hypergraph_ssl.learning.smoothing import Clique
@@ -133,3 +134,29 @@ def test_evaluate_on_a_dask_cluster(client, tmp_path, kill):
     set_ups = sum(len(log.read_text()) for log in tmp_path.glob("set-up *"))
     assert set_ups > 2 if kill else set_ups == 2
     assert not (tmp_path / f"set-up {os.getpid()}").exists()
+
+
+def test_threadpool_limits_are_honoured():
+    before = threads.count()
+    with threadpool_limits(1):
+        assert threads.count() == 1
+    assert threads.count() == before
+
+
+def test_a_cpu_quota_is_honoured():
+    """joblib reads a container's quota, and this variable in the same place."""
+    script = "from hypergraph_ssl.solvers import threads; print(threads.count())"
+    environment = os.environ | {"LOKY_MAX_CPU_COUNT": "1"}
+    assert subprocess.check_output([sys.executable, "-c", script], env=environment).strip() == b"1"
+
+
+def test_overlapping_searches_leave_blas_as_it_was():
+    count = threads.count()
+    before = threadpool_info()
+    first, second = threads.one_blas_thread(), threads.one_blas_thread()
+    first.__enter__()
+    second.__enter__()
+    assert threads.count() == count
+    first.__exit__(None, None, None)
+    second.__exit__(None, None, None)
+    assert threadpool_info() == before

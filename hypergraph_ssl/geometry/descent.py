@@ -14,7 +14,7 @@ import scipy.sparse as sp
 
 from hypergraph_ssl.geometry import descent_kernels as kernels
 from hypergraph_ssl.geometry.points import Points
-from hypergraph_ssl.geometry.scan import arrays, one_blas_thread
+from hypergraph_ssl.geometry.scan import arrays
 from hypergraph_ssl.solvers import threads
 
 _LINKS = 20  # neighbours followed from a point, and as many of those that chose it
@@ -65,7 +65,7 @@ def _from_trees(
             kernels.grow_tree(points, pivots[tree], orders[tree])
 
     threads.run(grow, threads.even(_TREES))
-    with one_blas_thread():
+    with threads.one_blas_thread():
         for order in orders:
             work = partial(kernels.search_leaves, points, order, 2**depth, found, squares)
             threads.run(work, threads.even(2**depth))

@@ -5,12 +5,11 @@ pairs that pass this screen are measured, in double precision and from their dif
 """
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import scipy.sparse as sp
-from threadpoolctl import ThreadpoolController
 
 from hypergraph_ssl.geometry import search_kernels as kernels
 from hypergraph_ssl.geometry.points import Points
@@ -99,18 +98,6 @@ def frame(points: np.ndarray, queries: np.ndarray) -> tuple[np.ndarray, float]:
     return centre, 1 / (np.abs(ends - centre).max() or 1)
 
 
-def one_blas_thread() -> Any:
-    """A context for threads of our own that each multiply matrices."""
-    return _controller().limit(limits=1, user_api="blas")
-
-
-@cache
-def _controller() -> ThreadpoolController:
-    import scipy.linalg.cython_blas  # noqa: F401 (the library that numba calls must be loaded)
-
-    return ThreadpoolController()
-
-
 def _spread(work: Callable[[int, int], T], m: int, step: int = _QUERIES) -> list[T]:
     """``work`` on each block of queries. The blocks do not depend on the number of threads."""
     count = threads.count()
@@ -120,7 +107,7 @@ def _spread(work: Callable[[int, int], T], m: int, step: int = _QUERIES) -> list
             work(first, min(first + step, m)) for first in range(thread * step, m, count * step)
         ]
 
-    with one_blas_thread():
+    with threads.one_blas_thread():
         return [result for part in threads.run(share, range(count + 1)) for result in part]
 
 
