@@ -77,6 +77,19 @@ def test_searches_from_new_points(method, kind, layout, metric):
     assert_array_equal([rows.owners(), rows.indices], np.nonzero(truth <= 1.1))
 
 
+@pytest.mark.parametrize("unit", [1, 0.1])
+@pytest.mark.parametrize(("columns", "share"), [(2, 1), (12, 0.5), (200, 0.01)])
+def test_the_earlier_point_wins_a_tie(method, unit, columns, share):
+    rng = np.random.default_rng(0)
+    whole = rng.integers(4, size=(1_300, columns)) * (rng.random((1_300, columns)) < share)
+    squares = cdist(whole, whole, "sqeuclidean")
+    points = sp.csr_array(unit * whole)
+    found = nearest(points, 6, queries=points)[0]
+    assert_array_equal(found, squares.argsort(kind="stable")[:, :6])
+    np.fill_diagonal(squares, np.inf)
+    assert_array_equal(nearest(points, 6)[0], squares.argsort(kind="stable")[:, :6])
+
+
 def test_a_periodic_box_wraps():
     points, sides = np.random.default_rng(0).uniform(-3, 3, (200, 2)), np.array([1, 2])
     points[0] = -1e-20
@@ -138,6 +151,18 @@ def test_too_many_pairs_are_refused():
         within(points, 2)
     with pytest.raises(ValueError, match="smaller k"):
         nearest(points, 20_000)
+
+
+def test_a_large_search_does_not_change_a_later_small_one():
+    script = """
+import numpy as np, hypergraph_ssl as hs
+rng = np.random.default_rng(0)
+points = rng.integers(3, size=(1500, 14)) / 7
+before = hs.knn_graph(points).adjacency()
+hs.knn_graph(rng.random((3000, 50)))
+assert (before != hs.knn_graph(points).adjacency()).nnz == 0
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_small_input_loads_no_compiler():

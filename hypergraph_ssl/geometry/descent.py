@@ -48,7 +48,7 @@ def nearest(points: Points, k: int, rng: np.random.Generator) -> tuple[np.ndarra
         if (before > squares[trial, k - 1 : k]).mean() < _SETTLED:
             break
         threads.run(partial(improve, order), threads.even(n))
-    return found[:, :k].copy(), np.sqrt(squares[:, :k])
+    return found[:, :k].copy(), np.sqrt(np.sort(squares[:, :k]))
 
 
 def _from_trees(

@@ -1,6 +1,5 @@
 """Neighbour searches: their arguments, and the choice of a method."""
 
-import sys
 from typing import Any, Literal
 
 import numpy as np
@@ -19,7 +18,6 @@ from hypergraph_ssl.solvers.rows import Rows, check_entries
 Metric = Literal["euclidean", "angular"]
 
 _COMPILE_FROM = 300_000_000  # multiplications in a search of all pairs
-_WORTH_A_KERNEL = 3_000_000  # the same, once the kernels are loaded
 _APPROXIMATE_FROM = 10_000  # points; below this the exact search is as quick
 _SAMPLE = 1_000  # queries from which the size of a result is estimated
 
@@ -36,6 +34,7 @@ def nearest(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The positions of each point's k nearest other points, and their distances, nearest first.
 
+    Of points that are equally far, up to rounding, the earlier comes first.
     With ``queries``, there is a row for each of those instead, and the search is exact. Where
     there are fewer than k candidates, there are fewer columns. See `knn_graph` for the rest.
 
@@ -154,6 +153,5 @@ def _sides(box: Any, dimension: int, metric: str) -> np.ndarray:
 def _suits_a_tree(points: Points, n_queries: int, box: Any) -> bool:
     """A k-d tree wins in few dimensions, and on small input it spares the wait for a compiler."""
     n, dimension = points.shape
-    loaded = "hypergraph_ssl.geometry.scan" in sys.modules
-    small = n * max(n_queries, 32) * dimension < (_WORTH_A_KERNEL if loaded else _COMPILE_FROM)
+    small = n * max(n_queries, 32) * dimension < _COMPILE_FROM
     return box is not None or small or dimension <= max(3, np.log2(n) - 9)

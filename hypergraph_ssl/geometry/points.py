@@ -11,6 +11,7 @@ from hypergraph_ssl.core.build import checked_csr
 
 Points: TypeAlias = Any  # what `check_points` returns: a float array, or a csr_array
 
+TIE = 1e-12  # distances that differ by a smaller share are equal but for rounding
 _EXTREME = 1e100  # squares of distances stay finite and positive within this factor of 1
 
 

@@ -40,6 +40,7 @@ def nearest(points: Points, queries: Points, k: int) -> tuple[np.ndarray, np.nda
     _spread(
         lambda *span: kernels.nearest(screen, tile(), found, squares, queries is None, *span), m
     )
+    squares.sort()  # tied neighbours are in order of position, whatever their last digits
     return found, np.sqrt(squares, out=squares)
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from numba import types, uintp
 from numba.extending import overload
 
+from hypergraph_ssl.geometry.points import TIE
 from hypergraph_ssl.solvers.jit import kernel
 
 Array = np.ndarray
@@ -43,10 +44,22 @@ def _squared_distance(a: Any, i: Any, b: Any, j: Any) -> Any:
 
 
 @kernel
+def _to_beat(found: Array, squares: Array, i: int, at: int, j: int) -> float:
+    """The squared distance up to which j precedes the neighbour at this place in row i.
+
+    The earlier point wins a tie, so a later one cannot beat a distance of zero.
+    """
+    square = squares[uintp(i), uintp(at)]
+    if j < found[uintp(i), uintp(at)]:
+        return square * (1 + 2 * TIE)
+    return square * (1 - 2 * TIE) if square > 0 else -np.inf
+
+
+@kernel
 def insert(found: Array, squares: Array, i: int, j: int, square: float) -> None:
     """Put j in its place in row i, pushing out the last."""
     at = found.shape[1] - 1
-    while at > 0 and squares[uintp(i), uintp(at - 1)] > square:
+    while at > 0 and square <= _to_beat(found, squares, i, at - 1, j):
         found[uintp(i), uintp(at)] = found[uintp(i), uintp(at - 1)]
         squares[uintp(i), uintp(at)] = squares[uintp(i), uintp(at - 1)]
         at -= 1
@@ -121,6 +134,7 @@ def nearest(
     height, width = tile.shape
     hits, limits = np.empty(tile.size, np.int64), np.empty(height, tile.dtype)
     seeds, n_tiles = np.empty(height, tile.dtype), (n + width - 1) // width
+    last = found.shape[1] - 1
     for first in range(start, stop, height):
         rows = min(height, stop - first)
         # Begin at the queries' own tile, in case the rows are sorted. Go over that one twice, its
@@ -129,21 +143,23 @@ def nearest(
             base = (first // width + max(step, 0)) % n_tiles * width
             if step:
                 fill(tile[:rows], left, right, first, base)
-            if step < 0:
-                for row in range(rows):
-                    seeds[row], limits[row] = _passing(tile[row], found.shape[1] + others), np.inf
-            for hit in hits[: below(tile, (seeds if step < 0 else limits)[:rows], hits)]:
+            for row in range(rows):
+                i = first + row
+                if step < 0:
+                    limits[row] = seeds[row] = _passing(tile[row], found.shape[1] + others)
+                else:
+                    limits[row] = _to_beat(found, squares, i, last, base) * scale - own[i]
+            for hit in hits[: below(tile, limits[:rows], hits)]:
                 row, column = hit >> 32, hit & 0xFFFFFFFF
                 i, j, product = first + row, base + column, tile[row, column]
-                if product > limits[row] or (step == 0 and product <= seeds[row]):
+                seen = step == 0 and product <= seeds[row]
+                if seen or j >= n or (others and i == j):
                     continue
-                if j >= n or (others and i == j):
-                    continue
-                square = squared_distance(queries, i, points, j)
-                if square < squares[i, -1]:
-                    insert(found, squares, i, j, square)
-                    worst = squares[i, -1] * (1 - 1e-12)  # mere ties are not worth a look
-                    limits[row] = worst * scale - own[i] if worst > 0 else -np.inf
+                worst = _to_beat(found, squares, i, last, j)
+                if product <= worst * scale - own[i]:
+                    square = squared_distance(queries, i, points, j)
+                    if square <= worst:
+                        insert(found, squares, i, j, square)
 
 
 @kernel

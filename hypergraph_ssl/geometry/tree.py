@@ -6,11 +6,12 @@ import numpy as np
 import scipy.sparse as sp
 from scipy.spatial import KDTree
 
-from hypergraph_ssl.geometry.points import Points
+from hypergraph_ssl.geometry.points import TIE, Points
 from hypergraph_ssl.solvers import threads
 from hypergraph_ssl.solvers.rows import Rows, index_type
 
 _CHUNK = 1 << 20  # coordinates subtracted at once
+_QUERIES_FOR_THREADS = 2_000
 
 
 def as_dense(points: Points) -> np.ndarray:
@@ -22,26 +23,52 @@ def nearest(points: Points, queries: Points, k: int, box: Any) -> tuple[np.ndarr
     surplus = _surplus(points, k + 1)
     kept = np.flatnonzero(~surplus).astype(index_type(len(points)))
     tree = _tree(points[kept], box)
-    workers = threads.count() if len(points) > 2_000 else 1
     if queries is not None:
-        distances, found = tree.query(as_dense(queries), range(1, k + 1), workers=workers)
+        found, distances = _query(tree, as_dense(queries), k)
         return kept[found], distances
     positions, distances = np.empty((len(points), k), kept.dtype), np.empty((len(points), k))
     order = np.concatenate([kept[tree.indices], np.flatnonzero(surplus)])  # kind to the cache
     for own in np.array_split(order, 1 + len(points) * k // _CHUNK):
-        lengths, found = tree.query(points[own], k + 1, workers=workers)
+        found, lengths = _query(tree, points[own], k + 1)
         found = kept[found]
-        # Among equal points any may come first: drop that one, and let it stand in for the query.
-        positions[own] = np.where(found[:, 1:] == own[:, None], found[:, :1], found[:, 1:])
+        # A point need not come first among its equals. Close the gap where it stands, if it does.
+        is_before_own = np.logical_and.accumulate(found[:, :-1] != own[:, None], axis=1)
+        positions[own] = np.where(is_before_own, found[:, :-1], found[:, 1:])
         distances[own] = lengths[:, 1:]
     return positions, distances
 
 
+def _query(
+    tree: KDTree, queries: np.ndarray, k: int, spare: int = 1
+) -> tuple[np.ndarray, np.ndarray]:
+    """The positions and distances of the k nearest points, the earliest first among ties.
+
+    The tree breaks ties as it likes, so it is asked for ``spare`` more, until all ties are seen.
+    """
+    asked = min(k + spare, tree.n)
+    workers = threads.count() if len(queries) > _QUERIES_FOR_THREADS else 1
+    distances, found = tree.query(queries, range(1, asked + 1), workers=workers)
+    is_farther = distances[:, 1:] > distances[:, :-1] * (1 + TIE)
+    tied = np.flatnonzero(~is_farther.all(axis=1))
+    ranks = np.zeros((len(tied), asked), int)
+    ranks[:, 1:] = is_farther[tied].cumsum(axis=1)
+    found[tied] = np.sort(ranks * tree.n + found[tied]) % tree.n
+    if asked < tree.n:
+        unsettled = tied[ranks[:, k - 1] == ranks[:, -1]]
+        step = 1 + _CHUNK // asked
+        for start in range(0, len(unsettled), step):
+            rows = unsettled[start : start + step]
+            found[rows, :k] = _query(tree, queries[rows], k, spare=asked)[0]
+    return found[:, :k], distances[:, :k]
+
+
 def _surplus(points: np.ndarray, copies: int) -> np.ndarray:
     """A mask of equal points beyond so many copies, on which a tree would take quadratic time."""
-    keys = points @ np.sqrt(np.arange(points.shape[1]) + np.pi)
+    direction = np.sqrt(np.arange(points.shape[1]) + np.pi)
+    keys = np.einsum("ij,j->i", points, direction)  # unlike BLAS, it rounds equal rows alike
     order, result = keys.argsort(), np.zeros(len(points), bool)
     if (keys[order[copies:]] == keys[order[:-copies]]).any():
+        order = keys.argsort(kind="stable")  # the earliest copies stay
         starts = np.r_[True, (points[order[1:]] != points[order[:-1]]).any(axis=1)]
         places = np.arange(len(points))
         result[order] = places - np.maximum.accumulate(places * starts) >= copies
