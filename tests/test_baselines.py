@@ -218,7 +218,7 @@ def test_random_walk_resolves_scores_far_below_its_tolerance():
 
 def test_sparse_label_propagation_with_short_steps_finds_the_weakest_link():
     path = hs.Hypergraph([[i, i + 1] for i in range(9)], weights=[5, 5, 1, 5, 5, 5, 5, 5, 5])
-    method = methods.SparseLabelPropagation(steps=500, step_size=0.25)
+    method = methods.SparseLabelPropagation(steps=1_000, step_size=0.25)
     np.testing.assert_allclose(
         scores(path, {0: 0, 9: 1}, method)[:, 1], [0] * 3 + [1] * 7, atol=1e-3
     )

@@ -8,6 +8,7 @@ import scipy.sparse as sp
 import hypergraph_ssl as hs
 from hypergraph_ssl.solvers import real_powers
 from tests.helpers import clique_matrix, laplacian, random_hypergraph
+from tests.test_ill_conditioned import path_power_minimiser
 
 
 def dense_power(matrix, exponent):
@@ -77,17 +78,10 @@ def test_no_edges(n):
 @pytest.mark.parametrize(("n", "exponent"), [(5_000, 2), (5_000, 3), (8_000, 2.5)])
 @pytest.mark.parametrize("weight", [2e-12, 2])
 def test_few_values_under_a_power_of_a_long_path(n, exponent, weight):
-    """The cosine transform gives the Green's function, whose columns span the minimiser."""
-    known, values = (n * np.array([0.1, 0.3, 0.55, 0.9])).astype(int), [0, 1, -1, 0.5]
-    sines = np.sin(np.pi * np.arange(1, n) / (2 * n))
-    spikes = scipy.fft.dct(np.arange(n)[:, None] == known, axis=0, norm="ortho")
-    inverse = np.r_[0, (sines / sines[0]) ** (-2 * exponent)]
-    green = n * scipy.fft.idct(inverse[:, None] * spikes, axis=0, norm="ortho")
-    system = np.block([[green[known], np.ones((4, 1))], [np.ones((1, 4)), 0]])
-    *forces, level = np.linalg.solve(system, [*values, 0])
+    fixed = {int(n * place): value for place, value in {0.1: 0, 0.3: 1, 0.55: -1, 0.9: 0.5}.items()}
     energy = hs.CliqueEnergy(hs.Hypergraph(np.arange(n - 1)[:, None] + [0, 1], weight)) ** exponent
-    found = hs.minimize(energy, dict(zip(known.tolist(), values, strict=True)))
-    np.testing.assert_allclose(found.values, green @ forces + level, atol=1e-4)
+    expected = path_power_minimiser(n, exponent, fixed)
+    np.testing.assert_allclose(hs.minimize(energy, fixed).values, expected, atol=1e-4)
 
 
 @pytest.mark.parametrize("soft", [0, 200, 4_000])

@@ -1,7 +1,7 @@
 """Operators from a user's own matrix or function."""
 
-import copy
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,44 +14,13 @@ from hypergraph_ssl.solvers import blocks
 from hypergraph_ssl.solvers.eigen.chebyshev import ritz_values
 from hypergraph_ssl.solvers.laplacians import PairLaplacian
 from hypergraph_ssl.solvers.null_space import NullSpace
-from hypergraph_ssl.solvers.operators import Operator
+from hypergraph_ssl.solvers.operators import Matrix, Operator
 from hypergraph_ssl.solvers.quadratic import ConvergenceError, QuadraticSolver
 from hypergraph_ssl.solvers.rows import Rows
 
 _WRITE_OUT = 500  # nodes up to which a function is replaced by its matrix
 _MAX_PROBES = 2_000_000_000  # entries of products, in the search for a function's components
 _SEARCH = 3_000  # iterations in the search for a null vector that is not constant
-
-
-class Matrix(Operator):
-    """An explicit sparse matrix."""
-
-    def __init__(self, matrix: sp.csr_array) -> None:
-        self.rows = Rows.from_csr(matrix)
-        self.size, self.cost = matrix.shape[0], matrix.nnz + matrix.shape[0]
-        if matrix.nnz:
-            self.contrast = float(np.abs(matrix.data).max()) / float(np.abs(matrix.data).min())
-
-    def apply(self, block: np.ndarray) -> np.ndarray:
-        return blocks.product(self.rows, block)
-
-    def diagonal(self) -> np.ndarray:
-        return self.rows.csr().diagonal()
-
-    def _null_space(self) -> NullSpace:
-        components, diagonal = blocks.components(self.rows, square=True), self.diagonal()
-        null = _constants(components, self.rows.sums(), diagonal)
-        slack = 2 * diagonal - abs(self.rows.csr()).sum(axis=1)
-        dominant = null.touched(slack > 1e-12 * diagonal) & ~null.touched(slack < -1e-14 * diagonal)
-        return _completed(self, null, ~dominant)
-
-    def sparse(self) -> sp.csr_array:
-        return self.rows.csr()
-
-    def sketch(self) -> sp.csr_array | None:
-        matrix = self.rows.csr()
-        dominant = (abs(matrix).sum(axis=1) <= 2.0001 * matrix.diagonal()).all()
-        return matrix if dominant else None  # the multilevel smoother needs that
 
 
 class Function(Operator):
@@ -100,7 +69,17 @@ def as_operator(given: Any, nodes: pd.Index | None, diagonal: Any, components: A
     links = rows.where(rows.owners() != rows.indices).csr().copy()
     if (links.data < 0).all() and (abs(rows.sums()) <= 1e-14 * matrix.diagonal()).all():
         return PairLaplacian(Rows.from_csr(-links))  # which keeps the digits of faint weights
-    return _semidefinite(Matrix(matrix), "matrix")
+    return _from_matrix(matrix)
+
+
+def _from_matrix(matrix: sp.csr_array) -> Operator:
+    components, diagonal = blocks.components(Rows.from_csr(matrix), square=True), matrix.diagonal()
+    null = _constants(components, matrix.sum(axis=1), diagonal)
+    trial = _semidefinite(Matrix(matrix, null), "matrix")
+    # A component whose diagonal dominates, and somewhere strictly, is definite.
+    slack = 2 * diagonal - abs(matrix).sum(axis=1)
+    definite = null.touched(slack > 1e-12 * diagonal) & ~null.touched(slack < -1e-14 * diagonal)
+    return Matrix(matrix, _completed(trial, ~definite))
 
 
 def _from_function(
@@ -128,7 +107,7 @@ def _from_function(
             raise ValueError("The energy's function couples nodes of different components.")
     null = _constants(groups, np.ravel(function(np.ones((n, 1)))), diagonal)
     trial = _semidefinite(Function(function, diagonal, null), "function")
-    return Function(function, diagonal, _completed(trial, null, np.ones(null.count, bool)))
+    return Function(function, diagonal, _completed(trial, np.ones(null.count, bool)))
 
 
 def _column(values: Any, nodes: pd.Index, name: str) -> np.ndarray:
@@ -180,24 +159,23 @@ def _constants(components: np.ndarray, row_sums: np.ndarray, diagonal: np.ndarra
     return NullSpace(components, (~definite[components]).astype(float))
 
 
-def _completed(operator: Operator, null: NullSpace, doubtful: np.ndarray) -> NullSpace:
+def _completed(operator: Operator, doubtful: np.ndarray) -> NullSpace:
     """Add the null vectors that are not constant, such as a normalised Laplacian's.
 
     In each ``doubtful`` component, the minimiser with one value held at 1 is null if any is.
     """
+    null = replace(operator.null_space, complete=not doubtful.any())
     components, diagonal = null.components, operator.diagonal()
     doubtful = doubtful & null.touched(null.vector == 0)
     if not doubtful.any():
         return null
     held = ~doubtful[components]
     held[np.unique(components, return_index=True)[1]] = True
-    trial = copy.copy(operator)
-    trial.null_space = null
     fixed = np.flatnonzero(held), doubtful[components[held], None].astype(float)
     try:
-        v = QuadraticSolver(trial).solve(fixed, tol=1e-13, max_iterations=_SEARCH).values[:, 0]
-    except ConvergenceError:
+        v = QuadraticSolver(operator).solve(fixed, tol=1e-13, max_iterations=_SEARCH).values[:, 0]
+    except ConvergenceError:  # each problem is then checked for what was not found here
         return null
     energies, scales = (np.bincount(components, v * x) for x in (operator @ v, diagonal * v))
     found = (abs(energies) < 1e-14 * scales) & ~null.touched(abs(v) < 1e-11)
-    return NullSpace(components, np.where(found[components], v, null.vector))
+    return replace(null, vector=np.where(found[components], v, null.vector))

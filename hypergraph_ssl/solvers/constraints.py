@@ -59,16 +59,20 @@ class Constraints:
         self.reduced = self.rest.T @ self.schur @ self.rest
         self.undetermined = (self.span**2).sum(axis=1) < 1 - 1e-9
 
-    def solve(self, b: np.ndarray, known: np.ndarray, d: np.ndarray) -> tuple[np.ndarray, Report]:
-        """The part of the minimiser to add to the ``known`` values."""
-        drift = self.basis.T @ b
+    def solve(self, b: np.ndarray, x: np.ndarray, d: np.ndarray) -> tuple[np.ndarray, Report]:
+        """The minimiser, from the blocks that `LinearSystem.solve` takes."""
+        count = d.shape[1]
+        drift = self.basis.T @ b[:, :count]
         stray = drift - self.span @ (self.span.T @ drift)
-        if (np.abs(stray) > 1e-9 * (abs(self.basis).T @ np.abs(b)).max(axis=0, initial=0)).any():
+        scale = (abs(self.basis).T @ np.abs(b[:, :count])).max(axis=0, initial=0)
+        if (np.abs(stray) > 1e-9 * scale).any():
             raise ValueError(UNBOUNDED)
-        x, report = self._solve(b)
-        size = abs(self.all).sum(axis=1)[:, None] * np.abs(known + x).max(axis=0) + np.abs(d)
+        known = x[:, :count].copy()
+        x, report = self.system.solve(b, x, count, self.tol * 1e-2)
+        x = np.where(self.system.active[:, None], x[:, :count], known)
+        size = abs(self.all).sum(axis=1)[:, None] * np.abs(x).max(axis=0) + np.abs(d)
         for _ in range(5):  # later rounds mend what the inexact solves left
-            gap = (self.scales[:, None] * (self.all @ (known + x) - d))[self.chosen]
+            gap = (self.scales[:, None] * (self.all @ x - d))[self.chosen]
             forces = self.inverse.T @ drift
             forces += self.rest @ np.linalg.solve(
                 self.reduced, self.rest.T @ (gap - self.schur @ forces)
@@ -77,8 +81,8 @@ class Constraints:
             report.add(part)
             x -= step + self.basis @ (self.inverse @ (gap - self.rows @ step))
             drift = np.zeros_like(drift)
-            size = np.maximum(size, abs(self.all) @ np.abs(known + x))
-            errors = (np.abs(self.all @ (known + x) - d) / np.where(size > 0, size, 1)).max(axis=1)
+            size = np.maximum(size, abs(self.all) @ np.abs(x))
+            errors = (np.abs(self.all @ x - d) / np.where(size > 0, size, 1)).max(axis=1)
             if errors[self.chosen].max(initial=0) <= max(self.tol * 1e-2, 1e-14):
                 break
         else:

@@ -8,6 +8,7 @@ from hypergraph_ssl.solvers.null_space import NullSpace
 from hypergraph_ssl.solvers.operators import Operator
 
 COMPILE_FROM = 600  # rows; a matrix is held for many products, which repay the wait
+_WORST_CONDITION = 1e11  # of a stored inverse, with the diagonal scaled to 1
 _STRIP = 256  # rows
 
 
@@ -64,6 +65,9 @@ class Green:
             upper[part.stop :, part] = upper[part, part.stop :].T
             upper[part, part] = np.triu(upper[part, part]) + np.triu(upper[part, part], 1).T
         self.inverse = upper
+        # The inverse gets constants right by construction, so no probe would show its errors.
+        if upper.diagonal() @ operator.diagonal() > _WORST_CONDITION:
+            raise np.linalg.LinAlgError("The inverse has too few correct digits.")
 
     def interpolate(self, rows: np.ndarray, targets: np.ndarray, slack: np.ndarray) -> np.ndarray:
         """The minimiser that meets targets at these rows, each with the weight ``1 / slack``."""

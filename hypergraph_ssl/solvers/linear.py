@@ -18,7 +18,10 @@ _SINGLE = 100_000  # entries in a product from which single precision pays
 _PATIENCE = 300  # products in which Jacobi's residual must fall a thousandfold
 _UNEVEN = 1e4  # contrast from which a small residual no longer proves a small error
 _PROBE_ERROR = 1e-3
+_PROBE_EXACT = 1e-7  # other columns have been seen to err a few hundred times more than the probe
+_REFINEMENT = 1e-10  # a smooth error shows only this far below the rough rounding in a residual
 _LAST_MOVE = 1e-4  # of the values in the last round, where a residual says little of the error
+_VANISHED = 1e-4  # a random vector has so little of a given direction once in 10,000 times
 _ROUNDING = 50 * np.finfo(float).eps
 
 
@@ -41,7 +44,7 @@ class Report:
 
 
 class LinearSystem:
-    """``(operator + diag(shift)) x = b`` on the ``active`` rows, with x zero on the others.
+    """``(operator + diag(shift)) x = b`` on the ``active`` rows, with x held on the others.
 
     A solve ends when, in each column and component, ``‖r / d‖ ≤ tol ‖b / d‖`` for the true
     residual r and the diagonal d, or when r is no more than the rounding error of computing it.
@@ -63,7 +66,9 @@ class LinearSystem:
         # A heavy cluster on a faint link has a tiny residual whatever its value, and so has
         # a smooth error under a power. Then one more column is solved, whose answer we know: the
         # null vector.
-        self.probed = bool(operator.contrast > _UNEVEN or operator.order > 1 or self.root)
+        is_power = operator.order > 1 or self.root is not None
+        self.probed = bool(operator.contrast > _UNEVEN or is_power or not self.null.complete)
+        self.probe_limit = _PROBE_ERROR / (10 if is_power else 1)  # other columns may err more
         self.columns = blocks.WIDTH - self.probed
 
     def block(self, count: int) -> np.ndarray:
@@ -71,32 +76,40 @@ class LinearSystem:
         return blocks.zeros(len(self.active), blocks.fit(count + self.probed))
 
     def solve(
-        self, b: np.ndarray, count: int, tol: float, initial: np.ndarray | None = None
+        self,
+        b: np.ndarray,
+        x: np.ndarray,
+        count: int,
+        tol: float,
+        initial: np.ndarray | None = None,
+        checked: bool = True,
     ) -> tuple[np.ndarray, Report]:
         """Solve for the first ``count`` columns of a `block`, which is used up.
 
-        ``initial`` may have one column more, for the null vector.
+        The block x has the held values, and zeros on the active rows. They stay in x, not on the
+        right side, where their rounding would act as a force. ``initial`` may have one column
+        more, for the null vector.
         """
-        x, report = blocks.zeros(*b.shape), Report()
+        report = Report()
         if not self.active.any():
             return x, report
         if self.probed:
-            known = self.null.vector
-            b[:, count] = self.shift * known - self.base @ np.where(self.active, 0, known)
-        inactive = np.flatnonzero(~self.active)
-        b[inactive] = 0
+            b[:, count] = self.shift * self.null.vector
+            x[:, count] = np.where(self.active, 0, self.null.vector)
+        r = self._residual(b, x)
         # With every component and column at the same size, no faint one is neglected.
-        sizes = self._norms(b, np.sqrt(self.jacobi))
+        sizes = self._norms(r, np.sqrt(self.jacobi))
         units = _reciprocal(sizes)
-        blocks.rescale(b, units, self.null.components)
+        scale = self._norms(r, self.scales) * units
+        del r
         if initial is not None:
             initial = initial[:, : count + self.probed]
-            x[:, : initial.shape[1]] = initial
-            x[inactive] = 0
-            blocks.rescale(x, units, self.null.components)
-        probe = (count, sizes[:, count]) if self.probed else None
-        while not self._iterate(b, x, tol, probe, report):
-            last = len(self.stages) == 1 or report.method == "power"  # none after it is stronger
+            np.copyto(x[:, : initial.shape[1]], initial, where=self.active[:, None])
+        for block in b, x:
+            blocks.rescale(block, units, self.null.components)
+        probe = (count, sizes[:, count]) if self.probed and checked else None
+        while not self._iterate(b, x, scale, tol, probe, report):
+            last = len(self.stages) == 1 or report.method in ("power", "factor")  # the strongest
             if last or report.iterations >= self.max_iterations:
                 raise ConvergenceError(self._failure(report, tol))
             self.stages = self.stages[1:]
@@ -110,10 +123,32 @@ class LinearSystem:
             part = b[:, start : start + self.columns]
             block = self.block(count := part.shape[1])
             block[:, :count] = part
-            found, outcome = self.solve(block, count, tol)
+            found, outcome = self.solve(block, self.block(count), count, tol)
             x[:, start : start + count] = found[:, :count]
             report.add(outcome)
         return x, report
+
+    def check_definite(self) -> None:
+        """Raise ValueError if a vector on the active rows costs no energy.
+
+        Each pass takes from a random vector whatever its product reveals, which leaves only that.
+        """
+        hidden = np.random.default_rng(0).standard_normal((len(self.active), 1))
+        hidden[~self.active] = 0
+        size = np.linalg.norm(hidden)
+        while size > _VANISHED:
+            revealed = self.block(1)
+            b = self.block(1)
+            b[:, :1] = self.operator @ hidden
+            self.solve(b, revealed, 1, 1e-6, checked=False)
+            hidden -= revealed[:, :1]
+            previous, size = size, np.linalg.norm(hidden)
+            if size > previous / 2:
+                raise ValueError(
+                    "The problem is unbounded, or has many minimisers: a change that is largest "
+                    f"in row {np.abs(hidden).argmax()} costs no energy, as far as double "
+                    "precision can tell. Fix more values, or add soft targets."
+                )
 
     def _plan(self) -> list[tuple[str, Any]]:
         """The methods to try in turn, each with the precision of its inner loop."""
@@ -121,6 +156,8 @@ class LinearSystem:
         small = size <= _DENSE_ROWS * (2 if 3 * self.base.cost > size**2 else 1)
         double = ("direct" if small else "multilevel", np.float64)
         power = [("power", np.float64)] if self.root else []
+        if not (self.root or self.null.complete or small):
+            power = [("factor", np.float64)]
         if size <= _DENSE_ROWS and n**3 / 3 <= max(_DIRECT, 200 * self.base.cost) >= 20 * size**2:
             return [double, *power, ("Jacobi", np.float64)]
         scales = self.jacobi[self.jacobi > 0]
@@ -135,35 +172,40 @@ class LinearSystem:
         self,
         b: np.ndarray,
         x: np.ndarray,
+        scale: np.ndarray,
         tol: float,
         probe: tuple[int, np.ndarray] | None,
         report: Report,
     ) -> bool:
         """Improve x by the current method, until it is good enough (True) or the method stalls."""
         (method, dtype), hasty = self.stages[0], len(self.stages) > 1
-        scale, cg, drift = self._norms(b, self.scales), None, 0.0
+        cg, factored, correction = None, False, np.inf
         best, strikes, patience = np.inf, 0, _PATIENCE / self.base.order
         while True:
-            r = self.operator.apply(x) if x.any() else blocks.zeros(*b.shape)
-            blocks.combine(b, -1, r, r)
+            r = self._residual(b, x)
             norms = self._norms(r, self.scales)
             report.residual = float((norms * _reciprocal(scale)).max())
             allowed = tol * scale + _ROUNDING * self._norms(x, self._ones)
             excess = (norms * _reciprocal(allowed)).max(axis=0)
-            error = max(self._probe_error(x, *probe), drift) if probe and excess.max() <= 1 else 0
-            if error > 1:
-                excess[:] = 1e3
-                progress = error / 1e9  # any step here counts for more than those before
-            else:
-                progress = excess.max()
+            progress = excess.max()
+            refining = False
             if excess.max() <= 1:
-                return True
+                if probe is None:
+                    return True
+                error = self._probe_error(x, *probe)
+                # Where a factor leaves the probe in doubt, only a small correction settles it.
+                refining = factored and (error > _PROBE_EXACT or not self.null.complete)
+                error = max(error / self.probe_limit, correction / _LAST_MOVE if refining else 0)
+                if error <= 1:
+                    return True
+                excess[:] = 1e3
+                progress = min(error, 1e8) / 1e9  # any step here counts for more than those before
             best, strikes = (progress, 0) if progress < best / 2 else (best, strikes + 1)
             budget = self.max_iterations - report.iterations
-            if strikes > (2 if hasty else 5) or budget <= 0:
+            if strikes > (2 if hasty and not factored else 5) or budget <= 0:
                 return False
             if not np.isfinite(progress):
-                x.fill(0)
+                x[self.active] = 0
                 return False
             if cg is None:
                 try:
@@ -173,39 +215,48 @@ class LinearSystem:
                 report.method = method if inverse else "Jacobi"
                 if getattr(inverse, "exact", False):  # it ends in a few steps, at rounding level
                     dtype = np.float64
+                factored = method in ("direct", "power", "factor")
                 cg = ConjugateGradients(self.operator, self.jacobi, inverse, b.shape[1], dtype)
             # Single precision drifts from the true residual, so it returns here more often.
             reduction = np.maximum(
                 0.3 / np.maximum(excess, 0.3), 1e-3 if dtype == np.float32 else 0
             )
+            if refining:
+                reduction[:] = _REFINEMENT
             if hasty and method == "Jacobi":
                 budget = min(budget, int(patience * max(1, -np.log10(reduction.min()) / 3)))
-            elif method == "power":
+            elif factored:
                 budget = min(budget, _PATIENCE)
             cg.restart(r)
             del r
-            before = x.copy() if method == "power" else None
+            before = x.copy() if refining else None
             steps, arrived = cg.advance(x, reduction, budget)
-            drift = 0.0 if before is None else self._drift(x, before)
+            correction = np.inf if before is None else self._relative_change(x, before)
             report.iterations += steps
-            if hasty and not arrived:
+            if hasty and not arrived and not refining:
                 return False
+
+    def _residual(self, b: np.ndarray, x: np.ndarray) -> np.ndarray:
+        r = self.operator.apply(x) if x.any() else blocks.zeros(*b.shape)
+        blocks.combine(b, -1, r, r)
+        r[~self.active] = 0
+        return r
 
     def _norms(self, x: np.ndarray, factors: np.ndarray) -> np.ndarray:
         return blocks.norms(x, factors, self.null.components, self.null.count)
 
     @cached_property
     def _ones(self) -> np.ndarray:
-        return np.ones(len(self.active))
+        return self.active.astype(float)
 
     def _probe_error(self, x: np.ndarray, column: int, sizes: np.ndarray) -> float:
         rows = self.active & (self.null.vector != 0)
         found = x[rows, column] * sizes[self.null.components[rows]]
-        return np.abs(found / self.null.vector[rows] - 1).max(initial=0) / _PROBE_ERROR
+        return np.abs(found / self.null.vector[rows] - 1).max(initial=0)
 
-    def _drift(self, x: np.ndarray, before: np.ndarray) -> float:
+    def _relative_change(self, x: np.ndarray, before: np.ndarray) -> float:
         moved, sizes = self._norms(x - before, self._ones), self._norms(x, self._ones)
-        return (moved * _reciprocal(sizes)).max() / _LAST_MOVE
+        return (moved * _reciprocal(sizes)).max()
 
     def _preconditioner(self, method: str) -> Preconditioner | None:
         return None if method == "Jacobi" else getattr(self, f"_{method}")
@@ -216,6 +267,12 @@ class LinearSystem:
 
         assert self.root
         return PowerInverse(self.root, self.shift, self.active)
+
+    @cached_property
+    def _factor(self) -> Preconditioner:
+        from hypergraph_ssl.solvers.sparse_inverse import SparseInverse
+
+        return SparseInverse(self.base, self.shift, self.active)
 
     @cached_property
     def _direct(self) -> Preconditioner:
@@ -243,7 +300,7 @@ class LinearSystem:
             return f"{text} Raise max_iterations, or use lower powers."
         return (
             f"{text} The energy is indefinite, or too ill-conditioned for double precision: "
-            "use lower powers, or weights that span fewer orders of magnitude."
+            "fix more values, or use lower powers, or weights that span fewer orders of magnitude."
         )
 
 

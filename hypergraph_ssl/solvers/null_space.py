@@ -18,10 +18,12 @@ class NullSpace:
 
     That is ``vector`` restricted to the component: all zero there, or nowhere zero.
     For a graph Laplacian these are the connected components and a vector of ones.
+    A user's own operator may have further null vectors, and then this is not ``complete``.
     """
 
     components: np.ndarray
     vector: np.ndarray
+    complete: bool = True
 
     @cached_property
     def count(self) -> int:
@@ -59,7 +61,8 @@ class NullSpace:
             mine, theirs = mine * scales[ends[:, 0]], theirs * scales[ends[:, 1]]
         broken = (mine == 0) | ~np.isclose(mine, theirs, rtol=1e-9, atol=0)
         definite = np.bincount(components, broken) > 0
-        return NullSpace(components, np.where(definite[components], 0.0, mine))
+        vector = np.where(definite[components], 0.0, mine)
+        return NullSpace(components, vector, self.complete and other.complete)
 
 
 def _matching_scales(ends: np.ndarray, total: int, a: np.ndarray, b: np.ndarray) -> np.ndarray:

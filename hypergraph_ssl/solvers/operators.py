@@ -15,6 +15,7 @@ from hypergraph_ssl.solvers.null_space import NullSpace
 from hypergraph_ssl.solvers.rows import Rows, check_entries
 
 MATRIX_FREE = "Energies, minimize and label work without this matrix."
+_STENCIL = 30  # entries a row up to which a matrix may be a penalty on differences
 
 Root = tuple["Operator", float, np.ndarray | float]  # A, p and the diagonal of S, for S Aᵖ S
 
@@ -114,6 +115,53 @@ class Diagonal(Operator):
         return sp.diags_array(self.entries, format="csr")
 
     sketch = sparse
+
+
+class Matrix(Operator):
+    """An explicit sparse matrix, with what is known of its null space."""
+
+    def __init__(self, matrix: sp.csr_array, null_space: NullSpace) -> None:
+        self.rows, self._null = Rows.from_csr(matrix), null_space
+        self.size, self.cost = matrix.shape[0], matrix.nnz + matrix.shape[0]
+        if matrix.nnz:
+            self.contrast = float(np.abs(matrix.data).max()) / float(np.abs(matrix.data).min())
+
+    def apply(self, block: np.ndarray) -> np.ndarray:
+        if block.dtype == np.float32 or self._differences is None:
+            return blocks.product(self.rows, block)
+        subtract, collect, row_sums = self._differences
+        return blocks.product(collect, blocks.product(subtract, block), row_sums, block)
+
+    @cached_property
+    def _differences(self) -> tuple[Rows, Rows, np.ndarray] | None:
+        """A penalty on differences, as (Ax)ᵢ = xᵢ Σⱼ aᵢⱼ − Σⱼ aᵢⱼ (xᵢ − xⱼ); otherwise None.
+
+        On a smooth x the plain sum cancels almost wholly, but the differences are exact.
+        """
+        row_sums = self.rows.sums()
+        is_balanced = np.abs(row_sums) <= 1e-14 * self.diagonal()
+        if 2 * is_balanced.sum() < self.size or self.cost > _STENCIL * self.size:
+            return None
+        upper = sp.triu(self.rows.csr(), 1)
+        ends = np.column_stack([upper.row, upper.col]).ravel()
+        signs = np.tile([1, -1], upper.nnz)
+        subtract = Rows.from_lengths(np.full(upper.nnz, 2), ends, signs, self.size)
+        collect = subtract.with_values(signs * upper.data.repeat(2)).transposed()
+        return subtract, collect, np.where(is_balanced, 0, row_sums)
+
+    def diagonal(self) -> np.ndarray:
+        return self.rows.csr().diagonal()
+
+    def _null_space(self) -> NullSpace:
+        return self._null
+
+    def sparse(self) -> sp.csr_array:
+        return self.rows.csr()
+
+    def sketch(self) -> sp.csr_array | None:
+        matrix = self.rows.csr()
+        dominant = (abs(matrix).sum(axis=1) <= 2.0001 * matrix.diagonal()).all()
+        return matrix if dominant else None  # the multilevel smoother needs that
 
 
 class Sum(Operator):
@@ -252,7 +300,8 @@ class Scaled(Operator):
         return self.base.diagonal() * self.scale**2
 
     def _null_space(self) -> NullSpace:
-        return NullSpace(self.base.null_space.components, self.base.null_space.vector / self.scale)
+        null = self.base.null_space
+        return NullSpace(null.components, null.vector / self.scale, null.complete)
 
     def dense(self) -> np.ndarray:
         return self.scale[:, None] * self.base.dense() * self.scale
@@ -285,7 +334,7 @@ class Permuted(Operator):
 
     def _null_space(self) -> NullSpace:
         null = self.base.null_space
-        return NullSpace(null.components[self.origins], null.vector[self.origins])
+        return NullSpace(null.components[self.origins], null.vector[self.origins], null.complete)
 
     def sparse(self) -> sp.csr_array:
         return _moved(self.base.sparse(), self.places, self.size)

@@ -35,8 +35,8 @@ class Solution:
     residual
         The true, diagonally scaled relative residual: the worst of all columns and components.
     iterations, method
-        What the solver chose: "direct", or conjugate gradients with a "Jacobi", "multilevel"
-        or "power" preconditioner; "Newton" for the p-energy.
+        What the solver chose: "direct", or conjugate gradients with a "Jacobi", "multilevel",
+        "factor" or "power" preconditioner; "Newton" for the p-energy.
     converged
         Always true, since a solve that fails raises `ConvergenceError`.
     """
@@ -58,11 +58,13 @@ class QuadraticSolver:
     def __init__(self, operator: Operator, solves: int = 1) -> None:
         n = operator.size
         self.inverts = solves > 4 and n <= _INVERSE_ROWS and n**3 <= 10_000 * solves * operator.cost
+        self.operator, self.solves = operator, solves
         if self.inverts and operator.cost > n**2:
             from hypergraph_ssl.solvers.dense import Dense
 
-            operator = Dense(operator.dense(), operator.null_space, operator.contrast)
-        self.operator, self.solves = operator, solves
+            self.operator = Dense(operator.dense(), operator.null_space, operator.contrast)
+            if self._green is None:  # then the written entries have too few digits as well
+                self.operator = operator
 
     def solve(
         self,
@@ -101,7 +103,10 @@ class QuadraticSolver:
             soft = soft and (places[soft[0]], soft[1], soft[2])
             constraints = constraints and (constraints[0][:, origins], constraints[1])
             linear, initial = (x if x is None else x[origins] for x in (linear, initial))
-        problem = _Problem(operator, count, fixed, soft, constraints, linear, tol, max_iterations)
+        invertible = self.inverts and not operator.null_space.complete and self._green is not None
+        problem = _Problem(
+            operator, count, fixed, soft, constraints, linear, tol, max_iterations, invertible
+        )
         problem.initial = self._interpolate(problem) if initial is None else initial
         step = problem.system.columns
         parts = [slice(i, min(i + step, problem.count)) for i in range(0, problem.count, step)]
@@ -164,6 +169,7 @@ class _Problem:
         linear: np.ndarray | None,
         tol: float,
         max_iterations: int,
+        invertible: bool,
     ) -> None:
         if not 0 < tol < 1:
             raise ValueError(f"tol must lie between 0 and 1, not {tol}.")
@@ -196,6 +202,8 @@ class _Problem:
             _check_bounded(null.basis(floating), linear)
 
         self.system = LinearSystem(operator, shift, active, max_iterations)
+        if not (null.complete or invertible):
+            self.system.check_definite()
         self.constraints = None
         if constraints and constraints[0].shape[0]:
             from hypergraph_ssl.solvers.constraints import Constraints
@@ -208,16 +216,15 @@ class _Problem:
     def solve(self, parts: Sequence[slice]) -> Iterator[tuple[np.ndarray, Report]]:
         for part in parts:
             count = part.stop - part.start
-            b = self._right_side(part)
+            b, x = self._right_side(part), self.system.block(count)
+            x[self.fixed_rows, :count] = self.fixed_values[:, part]
             if self.constraints:
-                known = np.zeros((len(b), count))
-                known[self.fixed_rows] = self.fixed_values[:, part]
-                x, report = self.constraints.solve(b[:, :count], known, self.bounds[:, part])
+                x, report = self.constraints.solve(b, x, self.bounds[:, part])
             else:
                 initial = self.initial
                 if initial is not None:
                     initial = np.hstack([initial[:, part], initial[:, self.count :]])
-                x, report = self.system.solve(b, count, self.tol, initial)
+                x, report = self.system.solve(b, x, count, self.tol, initial)
             del b
             x[self.fixed_rows, :count] = self.fixed_values[:, part]
             yield x[:, :count], report
@@ -225,9 +232,6 @@ class _Problem:
     def _right_side(self, part: slice) -> np.ndarray:
         count = part.stop - part.start
         b = self.system.block(count)
-        if len(self.fixed_rows):
-            b[self.fixed_rows, :count] = -self.fixed_values[:, part]
-            b = self.operator.apply(b)
         b[self.soft_rows, :count] += self.weights[:, None] * self.targets[:, part]
         if self.linear is not None:
             b[:, :count] -= self.linear[:, part] / 2

@@ -39,8 +39,39 @@ def real_power(operator: Operator, exponent: float) -> Operator:
         power = RealPower(operator, exponent)
         if operator.size > _STIFF_ROWS or 300 * power.cost < operator.size**3:
             return power
-    contrast = _contrast(operator, exponent)
-    return Dense(_dense_power(operator, exponent), operator.null_space, contrast)
+    return DensePower(operator, exponent)
+
+
+class DensePower(Operator):
+    """A real power, as an integer power followed by a dense matrix for the fraction.
+
+    The rounding of a whole high power's entries would swamp its lowest eigenvalues.
+    """
+
+    def __init__(self, base: Operator, exponent: float) -> None:
+        self.base, self.whole = base, int(exponent)
+        self.fraction = Dense(_dense_power(base, exponent % 1), base.null_space)
+        self.size, self.order = base.size, base.order * exponent
+        self.cost = self.fraction.cost + self.whole * base.cost
+        self.contrast = _contrast(base, exponent)
+        self.exponent = exponent
+
+    def apply(self, block: np.ndarray) -> np.ndarray:
+        for _ in range(self.whole):
+            block = self.base.apply(block)
+        return self.fraction.apply(block)
+
+    def diagonal(self) -> np.ndarray:
+        return self.base.diagonal() ** self.exponent
+
+    def _null_space(self) -> NullSpace:
+        return self.base.null_space
+
+    def dense(self) -> np.ndarray:
+        matrix = self.fraction.matrix
+        for _ in range(self.whole):
+            matrix = self.base @ matrix
+        return (matrix + matrix.T) / 2
 
 
 class RealPower(Operator):

@@ -65,6 +65,7 @@ class Recurrence:
 
         rows, lanes = self.matrix, (0,) * z.shape[1]
         values = rows.single if z.dtype == np.float32 else rows.values
+        assert values is not None
         c = c.astype(z.dtype).reshape(1, -1)
         work = partial(step, rows.offsets, rows.indices, values, a, b, z, before, c, source, lanes)
         parts = min(threads.count(), 1 + len(rows.indices) // 150_000)

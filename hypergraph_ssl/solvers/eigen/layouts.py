@@ -7,7 +7,7 @@ from scipy.sparse.csgraph import reverse_cuthill_mckee
 from hypergraph_ssl.solvers import blocks
 from hypergraph_ssl.solvers.laplacians import CliqueLaplacian, PairLaplacian
 from hypergraph_ssl.solvers.null_space import NullSpace
-from hypergraph_ssl.solvers.operators import Diagonal, Operator, Permuted, Scaled, Sum
+from hypergraph_ssl.solvers.operators import Diagonal, Matrix, Operator, Permuted, Scaled, Sum
 from hypergraph_ssl.solvers.rows import Rows
 
 
@@ -29,7 +29,7 @@ class Restricted(Operator):
     def _null_space(self) -> NullSpace:
         null = self.base.null_space
         components = np.unique(null.components[self.rows], return_inverse=True)[1]
-        return NullSpace(components, null.vector[self.rows])
+        return NullSpace(components, null.vector[self.rows], null.complete)
 
     def sketch(self) -> sp.csr_array | None:
         if (sketch := self.base.sketch()) is None:
@@ -79,4 +79,4 @@ def _is_explicit(operator: Operator) -> bool:
         return all(_is_explicit(term) for _, term in operator.terms)
     if isinstance(operator, CliqueLaplacian):
         return bool((operator.groups.lengths() ** 2).sum() <= 2 * operator.cost)
-    return isinstance(operator, PairLaplacian | Diagonal)
+    return isinstance(operator, PairLaplacian | Diagonal | Matrix)
