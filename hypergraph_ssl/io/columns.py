@@ -12,6 +12,14 @@ import pandas as pd
 
 from hypergraph_ssl.core.ids import first_seen
 
+LIST_TYPES = (list, tuple, set, frozenset, np.ndarray)
+
+
+class ListText(str):
+    """A list cell as text, "a; b". It keeps its items, so that none is ever split again."""
+
+    items: list[str]
+
 
 def tidy(text: str) -> str:
     """Text with single spaces inside and none around it."""
@@ -48,9 +56,17 @@ def column_text(table: pd.DataFrame, name: Hashable) -> np.ndarray:
     return as_text(table.iloc[:, find_column(table, name)])
 
 
+def as_objects(column: pd.Series) -> np.ndarray:
+    """Cells as an object array."""
+    if isinstance(column.dtype, pd.ArrowDtype) and column.dtype.kind == "O":
+        # By way of numpy, the integers of Arrow's lists could become floats.
+        return np.fromiter(column, object, len(column))
+    return column.astype(object).to_numpy()
+
+
 def as_text(column: pd.Series | np.ndarray) -> np.ndarray:
     """Cells as an object array of strings; a missing value is the empty string."""
-    cells = column.astype(object).to_numpy() if isinstance(column, pd.Series) else column
+    cells = as_objects(column) if isinstance(column, pd.Series) else column
     if pd.api.types.infer_dtype(cells, skipna=False) == "string":
         return cells
     if pd.api.types.infer_dtype(cells) == "string":
@@ -62,8 +78,8 @@ def cell_text(value: Any) -> str:
     """A value as a spreadsheet shows it."""
     if isinstance(value, str):
         return value
-    if isinstance(value, list | tuple | set | frozenset | np.ndarray):
-        return "; ".join(map(cell_text, value))
+    if isinstance(value, LIST_TYPES):
+        return "; ".join(list_items(value))
     if pd.isna(value):
         return ""
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e16:
@@ -71,6 +87,21 @@ def cell_text(value: Any) -> str:
     if isinstance(value, datetime.datetime):
         return str(value).removesuffix(" 00:00:00")
     return str(value)
+
+
+def list_items(cell: Iterable[object]) -> list[str]:
+    """The items of a list cell, as text."""
+    if isinstance(cell, ListText):
+        return cell.items
+    items = list(map(cell_text, cell))
+    return sorted(items) if isinstance(cell, set | frozenset) else items
+
+
+def list_text(cell: Iterable[object]) -> ListText:
+    items = list_items(cell)
+    text = ListText("; ".join(items))
+    text.items = items
+    return text
 
 
 def group_alike(cells: np.ndarray, key: Callable[[str], str]) -> tuple[np.ndarray, np.ndarray]:
