@@ -83,13 +83,6 @@ def test_text_reaches_rows_without_links():
         assert column("out.csv", "predicted_label")[5] == "Physics"
 
 
-def test_labelling_a_result_again_replaces_no_column():
-    run("label", *LABELLED, "-o", "out.csv")
-    run("label", "out.csv", *LABELLED[1:], "-o", "again.csv")
-    assert [row[:8] for row in load("again.csv")] == load("out.csv")
-    assert load("again.csv")[0][8:] == ["predicted_label_2", "confidence_2", "label_source_2"]
-
-
 def test_a_messy_file_gives_the_clean_result():
     run("label", *LABELLED, "-o", "clean.csv")
     messy = [["My export"], [], *PAPERS[:3], [], *PAPERS[3:]]
@@ -228,12 +221,61 @@ def test_evaluate():
     assert len(load("out.csv")) == 4
 
 
+def test_evaluate_says_which_methods_got_no_features():
+    methods = "--method", "auto", "--method", "Clique", "--folds", 2
+    found = facts("evaluate", *LABELLED, "--text", "Title", *methods)
+    assert found["without_features"] == ["clique"]
+    assert [row["features"] for row in found["means"]] == [True, False]
+    assert "alone: clique." in run("evaluate", *LABELLED, "--text", "Title", *methods).stdout
+    assert "features" not in run("evaluate", *LABELLED, *methods).stdout
+
+
+@pytest.mark.parametrize("marker", ["-1", "−1", "-1.0", "NA"])
+@pytest.mark.parametrize("blanks", [0, 1])
+def test_a_marker_for_no_label_gets_the_hint(marker, blanks):
+    rows = [["a", 1], ["b", 0], *[["a", marker], ["b", marker]] * 3, *[["b", ""]] * blanks]
+    save([["Authors", "Topic"], *rows], "papers.csv")
+    assert f"6 are {marker!r}" in run("label", *LABELLED, code=1).stderr
+    found = facts("label", *LABELLED, "--missing", marker)["rows"]
+    assert [row["predicted_label"] for row in found[:8]] == ["1", "0"] * 4
+    assert facts("label", *LABELLED, "--missing", "")["classes"][marker] == 6
+
+
+def test_minus_one_is_a_class_beside_blanks_or_where_nothing_is_predicted():
+    signed = [["Authors", "Topic"], *[["a", 1], ["b", -1]] * 4]
+    save(signed, "papers.csv")
+    assert facts("evaluate", *LABELLED, "--folds", 2)["means"][0]["accuracy"] == 1
+    assert "--missing '-1'" in run("label", *LABELLED, code=1).stderr
+    save([*signed, ["a", ""], ["b", ""]], "papers.csv")
+    assert facts("label", *LABELLED)["rows"][-1]["predicted_label"] == "-1"
+
+
+@pytest.mark.parametrize(
+    ("splits", "expected"),
+    [
+        ([], [1, 2, 1]),
+        (["/"], [3, 2, 1]),
+        (["a=/"], [3, 2, 1]),
+        (["A=/", "B="], [3, 1, 1]),
+        (["B=;", ""], [1, 2, 1]),
+        (["x=y=space"], [1, 2, 3]),
+        (["B=="], [1, 3, 1]),
+        (["="], [1, 3, 1]),
+    ],
+)
+def test_each_column_takes_its_own_split(splits, expected):
+    save([["A", "B", "x=y"], ["p/q/r", "s=t;u=v/w", "k l m"]], "one.csv")
+    options = [word for split in splits for word in ("--split", split)]
+    links = facts("info", "one.csv", "--link", "*", *options)["links"]
+    assert [link["values"] for link in links] == expected
+
+
 def test_suggest():
     run("suggest", *LABELLED, "-n", 9, "-o", "out.csv")
     assert dict(zip(column("out.csv", "id"), column("out.csv", "row"), strict=True)) == {
-        "NA": "2",
-        "8": "4",
-        "10": "6",
+        "NA": "1",
+        "8": "3",
+        "10": "5",
     }
     assert facts("suggest", "edges.txt", "--labels", "known.csv", "-n", 1)["rows"][0]["node"] in (
         8,
@@ -269,6 +311,8 @@ def test_demo_and_the_command_that_follows_it():
         (("label", *LABELLED, "--text", "Topic"), 1, "holds the labels"),
         (("label", *LABELLED, "--feature", "Title"), 1, "row 1 has ' cell gene '"),
         (("label", *LABELLED, "--weight", "Title", "2"), 1, "not a --link column"),
+        (("label", *LABELLED, "--split", "Title=;"), 1, "--split names 'Title'"),
+        (("label", *LABELLED, "--split", "Autors=;"), 1, "Did you mean 'Authors'"),
         (("label", *LABELLED, "--method", "magic"), 1, "Unknown method"),
         (("label", *LABELLED, "--encoding", "utf-99"), 1, "not a known encoding"),
         (("label", *LABELLED, "-o", "./papers.csv"), 1, "never overwritten"),
@@ -361,6 +405,15 @@ def test_row_ids_are_no_coordinates_and_decimal_commas_are_points(first):
     found = facts("label", "points.csv", "--format", "points", "--label", "Topic")
     assert found["dimensions"] == 1
     assert [row["predicted_label"] for row in found["rows"]] == ["a", "a", "b", "b"]
+
+
+def test_the_decimal_mark_can_be_named():
+    rows = [["1.200", "dear"], ["50", "cheap"], ["1.100", ""], ["60", ""]]
+    save([["price", "kind"], *rows], "prices.csv", delimiter=";")
+    command = "label", "prices.csv", "--feature", "price", "--label", "kind"
+    assert "--decimal comma" in run(*command, code=1).stderr
+    found = facts(*command, "--decimal", "comma")["rows"]
+    assert [row["predicted_label"] for row in found] == ["dear", "cheap"] * 2
 
 
 def test_an_incidence_table_stays_one_under_other_options():

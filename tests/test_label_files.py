@@ -82,3 +82,22 @@ def test_one_label_a_line_may_have_gaps_and_spaces(read, header):
     assert found == {0: "fine art", 1: "fine art", 2: "map making", 3: "map making"}
     with pytest.raises(ValueError, match="could shift"):
         read("kind\na\n\nb\nb\n", points)
+
+
+def test_a_node_without_a_label_does_not_join_the_columns_of_a_spaced_file(read):
+    points = np.zeros((4, 2))
+    assert read("0 a\n1\n2 fine art\n3 b\n", points) == {0: "a", 2: "fine art", 3: "b"}
+    assert read("0\n1 a\n2\n3\n", points) == {1: "a"}
+    assert read("1\n1\n0\n1 or 0\n", points) == {0: "1", 1: "1", 2: "0", 3: "1 or 0"}
+
+
+def test_blank_rows_of_a_workbook_keep_their_places(tmp_path):
+    book = pytest.importorskip("openpyxl").Workbook()
+    for row in ["label"], ["a"], [], ["b"], ["b"]:
+        book.active.append(row)
+    book.save(path := tmp_path / "known.xlsx")
+    assert read_labels(path, np.zeros((4, 2))).to_dict() == {0: "a", 2: "b", 3: "b"}
+    book.active["A1"] = "kind"
+    book.save(path)
+    with pytest.raises(ValueError, match="could shift"):
+        read_labels(path, np.zeros((4, 2)))

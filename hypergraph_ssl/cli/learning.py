@@ -31,8 +31,8 @@ def label(
     """Fill in the missing labels of a table, a hypergraph or points.
 
     A table comes back as it was, followed by the columns predicted_label, confidence and
-    label_source (given, predicted or unreachable). Other inputs give node, label, confidence and
-    source.
+    label_source (given, predicted or unreachable), which replace those of an earlier run. Other
+    inputs give node, label, confidence and source.
 
     \b
     Examples:
@@ -41,9 +41,9 @@ def label(
       hypergraph-ssl label edges.txt --labels known.csv --output labelled.csv
     """
     run = Run(as_json, quiet, output)
-    source = run.read(reading, needs_labels=True)
+    source = run.read({**reading, "predicts": True}, needs_labels=True)
     found = _label(run, source, method, seed)
-    run.finish(source.beside(found, label="predicted_label", source="label_source"))
+    run.finish(run.results(source, found, label="predicted_label", source="label_source"))
 
 
 def _label(run: Run, source: Source, method: str, seed: int) -> pd.DataFrame:
@@ -150,6 +150,13 @@ def evaluate(
     )
     groups = scores.groupby(["method", "rate"] if rates else ["method"], sort=False)
     means = groups[["accuracy", "macro_f1", "coverage"]].mean().reset_index()
+    if source.features is not None:
+        from hypergraph_ssl.learning.methods import resolve
+
+        means["features"] = [resolve(name).uses_features for name in means["method"]]
+        without = means["method"][~means["features"]].unique().tolist()
+        line = f"Got no features, as they use the links alone: {', '.join(without)}."
+        run.tell(line if without else None, without_features=without)
     run.tell(None, means=records(means))
     run.finish(scores, means.to_string(index=False, float_format="{:.3f}".format))
 
@@ -163,12 +170,14 @@ def suggest(
 ) -> None:
     """List the rows or nodes that are best to label next.
 
+    A table's rows are numbered from 0, as a file for --labels numbers them.
+
     \b
     Example:
       hypergraph-ssl suggest papers.csv --link Authors --text Title --label Topic -n 20
     """
     run = Run(as_json, quiet, output)
-    source = run.read(reading)
+    source = run.read({**reading, "predicts": True})
     run.progress("Choosing")
     known = {} if source.labels is None else source.labels
     best = hs.suggest(source.data, known, count, source.features, random_state=seed)
@@ -176,14 +185,19 @@ def suggest(
     shown = best.rename_axis("node").reset_index()
     if source.table is not None:
         rows = source.nodes.get_indexer(best.index)
-        best.insert(0, "row", rows + 1)
         shown = best.assign(begins=source.captions(rows))
+        # The listing names a row as a labels file should: by its id, if it has one.
+        if source.id is None:
+            shown.insert(0, source.row_column, rows)
+        else:
+            shown.insert(0, source.id, source.table[source.id].array[rows], allow_duplicates=True)
+        best.insert(0, "row", rows)
     listing = (
         shown.astype(object).where(shown.notna(), "").to_string(index=False)
         if len(best)
         else "Everything has a label."
     )
-    run.finish(source.beside(best, label="predicted_label"), listing)
+    run.finish(run.results(source, best, label="predicted_label"), listing)
 
 
 COMMANDS = [label, demo, evaluate, suggest]

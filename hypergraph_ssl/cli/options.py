@@ -40,7 +40,7 @@ labels = together(
     column("--label", "The column of known labels, blank where unknown."),
     click.option("--labels", type=INPUT, help="A file with the columns node and label."),
     click.option(
-        "--missing", metavar="TEXT", multiple=True, help="A label, such as NA, that means blank."
+        "--missing", metavar="TEXT", multiple=True, help="A label, such as NA or -1, for blank."
     ),
     click.option("--keep-case", is_flag=True, help="Classes that differ in letter case differ."),
 )
@@ -59,7 +59,18 @@ reading = together(
         multiple=True,
         help="The weight of a linked column, if not 1. Repeatable.",
     ),
-    click.option("--split", metavar="TEXT", help="Between a cell's values; '' keeps cells whole."),
+    click.option(
+        "--split",
+        metavar="[COLUMN=]TEXT",
+        multiple=True,
+        help="Between a cell's values, in one linked column or in all; no text keeps cells whole. "
+        "Repeatable.",
+    ),
+    click.option(
+        "--decimal",
+        type=click.Choice(["point", "comma"]),
+        help="The decimal mark, if numbers such as 1.200 leave it in doubt.",
+    ),
     click.option(
         "--citations",
         type=click.Choice(["both", "cocitation", "coupling"]),

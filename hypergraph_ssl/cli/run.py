@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -88,6 +89,13 @@ class Run:
                 classes=counts.to_dict(),
             )
 
+    def results(self, source: Source, found: pd.DataFrame, /, **names: str) -> pd.DataFrame:
+        """The results beside their rows or nodes, with a word on any columns that they replace."""
+        table = source.beside(found, **names)
+        if source.table is not None and table.shape[1] == source.table.shape[1]:
+            self.tell("Replaced the result columns of an earlier run.", replaced=True)
+        return table
+
     def finish(self, table: pd.DataFrame | None = None, shown: str | None = None) -> None:
         """Deliver the table, if any, and the summary. ``shown`` stands for it on a screen."""
         piped = False
@@ -111,8 +119,22 @@ class Run:
             click.echo("\n".join(self.lines), err=piped)
 
 
-def records(table: pd.DataFrame) -> list[dict[str, Any]]:
-    from hypergraph_ssl.io.columns import with_distinct_names
+def records(table: pd.DataFrame) -> list[dict[str, object]]:
+    """A table's rows, in the types that JSON has."""
+    import pandas as pd
 
-    cells = with_distinct_names(table).astype(object)
-    return cells.where(cells.notna(), None).to_dict("records")
+    from hypergraph_ssl.io.columns import as_objects, with_distinct_names
+
+    def plain(cell: object) -> object:
+        cell = cell.tolist() if hasattr(cell, "tolist") else cell
+        if isinstance(cell, list | tuple):
+            return list(map(plain, cell))
+        if isinstance(cell, dict):
+            return {str(name): plain(item) for name, item in cell.items()}
+        if isinstance(cell, float) and math.isinf(cell):
+            return str(cell)
+        return None if pd.isna(cell) else cell
+
+    names = with_distinct_names(table).columns
+    columns = (map(plain, as_objects(cells)) for _, cells in table.items())
+    return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]

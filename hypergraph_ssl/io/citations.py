@@ -8,6 +8,7 @@ import numpy as np
 from hypergraph_ssl.io.columns import as_text, column_text, fold
 from hypergraph_ssl.io.tables import read_spaced
 from hypergraph_ssl.io.text import parse_ids
+from hypergraph_ssl.io.votes import is_stray
 
 HEADERS = ("citing", "cited"), ("source", "target"), ("from", "to")
 
@@ -30,6 +31,7 @@ def read_citations(path: Path, **options: Any) -> np.ndarray:
             "the columns citing and cited, or start a line that is no citation with '#'."
         )
     pairs = texts[texts != ""]
-    if len(pairs) > 4 and all(map(str.isdigit, pairs[2:])) and not any(map(str.isdigit, pairs[:2])):
+    words = np.array([not text.isdigit() for text in pairs], bool)
+    if not header and len(pairs) > 4 and words[:2].all() and is_stray(words[2:].sum(), len(pairs)):
         raise ValueError(f"{path.name} seems to have a header: name its columns citing and cited.")
     return parse_ids(pairs).reshape(-1, 2)

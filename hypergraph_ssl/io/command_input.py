@@ -1,7 +1,7 @@
 """Any input of the command, as the data, features and labels that the library takes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -19,15 +19,24 @@ from hypergraph_ssl.io.labels import read_labels, tidy_labels
 from hypergraph_ssl.io.list_cells import PLACEHOLDER
 from hypergraph_ssl.io.points import as_numbers, read_npy, read_point_table
 from hypergraph_ssl.io.records import from_table, row_ids
-from hypergraph_ssl.io.results import with_columns
-from hypergraph_ssl.io.tables import SUFFIXES, read_table
+from hypergraph_ssl.io.result_columns import (
+    SUGGEST_COLUMNS,
+    earlier_results,
+    result_names,
+    with_columns,
+)
+from hypergraph_ssl.io.tables import SUFFIXES, read_table, text_table
 from hypergraph_ssl.io.text import ENCODING, suffix
+from hypergraph_ssl.io.votes import is_stray
 
 ALL = "*"  # as a column: every column that has no other use
 IMPLIED = {".npy": "points", ".cites": "citations", ".bib": "table", ".xlsx": "table"}
+TABLE_OPTIONS = ("link", "weight", "text", "id", "split", "decimal")
+DECIMAL_MARKS = {"point": ".", "comma": ","}
 ID_COLUMNS = ("id", "node")
-NOT_A_COORDINATE = (*ID_COLUMNS, "", "index", "unnamed: 0")
+NOT_A_COORDINATE = (*ID_COLUMNS, "", "index", "unnamed: 0", "__index_level_0__")
 NOT_A_CLASS = ("na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "unknown")
+MINUS_ONE = re.compile(r"[-−]1([.,]0+)?")  # scikit-learn's mark for a row without a label
 
 
 class UnlinkedTableError(ValueError):
@@ -44,6 +53,8 @@ class Source:
     labels: pd.Series | None = None
     notes: list[str] = field(default_factory=list)
     links: list[dict[str, Any]] = field(default_factory=list)
+    inputs: set[Hashable] = field(default_factory=set)  # the table's columns that were used
+    id: Hashable | None = None  # the column by which a labels file names the rows
 
     @property
     def nodes(self) -> pd.Index:
@@ -53,12 +64,19 @@ class Source:
     def texts(self) -> pd.Series | None:
         return None if self.features is None else self.features.get("text")
 
+    @property
+    def row_column(self) -> Hashable:
+        """What `suggest` calls its column of row numbers."""
+        assert self.table is not None
+        return result_names(self.table, SUGGEST_COLUMNS, self.inputs)[0]
+
     def beside(self, found: pd.DataFrame, **names: str) -> pd.DataFrame:
         """Results by node id, after those nodes' rows (and then renamed) or after their ids."""
         if self.table is None:
             return found.rename_axis("node").reset_index()
+        columns = result_names(self.table, [names.get(name, name) for name in found], self.inputs)
         rows = self.table.iloc[ids.locate(self.nodes, found.index)]
-        return with_columns(rows, {names.get(name, name): cells for name, cells in found.items()})
+        return with_columns(rows, found.set_axis(columns, axis=1))
 
     def captions(self, rows: np.ndarray) -> list[str]:
         """How some of the table's rows begin, for a person to know them by."""
@@ -78,7 +96,8 @@ class Request:
     feature: Sequence[str] = ()
     id: str | None = None
     rows: Any = "nodes"
-    split: str | None = None
+    split: Sequence[str] = ()
+    decimal: str | None = None
     label: str | None = None
     labels: Path | None = None
     missing: Sequence[str] = ()
@@ -88,16 +107,19 @@ class Request:
     separator: str | None = None
     sheet: str | None = None
     encoding: str = ENCODING
+    predicts: bool = False  # whether the command is for the rows that have no label
 
     def load(self, typed: bool = True) -> Source:
-        """Read the files. With ``typed``, a workbook's or Parquet file's types are kept."""
-        self.separator, self.split = _character(self.separator), _character(self.split)
+        """Read the files. With ``typed``, the nodes' attributes keep their types in the file."""
+        self.separator = self.separator and _character(self.separator)
         format = self._format()
         options: dict[str, Any] = {
             "separator": self.separator,
             "sheet": self.sheet,
             "encoding": self.encoding,
         }
+        names = [*self.link, *self.text, *self.feature, self.id, self._label_column]
+        expect = [name for name in names if name and name != ALL]
         if format == "citations" or self.citations:
             from hypergraph_ssl.io.networkx import from_citations
 
@@ -107,14 +129,14 @@ class Request:
             source = Source(pd.DataFrame(read_npy(self.path), copy=False))
         elif format == "points":
             self.feature = self.feature or [ALL]
-            source = self._from_table(read_point_table(self.path, **options))
+            table = read_point_table(self.path, expect, typed=True, **options)
+            source = self._from_table(table, typed)
         elif format == "table":
-            names = [*self.link, *self.text, *self.feature, self.id, self._label_column]
-            expect = [name for name in names if name and name != ALL]
-            source = self._from_table(read_table(self.path, expect=expect, typed=typed, **options))
+            table = read_table(self.path, expect=expect, typed=True, **options)
+            source = self._from_table(table, typed)
         else:
             source = Source(self._hypergraph())
-        used = {name: getattr(self, name) for name in ("link", "weight", "text", "id", "split")}
+        used = {name: getattr(self, name) for name in TABLE_OPTIONS}
         idle = [name for name, value in {**used, "rows": self.rows != "nodes"}.items() if value]
         if idle and source.table is None and format != "table":
             raise ValueError(f"--{idle[0]} is for tables, but {self.path.name} is not read as one.")
@@ -148,9 +170,9 @@ class Request:
                 raise
             raise self._unlinked(read_table(self.path, encoding=self.encoding)) from None
         decimals = (re.fullmatch(r"-?\d*\.\d+(e.\d+)?", str(node)) for node in hypergraph.nodes)
-        if self.format is None and hypergraph.n_nodes and all(decimals):
+        if self.format is None and 2 * sum(map(bool, decimals)) > hypergraph.n_nodes:
             raise ValueError(
-                f"{self.path.name} holds only decimals. Add --format points, or --format edgelist "
+                f"{self.path.name} holds decimals. Add --format points, or --format edgelist "
                 "if they are node ids."
             )
         return hypergraph
@@ -162,7 +184,7 @@ class Request:
             "(For an edge list, add --format edgelist and --separator.)"
         )
 
-    def _from_table(self, table: pd.DataFrame) -> Source:
+    def _from_table(self, table: pd.DataFrame, typed: bool = True) -> Source:
         if table.empty:
             raise ValueError(f"{self.path.name} has a header but no rows.")
         if not (self.link or self.text or self.feature):
@@ -172,38 +194,54 @@ class Request:
                 "With --rows hyperedges the nodes are the linked values, which have no columns: "
                 "give their labels with --labels, and leave out --text and --feature."
             )
-        notes, id = list(table.attrs.get("notes", ())), self.id
-        if self.labels and id is None and self.rows == "nodes":
-            id = next((name for name in table.columns if fold(str(name)) in ID_COLUMNS), None)
-            by = "row numbers, counted from 0" if id is None else f"the column {id!r}"
-            notes.append(f"Labels were matched by {by}; --id names another column.")
-        link, text, feature = self._columns(table, id)
-        features = _features(table, row_ids(table, id), text, feature)
+        notes = list(table.attrs.get("notes", ()))
+        key = self._id_column(table)
+        id = key if self.id or self.labels else None
+        link, text, feature = self._columns(table, id, notes)
+        decimal = DECIMAL_MARKS.get(self.decimal or "")
+        features = _features(table, row_ids(table, id), text, feature, decimal)
+        inputs = {*link, *text, *feature, *_spelt(table, [id, self._label_column])}
         if feature and not (link or text):
-            return Source(features, table, notes=notes)
+            return Source(features, table, notes=notes, inputs=inputs, id=key)
         weights = {table.columns[find_column(table, name)]: value for name, value in self.weight}
-        if unlinked := weights.keys() - link:
-            raise ValueError(f"--weight names {unlinked.pop()!r}, which is not a --link column.")
-        weighted = {name: weights.get(name, 1.0) for name in link} if weights else link
-        data = from_table(table, weighted, id=id, rows=self.rows, split=self.split)
+        shared_split, splits = _splits(table, self.split)
+        for option, named in ("weight", weights), ("split", splits):
+            if unlinked := named.keys() - link:
+                raise ValueError(
+                    f"--{option} names {unlinked.pop()!r}, which is not a --link column."
+                )
+        data = from_table(
+            table if typed else text_table(table),
+            {name: weights.get(name, 1.0) for name in link} if weights else link,
+            id=id,
+            rows=self.rows,
+            split={name: splits.get(name, shared_split) for name in link},
+        )
         if self.rows == "hyperedges":
             return Source(data, notes=notes, links=_links(data.dual()))
-        return Source(data, table, features, notes=notes, links=_links(data))
+        return Source(data, table, features, None, notes, _links(data), inputs, key)
 
-    def _columns(self, table: pd.DataFrame, id: str | None) -> list[list[Any]]:
+    def _id_column(self, table: pd.DataFrame) -> Hashable | None:
+        """The column by which a labels file names the rows, if the table has one."""
+        if self.id or self.rows == "hyperedges":
+            return self.id and table.columns[find_column(table, self.id)]
+        return next((name for name in table.columns if fold(str(name)) in ID_COLUMNS), None)
+
+    def _columns(self, table: pd.DataFrame, id: Hashable, notes: list[str]) -> list[list[Any]]:
         """The link, text and feature columns, as the table spells them."""
-
-        def spelt(names: Sequence[str | None]) -> list[Any]:
-            named = (name for name in names if name not in (None, ALL))
-            return list(dict.fromkeys(table.columns[find_column(table, name)] for name in named))
-
         uses = self.link, self.text, self.feature
-        named = [spelt(names) for names in uses]
-        answer = spelt([self._label_column])
+        named = [_spelt(table, names) for names in uses]
+        answer = _spelt(table, [self._label_column])
         if any(name in names for names in named for name in answer):
             raise ValueError(f"The column {answer[0]!r} holds the labels: it cannot also be input.")
-        taken = {*answer, *spelt([id]), *(name for names in named for name in names)}
-        rest = [name for name in table.columns if name not in taken]
+        if not any(ALL in use for use in uses):
+            return named
+        taken = {*answer, id, *(name for names in named for name in names)}
+        # With --labels, the table may have the same column of labels as that file.
+        taken |= {name for name in table if self.label and fold(str(name)) == fold(self.label)}
+        if results := [name for name in earlier_results(table) if name not in taken]:
+            notes.append(f"'*' leaves out earlier results: {', '.join(map(repr, results))}.")
+        rest = [name for name in table.columns if name not in taken and name not in results]
         numbers = [name for name in rest if fold(str(name)) not in NOT_A_COORDINATE]
         return [
             names + others * (ALL in use)
@@ -211,15 +249,10 @@ class Request:
         ]
 
     def _labelled(self, source: Source) -> Source:
-        options: dict[str, Any] = {"missing": self.missing, "keep_case": self.keep_case}
         if source.nodes.empty and (self.labels or self.label):
             raise ValueError(f"{self.path.name} is empty.")
         if self.labels:
-            options.update(id=self.id, column=self.label, encoding=self.encoding)
-            source.labels = read_labels(self.labels, source.data, **options)
-            source.notes += [
-                f"{self.labels.name}: {x}" for x in source.labels.attrs.get("notes", ())
-            ]
+            source.labels = self._from_label_file(self.labels, source)
         elif self.label:
             table = source.table
             if table is None:
@@ -227,27 +260,97 @@ class Request:
             if table.columns.empty:
                 raise ValueError(f"{self.path.name} has no columns: name a file with --labels.")
             column = pd.Series(column_text(table, self.label), source.nodes, object)
-            source.labels = tidy_labels(column, **options)
+            source.labels = tidy_labels(column, missing=self.missing, keep_case=self.keep_case)
         if (labels := source.labels) is None:
             return source
         if (written := labels.attrs["spellings"]) > (merged := labels.nunique()):
             source.notes.append(
                 f"{written} spellings were read as {merged} classes; --keep-case parts them."
             )
-        if len(labels) == len(source.nodes) and not self.missing:
-            for name in (name for name in labels.unique() if fold(name) in NOT_A_CLASS):
-                raise ValueError(
-                    f"No label is blank, but {(labels == name).sum():,} are {name!r}. If that "
-                    f"means no label, add --missing {name!r}; if it is a class, add --missing ''."
-                )
+        if not self.missing:
+            self._check_classes(labels, len(source.nodes) - len(labels))
         return source
+
+    def _from_label_file(self, path: Path, source: Source) -> pd.Series:
+        data, id = source.data, self.id
+        if source.table is not None:
+            id, keys, by = self._row_keys(path, source)
+            data = pd.DataFrame(index=keys)
+            if id != self.id or not self.id:
+                source.notes.append(f"Labels were matched by {by}; --id names another column.")
+        labels = read_labels(
+            path,
+            data,
+            id=id,
+            column=self.label,
+            missing=self.missing,
+            keep_case=self.keep_case,
+            encoding=self.encoding,
+        )
+        source.notes += [f"{path.name}: {note}" for note in labels.attrs.get("notes", ())]
+        if source.table is None:
+            return labels
+        return labels.set_axis(source.nodes.take(ids.locate(keys, labels.index)))
+
+    def _row_keys(self, path: Path, source: Source) -> tuple[str | None, pd.Index, str]:
+        """A labels file's column of rows, what it calls each row, and the same in words."""
+        assert source.table is not None
+        header = read_table(path, expect=[self.label or "label"], encoding=self.encoding).columns
+        names = {fold(str(name)) for name in header}
+        by_number = "row numbers, counted from 0"
+        by_id = by_number if source.id is None else f"the column {source.id!r}"
+        if source.id is not None and fold(str(source.id)) in names:
+            return str(source.id), source.nodes, by_id
+        if "node" not in names:
+            if fold(column := str(source.row_column)) in names:
+                return column, pd.RangeIndex(len(source.table)), by_number
+            if "row" in names:  # the table has a column of that name itself
+                return "row", row_ids(source.table, "row"), "the column 'row'"
+        return self.id, source.nodes, by_id
+
+    def _check_classes(self, labels: pd.Series, blanks: int) -> None:
+        """Refuse a class such as NA or -1 that stands where blank labels would."""
+        counts = labels.value_counts()
+        # Where nothing is to be predicted, -1 is a class beside +1, or among clusters.
+        has_sign = len(counts) == 2 and not counts.index.intersection(["1", "+1", "1.0"]).empty
+        signed = not self.predicts and (has_sign or fold(self.label or "") == "cluster")
+        for name, count in counts.items():
+            marks_blank = fold(name) in NOT_A_CLASS or (MINUS_ONE.fullmatch(name) and not signed)
+            if marks_blank and is_stray(blanks, blanks + count):
+                blank = f"Only {blanks:,} of the labels {'is' if blanks == 1 else 'are'}"
+                raise ValueError(
+                    f"{blank if blanks else 'No label is'} blank, but {count:,} are {name!r}. If "
+                    f"that means no label, add --missing {name!r}; if it is a class, add "
+                    "--missing ''."
+                )
+
+
+def _spelt(table: pd.DataFrame, names: Sequence[Hashable]) -> list[Any]:
+    """The named columns, as the table spells them."""
+    named = (name for name in names if name not in (None, ALL))
+    return list(dict.fromkeys(table.columns[find_column(table, name)] for name in named))
+
+
+def _splits(table: pd.DataFrame, given: Sequence[str]) -> tuple[str | None, dict[Hashable, str]]:
+    """Each --split, which is TEXT or COLUMN=TEXT: the text for all columns, and those by column."""
+    shared, by_column = None, {}
+    for option in given:
+        # A column's name may hold "=" too, and so may the text.
+        name, equals, text = option.rpartition("=")
+        if name.endswith("="):
+            name, equals, text = option.partition("=")
+        if equals and any(map(str.isalnum, name)):
+            by_column[table.columns[find_column(table, name)]] = _character(text)
+        else:
+            shared = _character(option)
+    return shared, by_column
 
 
 def _features(
-    table: pd.DataFrame, nodes: pd.Index, text: list[Any], numeric: list[Any]
+    table: pd.DataFrame, nodes: pd.Index, text: list[Any], numeric: list[Any], decimal: str | None
 ) -> pd.DataFrame | None:
     """The columns of numbers, numbered, and then the texts joined in the column "text"."""
-    features = pd.DataFrame(as_numbers(table, numeric), nodes)
+    features = pd.DataFrame(as_numbers(table, numeric, decimal), nodes)
     if text:
         texts = zip(*(column_text(table, name) for name in text), strict=True)
         features["text"] = pd.Series(list(map(_joined, texts)), nodes, object)
@@ -268,9 +371,9 @@ def _links(hypergraph: Hypergraph) -> list[dict[str, Any]]:
     ]
 
 
-def _character(text: str | None) -> str | None:
+def _character(text: str) -> str:
     """A separator as it can be typed in a shell."""
-    return {"tab": "\t", "\\t": "\t", "space": " ", "\\n": "\n"}.get(text or "", text)
+    return {"tab": "\t", "\\t": "\t", "space": " ", "\\n": "\n"}.get(text, text)
 
 
 def _joined(cells: Sequence[str]) -> str:

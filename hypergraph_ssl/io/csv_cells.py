@@ -8,6 +8,7 @@ import scipy.sparse as sp
 
 from hypergraph_ssl.io.attribute_dicts import as_column
 from hypergraph_ssl.io.formulas import protect, restore
+from hypergraph_ssl.io.numerals import Numerals
 from hypergraph_ssl.io.text import INTEGER
 
 _TRUTH = {"True": True, "TRUE": True, "False": False, "FALSE": False}
@@ -58,12 +59,14 @@ def parse_values(texts: np.ndarray) -> pd.Series:
 
 
 def with_decimal_points(texts: np.ndarray) -> np.ndarray:
-    """A column of numbers with points for its commas, unless those could mark thousands."""
-    commas = [text.strip() for text in texts if "," in text]
-    grouped = all(re.fullmatch(r"[-+]?[1-9][0-9]{0,2}(,[0-9]{3})+", text) for text in commas)
-    if grouped or any("." in text for text in texts):
-        return texts
-    return np.array([text.replace(",", ".") for text in texts], object)
+    """A column of numbers with decimal points, and with no marks between thousands."""
+    column = Numerals(texts)
+    if (decimal := column.decimal_mark()) is None:
+        raise ValueError(
+            f"The mark in {column.doubtful[0]!r} may stand before decimals or between thousands. "
+            "Write plain numbers, such as 1200 or 1.2."
+        )
+    return column.plain(decimal)
 
 
 def _value(text: str) -> bool | int | float:

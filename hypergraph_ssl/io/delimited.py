@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ import numpy as np
 
 from hypergraph_ssl.io.columns import fold
 from hypergraph_ssl.io.grid import SAMPLE, as_grid, check_size, header_row, named_row
+from hypergraph_ssl.io.joined import repeated_headers
 from hypergraph_ssl.io.text import read_text
 
 SEPARATORS = ",\t;|"
@@ -22,14 +23,19 @@ MAX_FIELD = 50_000_000  # characters; a review's references pass the csv module'
 
 def read_delimited(
     path: Path, columns: Sequence[str], header: bool, separator: str | None, encoding: str
-) -> tuple[np.ndarray, list[str]]:
-    """The cells from the header down, and notes on what was skipped or mended."""
+) -> tuple[np.ndarray, list[str], str]:
+    """The cells from the header down, notes on what was skipped or mended, and the separator."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_FIELD))
     text = read_text(path, encoding)
     if text.startswith("```") and text.rstrip().endswith("\n```"):  # copied from Markdown
         text = text[text.find("\n") : text.rfind("```")]
+    if is_joined := "\ufeff" in text:
+        text = _without_marks(text)
     first = list(islice(_lines(text), 4 * SAMPLE))
     above, dialect, notes = _layout(first, columns, header, separator)
+    if 0 < above < len(first):  # each of several joined exports may have the same title
+        opening, names = "".join(first[:above]), first[above]
+        text = text.replace(f"\n{opening}{names}", "\n" * (1 + above) + names)
 
     def parse(**options: Any) -> tuple[np.ndarray, np.ndarray]:
         return _flatten(csv.reader(islice(_lines(text), above, None), **dialect, **options))
@@ -54,22 +60,27 @@ def read_delimited(
         plain = dialect["delimiter"] == "\t"
         if plain:
             cells, lengths = parse(quoting=csv.QUOTE_NONE)
-        if not plain or len(set(lengths[lengths > 1].tolist())) > 1:
+            plain = _are_whole_rows(cells, lengths)
+            cells = np.fromiter(map(_unquoted, cells), object, len(cells))
+        if not plain:
             raise ValueError(
                 f"{place(None)} starts a row with a quotation mark that is not closed or not "
                 f"doubled ({error}). Mend it, or save the file again from a spreadsheet."
             ) from None
     grid, filled = as_grid(cells, lengths)
     if not filled.any():
-        return grid[:0], notes
+        return grid[:0], notes, dialect["delimiter"]
     rows, lengths = np.flatnonzero(filled), lengths[filled]
     grid, width = grid if filled.all() else grid[filled], lengths[0]
+    if header and (repeats := repeated_headers(grid, path.name, is_joined)):
+        grid, rows, lengths = (np.delete(part, repeats, axis=0) for part in (grid, rows, lengths))
+        notes.append(f"Repeats of the header skipped: {len(repeats):,}.")
     if header and (short := int((lengths < width).sum())) and grid[0, width - 1].strip():
         notes.append(f"Rows that end before the last column were filled with blanks: {short:,}.")
     if (longer := lengths > width).any():
         if _is_scopus(grid, lengths):
             notes.append("Added the 'Funding Text' columns that this Scopus header leaves out.")
-            return _widen_scopus(grid, lengths), notes
+            return _widen_scopus(grid, lengths), notes, dialect["delimiter"]
         # A separator at the end of every row is harmless. On some rows, it may hide a shift.
         if len(set(lengths[1:].tolist())) > 1 or "".join(grid[:, width:].ravel()).strip():
             bad = int(longer.argmax())
@@ -78,7 +89,30 @@ def read_delimited(
                 f"{width}, so its columns would shift. Put quotation marks around a cell that "
                 f"holds {dialect['delimiter']!r}, name the extra column, or delete any title."
             )
-    return grid, notes
+    return grid, notes, dialect["delimiter"]
+
+
+def _without_marks(text: str) -> str:
+    """The text without the byte-order mark that each of several joined files starts with."""
+    text = re.sub("(?:^|(?<=[\r\n]))\ufeff+", "", text)
+    # A file that ends without a line end runs straight into the next one's first line.
+    opening = next(_lines(text), "").rstrip("\r\n")
+    return text.replace(f"\ufeff{opening}", f"\n{opening}") if opening else text
+
+
+def _are_whole_rows(cells: np.ndarray, lengths: np.ndarray) -> bool:
+    """Whether lines read without quoting are rows, and not pieces of a quoted cell."""
+    alone = cells[(np.cumsum(lengths) - 1)[lengths == 1]]
+    widths = set(lengths[lengths > 1].tolist())
+    return len(widths) <= 1 and not (widths and any(cell.endswith('"') for cell in alone))
+
+
+def _unquoted(cell: str) -> str:
+    """A cell that is quoted rightly, as it would be read if no other were quoted wrongly."""
+    inner = cell[1:-1]
+    if len(cell) > 1 and cell[0] == cell[-1] == '"' and '"' not in inner.replace('""', ""):
+        return inner.replace('""', '"')
+    return cell
 
 
 def _lines(text: str) -> Iterator[str]:
@@ -123,16 +157,32 @@ def _sample(lines: list[str], separator: str) -> tuple[list[list[str]], list[int
 
 def _separator(lines: list[str], columns: Sequence[str]) -> str:
     """The separator that shows the expected names, or else splits the most rows most evenly."""
+    samples = {separator: _sample(lines, separator)[0] for separator in SEPARATORS}
+    named = {
+        separator: len(rows[place])
+        for separator, rows in samples.items()
+        if (place := named_row(rows, columns)) is not None
+    }
+    if named:
+        return max(named, key=named.__getitem__)
+    widths = {separator: [len(row) for row in rows if row] for separator, rows in samples.items()}
 
-    def merit(separator: str) -> tuple[int, ...]:
-        rows = _sample(lines, separator)[0]
-        if (named := named_row(rows, columns)) is not None:
-            return 1, len(rows[named])
-        widths = Counter(len(row) for row in rows if len(row) > 1)
-        width, count = max(widths.items(), key=lambda item: item[::-1], default=(0, 0))
-        return 0, widths.total() + count, separator in "\t;", width
+    def merit(separator: str) -> tuple[int, bool, int]:
+        counts = Counter(width for width in widths[separator] if width > 1)
+        width, count = max(counts.items(), key=lambda item: item[::-1], default=(0, 0))
+        return counts.total() + count, separator in "\t;", width
 
-    return max(SEPARATORS, key=merit)
+    def start(separator: str) -> int:
+        """The first of two rows in succession that it splits, if it splits most rows."""
+        split = [width > 1 for width in widths[separator]]
+        starts = (i for i, pair in enumerate(pairwise(split)) if all(pair))
+        return next(starts, SAMPLE) if 2 * sum(split) > len(split) else SAMPLE
+
+    # Every row may hold a second mark in a cell, and then one title or footnote could tip the
+    # count. Within a row's worth of the best, the mark that also splits the header wins.
+    ranked = sorted(SEPARATORS, key=merit, reverse=True)
+    close = [separator for separator in ranked if merit(separator)[0] >= merit(ranked[0])[0] - 2]
+    return min(close, key=start)
 
 
 def _flatten(reader: Iterator[list[str]]) -> tuple[np.ndarray, np.ndarray]:

@@ -11,10 +11,11 @@ import pandas as pd
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.graph import Graph
 from hypergraph_ssl.core.hypergraph import Hypergraph
-from hypergraph_ssl.io.columns import as_text, column_text, fold, group_alike, tidy
+from hypergraph_ssl.io.columns import as_text, cell_text, column_text, fold, group_alike, tidy
 from hypergraph_ssl.io.formulas import restore
-from hypergraph_ssl.io.tables import read_table
+from hypergraph_ssl.io.tables import PARQUET, WORKBOOKS, read_table
 from hypergraph_ssl.io.text import ENCODING, PathLike, match_ids, read_text, suffix, unix_lines
+from hypergraph_ssl.io.xlsx import read_sheet
 
 NODE_COLUMNS = ("node", "id", "node id", "node_id", "name", "paper", "author", "vertex", "index")
 LABEL_COLUMNS = ("label", "labels", "class", "topic", "category")
@@ -130,7 +131,7 @@ def read_labels(
 
 def _loose(text: str) -> str:
     """The same for "Art", "art." and " ART", and for 12 and the 12.0 that some programs write."""
-    return re.sub(r"^(-?\d+)\.0$|(?<=\w)\.$", r"\1", fold(text))
+    return re.sub(r"^(-?\d+)\.00?$|(?<=\w)\.$", r"\1", fold(text).replace("−", "-"))
 
 
 def _columns(
@@ -142,11 +143,8 @@ def _columns(
     encoding: str,
 ) -> tuple[np.ndarray | None, np.ndarray]:
     """The nodes' texts, if the file has any, and the labels'."""
-    if table.shape[1] == 1 and len(str(table.columns[0]).split()) == 2:
-        words = [text.split(None, 1) for text in [table.columns[0], *as_text(table.iloc[:, 0])]]
-        spaced = all(len(pair) == 2 for pair in words)  # or else classes of two words
-        if spaced and (len(words) < len(nodes) or _is_node(nodes, words[-1][0])):
-            table = pd.DataFrame(words[1:], columns=words[0], dtype=object)
+    if table.shape[1] == 1:
+        table = _split_at_spaces(table, nodes)
     names, named = [fold(str(name)) for name in table.columns], id or column
     id = next((name for name in (id, *NODE_COLUMNS) if name and fold(name) in names), None)
     column = column or next((name for name in LABEL_COLUMNS if name in names), None)
@@ -160,6 +158,8 @@ def _columns(
         return others[0] if others else None, column_text(table, column)
     if id and len(names) == 2:
         return column_text(table, id), cells[names[0] == fold(id)]
+    if suffix(path) in PARQUET:  # its column names are never data
+        return cells[0] if len(cells) > 1 else None, cells[-1]
     if table.attrs.get("notes"):  # without a header, a skipped line may have been data
         cells = [as_text(c) for _, c in read_table(path, header=False, encoding=encoding).items()]
     else:
@@ -168,11 +168,29 @@ def _columns(
     return cells[0] if len(cells) > 1 else None, cells[-1]
 
 
+def _split_at_spaces(table: pd.DataFrame, nodes: pd.Index) -> pd.DataFrame:
+    """One column as two if its lines are like "7 art", and not classes such as "fine art"."""
+    lines = [str(table.columns[0]), *as_text(table.iloc[:, 0])]
+    pairs = [[*line.split(None, 1), "", ""][:2] for line in lines]
+    labelled = sum(bool(label) for _, label in pairs)
+    if not labelled:
+        return table
+    named = np.count_nonzero(match_ids(nodes, list({node for node, _ in pairs})) >= 0)
+    too_few_for_a_column = len(lines) < len(nodes) and labelled == len(lines)
+    if 2 * named > len(lines) or too_few_for_a_column:
+        return pd.DataFrame(pairs[1:], columns=pairs[0], dtype=object)
+    return table
+
+
 def _with_gaps(classes: np.ndarray, count: int, path: PathLike, encoding: str) -> np.ndarray:
     """A single column with its blank lines back in place, if there is then one for each node."""
-    if suffix(path) in (".xlsx", ".parquet"):
+    if suffix(path) in PARQUET:
         return classes
-    lines = unix_lines(read_text(path, encoding)).removesuffix("\n").split("\n")
+    if suffix(path) in WORKBOOKS:
+        rows, _ = read_sheet(Path(path).expanduser())
+        lines = ["".join(map(cell_text, row)) for row in rows]
+    else:
+        lines = unix_lines(read_text(path, encoding)).removesuffix("\n").split("\n")
     filled = np.array([bool(line.strip('\t;|, "')) for line in lines])
     if filled.sum() > len(classes):  # from under the header
         filled = filled[np.flatnonzero(filled)[-len(classes) - 1] + 1 :]

@@ -10,7 +10,8 @@ import pandas as pd
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.attributes import check_choice, check_weights
 from hypergraph_ssl.core.hypergraph import Hypergraph
-from hypergraph_ssl.io.columns import as_text, find_column, with_distinct_names
+from hypergraph_ssl.io.columns import ListText, as_text, find_column, with_distinct_names
+from hypergraph_ssl.io.formulas import restore
 from hypergraph_ssl.io.list_cells import column_values
 from hypergraph_ssl.io.tables import read_table
 from hypergraph_ssl.io.text import PathLike, parse_ids
@@ -23,7 +24,7 @@ def from_table(
     *,
     id: Hashable | None = None,
     rows: Literal["nodes", "hyperedges"] = "nodes",
-    split: str | Mapping[Hashable, str] | None = None,
+    split: str | Mapping[Hashable, str | None] | None = None,
 ) -> Hypergraph:
     """Link a table's rows by the values that they share.
 
@@ -44,8 +45,9 @@ def from_table(
     rows
         With "hyperedges", the values are the nodes, so that authors can be labelled.
     split
-        What stands between a cell's values, for all columns or by column; ``""`` keeps cells
-        whole. By default it is found for each column, and "Smith, J." is not cut at its comma.
+        What stands between a cell's values: one text for all columns, or a mapping from some
+        columns to theirs; ``""`` keeps cells whole. By default it is what most of a column's
+        cells show, and "Smith, J." is not cut at its comma.
 
     Returns
     -------
@@ -81,6 +83,8 @@ def from_table(
         splits: Mapping[int, str | None] = {find_column(table, k): v for k, v in split.items()}
     else:
         splits = dict.fromkeys(places, split)
+    if not all(isinstance(text, str | None) for text in splits.values()):
+        raise TypeError(f"split must be text, or a mapping from column to text, not {split!r}.")
 
     found = [column_values(table.iloc[:, place], splits.get(place)) for place in places]
     counts = [len(values.names) for values in found]
@@ -106,11 +110,21 @@ def from_table(
         ids.as_index(edges, "value"),
         ordered=True,
         weights=np.repeat(weights, counts),
-        node_attributes=others.set_axis(nodes),
+        node_attributes=_with_plain_text(others).set_axis(nodes),
         edge_attributes={"column": columns, "value": texts},
         metadata={"links": links},
     )
     return hypergraph if rows == "nodes" else hypergraph.dual()
+
+
+def _with_plain_text(table: pd.DataFrame) -> pd.DataFrame:
+    """The table with ordinary strings for its `ListText` cells, as file formats expect."""
+    table = table.copy(deep=False)
+    for place, (_, column) in enumerate(table.items()):
+        if column.dtype == object and ListText in set(map(type, column.to_numpy())):
+            cells = [str(cell) if isinstance(cell, ListText) else cell for cell in column]
+            table.isetitem(place, pd.Series(cells, table.index, object))
+    return table
 
 
 def row_ids(table: pd.DataFrame, id: Hashable | None) -> pd.Index:
@@ -120,7 +134,7 @@ def row_ids(table: pd.DataFrame, id: Hashable | None) -> pd.Index:
             raise ValueError("The table's index repeats. Name an id column, or reset the index.")
         return ids.as_index(table.index, "row")
     column = table.iloc[:, find_column(table, id)]
-    texts = np.array([text.strip() for text in as_text(column)], object)
+    texts = np.array([restore(text.strip()) for text in as_text(column)], object)
     if (blank := texts == "").any():
         raise ValueError(f"Data row {blank.argmax() + 1:,} has no id in the column {id!r}.")
     written = pd.api.types.infer_dtype(column) == "string"

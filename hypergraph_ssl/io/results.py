@@ -6,6 +6,7 @@ import math
 import os
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from types import SimpleNamespace
@@ -15,20 +16,40 @@ import numpy as np
 import pandas as pd
 
 from hypergraph_ssl._optional import require
+from hypergraph_ssl.io import xlsx_cells
 from hypergraph_ssl.io.atomic import atomic_write
-from hypergraph_ssl.io.columns import as_text, cell_text, free_name, with_distinct_names
+from hypergraph_ssl.io.columns import (
+    LIST_TYPES,
+    ListText,
+    as_objects,
+    as_text,
+    cell_text,
+    free_name,
+    with_distinct_names,
+)
 from hypergraph_ssl.io.formulas import escape
 from hypergraph_ssl.io.text import PathLike, suffix
 
-CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 EXTRAS = {".xlsx": ("openpyxl", "xlsx"), ".parquet": ("pyarrow", "parquet")}
 
 
-def write_table(table: pd.DataFrame, path: PathLike) -> None:
-    """Write a table, without its index, as CSV, TSV, xlsx or Parquet. The write is atomic.
+def write_table(
+    table: pd.DataFrame | pd.Series, path: PathLike, *, index: bool | None = None
+) -> None:
+    """Write a table as CSV, TSV, xlsx or Parquet. The write is atomic.
 
     Text that a spreadsheet would run as a formula stays text: xlsx types it as text, and CSV and
     TSV put an apostrophe before it. Numbers are left alone.
+
+    Parameters
+    ----------
+    table
+        A DataFrame, or a Series as one column.
+    path
+        The suffix gives the format.
+    index
+        Whether to write the index, as the first column. By default it is written unless it says
+        nothing: it has no name and counts the rows from 0, or a column repeats it.
 
     Examples
     --------
@@ -39,6 +60,9 @@ def write_table(table: pd.DataFrame, path: PathLike) -> None:
     ['a', "'=1+1", '-2']
     """
     check_format(path)
+    table = table.to_frame() if isinstance(table, pd.Series) else table
+    if index or (index is None and _holds_ids(table)):
+        table = _with_index_columns(table)
     with atomic_write(path) as file:
         if suffix(path) == ".xlsx":
             _write_xlsx(table, file)
@@ -72,10 +96,23 @@ def check_target(path: PathLike, inputs: Iterable[PathLike | None]) -> None:
                 raise ValueError(f"{path} is an input, and is never overwritten. Choose another.")
 
 
-def with_columns(table: pd.DataFrame, columns: dict[str, pd.Series]) -> pd.DataFrame:
-    """The table followed by new columns, which are renamed rather than replace any."""
-    added = {free_name(name, table.columns): cells.array for name, cells in columns.items()}
-    return pd.concat([table, pd.DataFrame(added, table.index)], axis=1)
+def _holds_ids(table: pd.DataFrame) -> bool:
+    """Whether anything would be lost with the index."""
+    index = table.index
+    if index.nlevels > 1:
+        return True
+    if index.name is None:
+        return not index.equals(pd.RangeIndex(len(table)))
+    twins = (cells for name, cells in table.items() if name == index.name)
+    return not any(index.equals(pd.Index(cells)) for cells in twins)
+
+
+def _with_index_columns(table: pd.DataFrame) -> pd.DataFrame:
+    names: list[str] = []
+    for name in table.index.names:
+        names.append(free_name("index" if name is None else str(name), [*table.columns, *names]))
+    ids = table.index.to_frame(index=False, name=names if len(names) > 1 else names[0])
+    return pd.concat([ids, table.reset_index(drop=True)], axis=1)
 
 
 def write_csv(table: pd.DataFrame, file: IO[bytes], separator: str = ",") -> None:
@@ -90,13 +127,31 @@ def _write_parquet(table: pd.DataFrame, file: IO[bytes]) -> None:
     arrow = require("pyarrow", "parquet")
 
     def stored(column: pd.Series) -> Any:
-        try:
-            return arrow.array(column, from_pandas=True)
-        except (arrow.ArrowException, OverflowError):  # a column of mixed types
-            return arrow.array(as_text(column), mask=column.isna().to_numpy())
+        types = set(map(type, column.to_numpy())) if column.dtype == object else set()
+        values = column
+        if ListText in types:
+            values = column.map(lambda cell: cell.items if isinstance(cell, ListText) else cell)
+        if types <= {str, type(None)} or _is_uniform(values):
+            with suppress(arrow.ArrowException, OverflowError, TypeError):
+                return arrow.array(values, from_pandas=True)
+        return arrow.array(as_text(column), mask=column.isna().to_numpy())
 
-    columns = {str(name): stored(column) for name, column in with_distinct_names(table).items()}
+    table = with_distinct_names(table.set_axis(list(map(str, table.columns)), axis=1))
+    columns = {name: stored(column) for name, column in table.items()}
     require("pyarrow.parquet").write_table(arrow.table(columns), file)
+
+
+def _is_uniform(column: pd.Series) -> bool:
+    """Whether the cells are of one kind. Arrow would make a date of a number among dates."""
+    types = set(map(type, column.dropna()))
+    numbers = (int, float, np.number)
+    return (
+        len(types) <= 1
+        or all(issubclass(kind, str) for kind in types)
+        or all(issubclass(kind, LIST_TYPES) for kind in types)
+        or all(issubclass(kind, datetime.datetime) for kind in types)
+        or all(issubclass(kind, numbers) and kind is not bool for kind in types)
+    )
 
 
 def _write_xlsx(table: pd.DataFrame, file: IO[bytes]) -> None:
@@ -119,15 +174,14 @@ def _write_xlsx(table: pd.DataFrame, file: IO[bytes]) -> None:
 
 
 def _xlsx_rows(table: pd.DataFrame) -> Iterator[list[Any]]:
-    cells = zip(*(column.astype(object) for _, column in table.items()), strict=True)
+    cells = zip(*(as_objects(column) for _, column in table.items()), strict=True)
     for number, row in enumerate(chain([table.columns], cells), 1):
         values = list(map(_xlsx_value, row))
         for name, value in zip(table.columns, values, strict=True):
-            if isinstance(value, str) and (len(value) > 32_767 or CONTROL.search(value)):
-                cause = "over 32,767 characters" if len(value) > 32_767 else "a control character"
+            if isinstance(value, str) and len(value) > 32_767:
                 raise ValueError(
-                    f"Row {number:,} has {cause} in the column {name!r}, which an xlsx cell "
-                    "cannot hold. Write a .csv or .parquet file instead."
+                    f"Row {number:,} has over 32,767 characters in the column {name!r}, which an "
+                    "xlsx cell cannot hold. Write a .csv or .parquet file instead."
                 )
         yield values
 
@@ -140,4 +194,5 @@ def _xlsx_value(value: Any) -> Any:
     else:
         timed = isinstance(value, datetime.date | datetime.time | datetime.timedelta)
         exact = timed and value is not pd.NaT and getattr(value, "tzinfo", None) is None
-    return value if exact else cell_text(value) or None
+        exact = exact and getattr(value, "year", 1900) >= 1900  # the first year of its calendar
+    return value if exact else xlsx_cells.escape(cell_text(value)) or None

@@ -8,13 +8,16 @@ import numpy as np
 import pandas as pd
 
 from hypergraph_ssl._optional import require
-from hypergraph_ssl.io.columns import as_text, cell_text
+from hypergraph_ssl.io.columns import as_objects, as_text, cell_text, list_text
 from hypergraph_ssl.io.delimited import read_delimited
-from hypergraph_ssl.io.grid import check_size, is_filled
+from hypergraph_ssl.io.grid import SAMPLE, check_size, is_filled
 from hypergraph_ssl.io.text import ENCODING, PathLike, read_bytes, suffix
+from hypergraph_ssl.io.totals import without_totals
+from hypergraph_ssl.io.votes import is_stray
 from hypergraph_ssl.io.xlsx import read_xlsx
 
-SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".parquet", ".pq", ".bib")
+WORKBOOKS, PARQUET = (".xlsx", ".xlsm"), (".parquet", ".pq")
+SUFFIXES = (".csv", ".tsv", ".tab", *WORKBOOKS, *PARQUET, ".bib")
 
 
 def read_table(
@@ -30,8 +33,10 @@ def read_table(
     """Read a CSV, TSV, xlsx, Parquet or BibTeX file, with every cell as text.
 
     Cells stay as written, so ``007`` and ``NA`` survive, and an empty cell is None. Blank rows,
-    a title above the header and repeats of the header are left out; ``attrs["notes"]`` tells of
-    the last two. A row with more fields than the header is an error that names its line.
+    a title above the header, repeats of the header and totals under the table are left out;
+    ``attrs["notes"]`` tells of the last three. A row with more fields than the header is an
+    error that names its line. A Parquet list reads as "a; b", but `from_table` and `write_table`
+    still know its items.
 
     Parameters
     ----------
@@ -72,29 +77,42 @@ def read_table(
         from hypergraph_ssl.io.bibtex import read_bibtex
 
         return read_bibtex(path, encoding)
-    if kind in (".parquet", ".pq"):
+    if kind in PARQUET:
         table = _read_parquet(path)
-    elif kind in (".xlsx", ".xlsm"):
+    elif kind in WORKBOOKS:
         table = _frame(*read_xlsx(path, expect, header, sheet), header, path)
     else:
-        return _frame(*read_delimited(path, expect, header, separator, encoding), header, path)
-    return table if typed else _text_table(table)
+        grid, notes, separator = read_delimited(path, expect, header, separator, encoding)
+        table = _frame(grid, notes, header, path)
+        table.attrs["separator"] = separator
+        return table
+    return table if typed else text_table(table)
 
 
 def read_spaced(path: PathLike, **options: Any) -> pd.DataFrame:
     """`read_table`, split at spaces if no other separator makes columns."""
     table = read_table(path, **options)
-    if table.shape[1] > 1 or options.get("separator") is not None:
+    if options.get("separator") is not None or "separator" not in table.attrs:
+        return table
+    split_rows = table.iloc[:SAMPLE, 1:].notna().any(axis=1)
+    if not is_stray(split_rows.sum(), len(split_rows)) or (table.empty and table.shape[1] > 1):
         return table
     return read_table(path, **{**options, "separator": " "})
 
 
-def _text_table(table: pd.DataFrame) -> pd.DataFrame:
+def text_table(table: pd.DataFrame) -> pd.DataFrame:
     """The same table with every cell as text."""
-    columns = {i: _blanked(as_text(column)) for i, (_, column) in enumerate(table.items())}
+    columns = {i: _blanked(_texts(column)) for i, (_, column) in enumerate(table.items())}
     result = pd.DataFrame(columns, table.index, dtype=object).set_axis(table.columns, axis=1)
     result.attrs = dict(table.attrs)
     return result
+
+
+def _texts(column: pd.Series) -> np.ndarray:
+    if column.dtype.type is not list:
+        return as_text(column)
+    cells = (list_text(cell) if isinstance(cell, list) else "" for cell in as_objects(column))
+    return np.fromiter(cells, object, len(column))
 
 
 def _blanked(cells: np.ndarray) -> np.ndarray:
@@ -111,11 +129,8 @@ def _frame(grid: np.ndarray, notes: list[str], header: bool, path: Path) -> pd.D
     names = None
     if header:
         names = [cell_text(name).strip() for name in grid[0]]
-        alike = np.flatnonzero(grid[:, 0] == grid[0, 0])
-        repeats = alike[(grid[alike] == grid[0]).all(axis=1)] if len(names) > 1 else alike[:1]
-        grid = np.delete(grid, repeats, axis=0) if len(repeats) > 1 else grid[1:]
-        if len(repeats) > 1:
-            notes.append(f"Repeats of the header skipped: {len(repeats) - 1:,}.")
+        grid, about_totals = without_totals(names, grid[1:])
+        notes += about_totals
     table = pd.DataFrame(_blanked(grid), columns=names, dtype=object, copy=False)
     table.attrs["notes"] = notes
     return table
@@ -131,7 +146,17 @@ def _read_parquet(path: Path) -> pd.DataFrame:
         stored.validate(full=True)
         # Arrow's types keep integers whole beside missing values; a stored index is a column.
         table = stored.to_pandas(types_mapper=pd.ArrowDtype, ignore_metadata=True)
-    except (arrow.ArrowException, OSError, ValueError) as error:
+        _add_range_index(table, stored.schema.pandas_metadata or {})
+    except (arrow.ArrowException, OSError, ValueError, KeyError, TypeError) as error:
         raise ValueError(f"Cannot read {path.name} as a Parquet file. {error}") from error
     table.attrs = {"notes": []}
     return table
+
+
+def _add_range_index(table: pd.DataFrame, pandas_metadata: dict[str, Any]) -> None:
+    """Restore a column of evenly spaced ids, of which pandas stores only the range."""
+    for index in pandas_metadata.get("index_columns", ()):
+        if isinstance(index, dict) and index["name"] is not None and index["name"] not in table:
+            ids = range(index["start"], index["stop"], index["step"])
+            if len(ids) == len(table):
+                table[index["name"]] = ids
