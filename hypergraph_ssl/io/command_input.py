@@ -13,6 +13,7 @@ from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.io.citations import read_citations
 from hypergraph_ssl.io.columns import cell_text, column_text, find_column, fold
+from hypergraph_ssl.io.command_labels import check_classes, row_keys
 from hypergraph_ssl.io.files import implied_format, read
 from hypergraph_ssl.io.formats.edgelist_checks import TableError
 from hypergraph_ssl.io.labels import read_labels, tidy_labels
@@ -27,7 +28,6 @@ from hypergraph_ssl.io.result_columns import (
 )
 from hypergraph_ssl.io.tables import SUFFIXES, read_table, text_table
 from hypergraph_ssl.io.text import ENCODING, suffix
-from hypergraph_ssl.io.votes import is_stray
 
 ALL = "*"  # as a column: every column that has no other use
 IMPLIED = {".npy": "points", ".cites": "citations", ".bib": "table", ".xlsx": "table"}
@@ -35,8 +35,6 @@ TABLE_OPTIONS = ("link", "weight", "text", "id", "split", "decimal")
 DECIMAL_MARKS = {"point": ".", "comma": ","}
 ID_COLUMNS = ("id", "node")
 NOT_A_COORDINATE = (*ID_COLUMNS, "", "index", "unnamed: 0", "__index_level_0__")
-NOT_A_CLASS = ("na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "unknown")
-MINUS_ONE = re.compile(r"[-−]1([.,]0+)?")  # scikit-learn's mark for a row without a label
 
 
 class UnlinkedTableError(ValueError):
@@ -268,15 +266,18 @@ class Request:
                 f"{written} spellings were read as {merged} classes; --keep-case parts them."
             )
         if not self.missing:
-            self._check_classes(labels, len(source.nodes) - len(labels))
+            check_classes(labels, len(source.nodes) - len(labels), self.label, self.predicts)
         return source
 
     def _from_label_file(self, path: Path, source: Source) -> pd.Series:
         data, id = source.data, self.id
         if source.table is not None:
-            id, keys, by = self._row_keys(path, source)
-            data = pd.DataFrame(index=keys)
-            if id != self.id or not self.id:
+            header = read_table(
+                path, expect=[self.label or "label"], encoding=self.encoding
+            ).columns
+            column, keys, by = row_keys(header, source.table, source.id, source.row_column)
+            data, id = pd.DataFrame(index=keys), column or self.id
+            if not self.id or fold(id or "") != fold(self.id):
                 source.notes.append(f"Labels were matched by {by}; --id names another column.")
         labels = read_labels(
             path,
@@ -291,38 +292,6 @@ class Request:
         if source.table is None:
             return labels
         return labels.set_axis(source.nodes.take(ids.locate(keys, labels.index)))
-
-    def _row_keys(self, path: Path, source: Source) -> tuple[str | None, pd.Index, str]:
-        """A labels file's column of rows, what it calls each row, and the same in words."""
-        assert source.table is not None
-        header = read_table(path, expect=[self.label or "label"], encoding=self.encoding).columns
-        names = {fold(str(name)) for name in header}
-        by_number = "row numbers, counted from 0"
-        by_id = by_number if source.id is None else f"the column {source.id!r}"
-        if source.id is not None and fold(str(source.id)) in names:
-            return str(source.id), source.nodes, by_id
-        if "node" not in names:
-            if fold(column := str(source.row_column)) in names:
-                return column, pd.RangeIndex(len(source.table)), by_number
-            if "row" in names:  # the table has a column of that name itself
-                return "row", row_ids(source.table, "row"), "the column 'row'"
-        return self.id, source.nodes, by_id
-
-    def _check_classes(self, labels: pd.Series, blanks: int) -> None:
-        """Refuse a class such as NA or -1 that stands where blank labels would."""
-        counts = labels.value_counts()
-        # Where nothing is to be predicted, -1 is a class beside +1, or among clusters.
-        has_sign = len(counts) == 2 and not counts.index.intersection(["1", "+1", "1.0"]).empty
-        signed = not self.predicts and (has_sign or fold(self.label or "") == "cluster")
-        for name, count in counts.items():
-            marks_blank = fold(name) in NOT_A_CLASS or (MINUS_ONE.fullmatch(name) and not signed)
-            if marks_blank and is_stray(blanks, blanks + count):
-                blank = f"Only {blanks:,} of the labels {'is' if blanks == 1 else 'are'}"
-                raise ValueError(
-                    f"{blank if blanks else 'No label is'} blank, but {count:,} are {name!r}. If "
-                    f"that means no label, add --missing {name!r}; if it is a class, add "
-                    "--missing ''."
-                )
 
 
 def _spelt(table: pd.DataFrame, names: Sequence[Hashable]) -> list[Any]:
