@@ -87,7 +87,7 @@ def test_what_a_line_means(read, text, edges):
         ("a b\nb c\nc d\nlee,k d\n", "Line 1 .*spaces may divide"),
         ("name,legs\nant,6\nhen,2\n", "Line 1 has 'name'.*column"),
         ("cap,stem,ring\nx,x,y\ny,z,y\n", "Line 1 has 'cap'.*column"),
-        ("1 2 0.5\n2 3 1.5\n", "Line 1 has '0.5', a decimal"),
+        ("1 2 0.5\n2 3 4 1.5\n", "Line 1 has '0.5', a decimal"),
         ("1,2\n\n3;4\n", "Line 1 has '1,2', which looks like several"),
         ("1,2\n3 4\n5,x\n", "Line 2 has '3 4'"),
         ("a,b\nb,c\nc;d,e\n", "line 3 has ';'"),

@@ -11,8 +11,11 @@ from hypergraph_ssl.io.formats import incidence
 from hypergraph_ssl.io.formats.edgelist_checks import TableError
 from hypergraph_ssl.io.text import ENCODING, PathLike, suffix
 
-# Each is a module in formats/, with ``read(path, encoding)`` and ``dump(hypergraph, path, lossy)``.
-FORMATS = ("hif", "edgelist", "incidence", "hmetis", "matrix_market", "benson")
+# Each is a module in formats/ with ``read(path, encoding)``. Those that are written also have
+# ``dump(hypergraph, path, lossy)``, and the delimited ones take a separator.
+_EDGELIST_LOOKALIKES = ("weighted_edgelist", "bipartite_edgelist", "incidence_matrix")
+_DELIMITED = ("edgelist", "incidence", *_EDGELIST_LOOKALIKES)
+FORMATS = ("hif", *_DELIMITED, "hmetis", "matrix_market", "benson")
 SUFFIXES = {
     **dict.fromkeys([".json", ".hif"], "hif"),
     **dict.fromkeys([".txt", ".edges", ".edgelist", ".dat", ""], "edgelist"),
@@ -39,11 +42,12 @@ def read(
         By default the suffix decides: "hif" (.json, .hif), "edgelist" (.txt, .edges, .edgelist,
         .dat), "incidence" (.csv, .tsv, .parquet, .xlsx), "hmetis" (.hgr, .hmetis), "matrix_market"
         (.mtx) or "benson" (a folder). A .csv or .tsv file without the columns ``edge`` and
-        ``node`` is an edge list.
+        ``node`` is an edge list. No suffix implies "weighted_edgelist" (two nodes and a weight on
+        each line), "bipartite_edgelist" (a node and a hyperedge) or "incidence_matrix".
     encoding
         Of a text file. The default is UTF-8, with or without a byte-order mark.
     separator
-        Between the cells of an edge list or incidence table. By default it is found in the file.
+        Between the cells of an edge list, table or matrix. By default it is found in the file.
 
     Raises
     ------
@@ -61,7 +65,7 @@ def read(
     path = Path(path).expanduser()
     path.stat()  # a missing file is the first thing to say
     format = format or implied_format(path, encoding, separator)
-    if separator is not None and format not in ("edgelist", "incidence"):
+    if separator is not None and format not in _DELIMITED:
         raise ValueError(f"Only edge lists and tables take a separator, not the format {format!r}.")
     module = _module(format, path)
     try:
@@ -92,7 +96,8 @@ def write(
     hypergraph
     path
     format
-        As for `read`, but Benson's layouts and .xlsx are not written. HIF holds the most.
+        As for `read`, but only "hif", "edgelist", "incidence" (not as .xlsx), "hmetis" and
+        "matrix_market" are written. HIF holds the most.
     lossy
         Whether to leave out the ids, weights, attributes, isolated nodes or empty hyperedges
         that the format cannot hold. By default that is an error which lists them.
@@ -106,9 +111,10 @@ def write(
     '0,1,2\\n2,3\\n'
     """
     check_hypergraph(hypergraph)
-    if format == "benson":
-        raise ValueError("Benson's layouts are only read. Write an edge list or a HIF file.")
-    data = _module(format, path).dump(hypergraph, path, lossy)
+    module = _module(format, path)
+    if not hasattr(module, "dump"):
+        raise ValueError(f"The format {format!r} is only read. Write an edge list or a HIF file.")
+    data = module.dump(hypergraph, path, lossy)
     with atomic_write(path) as file:
         file.write(data)
 

@@ -7,11 +7,12 @@ import numpy as np
 from hypergraph_ssl.io.text import INTEGER
 
 TOP = 10  # lines among which a title or header is looked for
-_AS_IT_IS = "To read every line as nodes, name the separator with separator= or --separator."
+AS_IT_IS = "To read every line as nodes, name the separator with separator= or --separator."
 _TITLE = "which looks like a title, header or note; if it is one, start the line with '# '"
+MATRIX_ADVICE = "For a nodes x hyperedges matrix, name the format 'incidence_matrix'."
 TABLE_ADVICE = (
     "An incidence table has the columns edge and node; for other tables use from_table or --link. "
-    + _AS_IT_IS
+    f"{MATRIX_ADVICE} {AS_IT_IS}"
 )
 
 
@@ -35,6 +36,8 @@ class Cells:
             self._check_first_line(_has_gaps(text, separator))
             self._check_separator(separator)
             self._check_marks()
+            if separator == ",":
+                self._check_commas_in_names(text)
 
     def _check_numbers(self, separator: str) -> None:
         if not self.numeric.any():
@@ -91,6 +94,8 @@ class Cells:
     def _check_separator(self, separator: str) -> None:
         if self.sizes.max() == 1:
             self._refuse(self._matching(r"[^,;:|\t]*[,;:|\t].*"), "which looks like several nodes")
+            if (joined := self._matching(r"\w+([^\w\s.]+[\w.]+)+")).all():
+                self._refuse(joined, "which looks like several nodes")
         lone, divided = self.codes[self.starts[self.sizes == 1]], np.count_nonzero(self.sizes > 1)
         if 0 < 3 * divided <= len(lone):
             spaced = self._matching(r"\S+ .*") & np.isin(np.arange(len(self.names)), lone)
@@ -117,6 +122,19 @@ class Cells:
                     names == "NA", "which seems to pad short lines; leave those cells empty"
                 )
 
+    def _check_commas_in_names(self, text: str) -> None:
+        """Names such as "Smith, J." and tuples such as "(0, 1)", which the separator has cut."""
+        doubt = "which seems cut from its name at a comma; quote the names, or divide them by ';'"
+        if "." in text or ")" in text:
+            pieces = self._matching(r"(?:[^\W\d_]\.[ -]?)+[^\W\d_]?|[^()]*+\)")
+            if 10 * np.count_nonzero(pieces[self.codes]) > len(self.codes):
+                self._refuse(pieces, doubt)
+        # Initials without points could be nodes, unless they follow every name and nothing else.
+        if self.sizes.max() > 2 and not (self.sizes % 2).any():
+            capitals = self._matching(r"[A-Z]{1,3}")
+            if capitals[self.codes[1::2]].all() and not capitals[self.codes[::2]].any():
+                self._refuse(capitals, doubt)
+
     def _matching(self, pattern: str | re.Pattern[str]) -> np.ndarray:
         matches = map(re.compile(pattern).fullmatch, self.names)
         return np.fromiter(map(bool, matches), bool, len(self.names))
@@ -126,7 +144,7 @@ class Cells:
             first = suspects.argmax()
             row = self.starts.searchsorted((self.codes == first).argmax(), "right") - 1
             name = self.names[first][:60]
-            raise ValueError(f"Line {self.lines[row] + 1:,} has {name!r}, {doubt}. {_AS_IT_IS}")
+            raise ValueError(f"Line {self.lines[row] + 1:,} has {name!r}, {doubt}. {AS_IT_IS}")
 
 
 def _has_gaps(text: str, separator: str) -> bool:

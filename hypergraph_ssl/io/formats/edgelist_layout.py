@@ -69,6 +69,8 @@ def without_brackets(text: str) -> str:
     if any(line and line[0] + line[-1] not in ("[]", "{}", "()") for line in lines):
         return text
     inner = "\n".join(line[1:-1] for line in lines)
+    if re.search(r"(?m)^[^()\n]*\)\W*\(", inner):  # each line is several tuples, and not one
+        return text
     return re.sub(r"""(?m)(?:^|(?<=,)) ?'([^'"\n]*)'(?=,|$)""", r'"\1"', inner)
 
 
