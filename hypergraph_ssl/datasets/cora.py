@@ -1,4 +1,7 @@
-"""The two Cora hypergraphs, downloaded once from the HyperGCN repository."""
+"""The two Cora hypergraphs, downloaded once from the HyperGCN repository.
+
+That repository's Apache-2.0 licence is not a licence of the data, which others collected.
+"""
 
 import hashlib
 import io
@@ -46,6 +49,10 @@ def cora_coauthorship(cache: PathLike | None = None, *, url: str = URL) -> Datas
 
     It comes with 1,433 word features and ten splits of 140 labelled papers. The first call
     downloads about 1 MB, and needs the ``datasets`` extra.
+
+    The hyperedge ids are the names of real authors. To share results without them, use
+    ``hypergraph.relabel(edges=range(hypergraph.n_edges))``. This library grants no licence to
+    the data: see the manual's page on data sets.
 
     Parameters
     ----------
