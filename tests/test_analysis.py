@@ -140,7 +140,7 @@ def test_star_expansion(seed):
 def test_cores_equal_repeated_pruning(seed, min_size, weighted):
     H, edges = random_hypergraph(seed, m=25)
     weights = H.weights if weighted else np.ones(25)
-    numbers = analysis.core_numbers(H, min_size, weighted)
+    numbers = analysis.core_numbers(H, min_size, weighted=weighted)
     for k in range(1, 9):
         nodes = set(range(12))
         for _ in range(13):
@@ -148,7 +148,7 @@ def test_cores_equal_repeated_pruning(seed, min_size, weighted):
                 i for i, e in enumerate(edges) if len(nodes & set(e)) >= (min_size or len(e) or 1)
             ]
             nodes = {n for n in nodes if sum(weights[i] for i in left if n in edges[i]) >= k}
-        core = analysis.k_core(H, k, min_size, weighted)
+        core = analysis.k_core(H, k, min_size, weighted=weighted)
         assert set(core.nodes) == set(numbers.index[numbers >= k]) == nodes
         assert core.edges.tolist() == left
 

@@ -62,3 +62,19 @@ def test_minus_one_among_texts_is_unlabelled(dtype):
     y = np.array(["a", "-1", "-1", "b"], dtype)
     model = hs.HypergraphClassifier().fit([[0], [1], [9], [10]], y)
     assert model.transduction_.tolist() == list("aabb")
+
+
+@pytest.mark.parametrize(("a", "b"), [(0, 1), (0.0, 1.0), ("a", "b")])
+def test_the_score_counts_only_labelled_points(a, b):
+    points = [[0], [1], [9], [10]]
+    model = hs.HypergraphClassifier().fit(points, [a, -1, -1, b])
+    assert model.score(points, [a, -1, a, b]) == pytest.approx(2 / 3)
+    assert model.score(points, [a, -1, a, b], sample_weight=[1, 50, 6, 1]) == pytest.approx(2 / 8)
+    with pytest.raises(ValueError, match="at least one point"):
+        model.score(points, [-1] * 4)
+
+
+@pytest.mark.parametrize("dtype", [int, float, str])
+def test_minus_one_and_plus_one_are_not_taken_for_one_class(dtype):
+    with pytest.raises(ValueError, match=r"only the class 1.*If -1 is a class"):
+        hs.HypergraphClassifier().fit(POINTS, (2 * CLASSES - 1).astype(dtype))

@@ -97,8 +97,8 @@ def test_citations_match_networkx(closed):
         wanted = {v: {*links[v], *[v] * closed} for v in graph if links[v]}
         expected += wanted.values()
         for source in graph, pairs, pairs * 2, pd.DataFrame(pairs), np.array(pairs):
-            assert groups(hs.from_citations(source, kind, closed)) == wanted
-    both = hs.from_citations(graph, "both", closed)
+            assert groups(hs.from_citations(source, kind, closed=closed)) == wanted
+    both = hs.from_citations(graph, "both", closed=closed)
     assert list(groups(both).values()) == expected
     assert set(both.edge_attributes["kind"]) == {"cocitation", "coupling"}
     assert hs.from_citations([]) == hs.Hypergraph()
@@ -139,6 +139,33 @@ def test_the_hyperedge_index():
     for index, message in ([[0, 1]], "two rows"), ([[-1], [0]], "-1"), ([[0], [10**12]], "from_p"):
         with pytest.raises(ValueError, match=message):
             hs.from_hyperedge_index(index)
+
+
+def test_weights_for_pytorch_are_single_precision_unless_asked():
+    hypergraph = hs.Hypergraph([[0, 1]], 0.1, incidence_weights=[[0.3, 1]])
+    arrays = hs.to_hyperedge_index(hypergraph)
+    assert arrays["hyperedge_weight"].dtype == arrays["incidence_weight"].dtype == np.float32
+    assert hs.from_hyperedge_index(**hs.to_hyperedge_index(hypergraph, dtype=float)) == hypergraph
+    for weight in 1e-60, 1e60:
+        with pytest.raises(ValueError, match="out of the range of float32"):
+            hs.to_hyperedge_index(hypergraph.reweight(weight))
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_the_hyperedge_index_feeds_two_layers_of_pytorch_geometric():
+    layers, torch = pytest.importorskip("torch_geometric.nn"), pytest.importorskip("torch")
+    hypergraph = hs.Hypergraph([[0, 1, 2], [2, 3], []], [2, 0.5, 1], range(5))
+    tensors = {k: torch.as_tensor(v) for k, v in hs.to_hyperedge_index(hypergraph).items()}
+    assert hs.from_hyperedge_index(**tensors) == hypergraph
+    x = torch.eye(5)
+    for _ in range(2):
+        layer = layers.HypergraphConv(5, 5, bias=False)
+        torch.nn.init.eye_(layer.lin.weight)
+        x = layer(x, tensors["hyperedge_index"], tensors["hyperedge_weight"])
+    # A layer averages each hyperedge, sums those at each node, and divides by the weighted degree.
+    members = np.array([[1, 1, 1, 0, 0], [0, 0, 1, 1, 0]])
+    step = np.diag([1 / 2, 1 / 2, 1 / 2.5, 2, 0]) @ members.T @ np.diag([1 / 3, 1 / 2]) @ members
+    assert np.allclose(x.detach(), step @ step)
 
 
 @pytest.mark.parametrize("name", ["to_networkx", "to_pandas", "to_hyperedge_index"])

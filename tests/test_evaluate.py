@@ -113,3 +113,11 @@ def test_features_go_to_the_methods_that_use_them():
 def test_bad_arguments_are_named(options, message):
     with pytest.raises(ValueError, match=message):
         hs.evaluate(H, LABELS, **options)
+
+
+def test_the_table_says_which_methods_got_the_features():
+    options = {"methods": ["auto", "clique"], "trials": 1}
+    table = hs.evaluate(H, LABELS, np.eye(3)[CLASSES], **options)
+    assert table["features"].dtype == bool
+    assert table.set_index("method")["features"].to_dict() == {"auto": True, "clique": False}
+    assert hs.evaluate(H, LABELS, **options)["features"].tolist() == [False, False]

@@ -121,3 +121,13 @@ def test_accuracy():
 def test_errors(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("draw", [hs.plot.hypergraph, hs.plot.bipartite])
+@pytest.mark.parametrize("kind", [dict, pd.Series])
+def test_names_by_id_are_written_in_place_of_the_ids(draw, kind):
+    places = np.c_[np.arange(5), np.arange(5) ** 2]
+    ax = draw(H, names=kind({"d": "Di", "a": "Ann", "b": None, "z": "Zoe"}), positions=places)
+    assert {text.get_text(): text.xy[0] for text in ax.texts} == {"Di": 3, "Ann": 0}
+    ax = draw(H, names=kind({"a": False, "c": True}))
+    assert [text.get_text() for text in ax.texts] == ["c"]

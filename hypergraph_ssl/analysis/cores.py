@@ -11,7 +11,7 @@ from hypergraph_ssl.solvers.compiled import compiled
 
 
 def core_numbers(
-    hypergraph: Hypergraph, min_size: int | None = None, weighted: bool = False
+    hypergraph: Hypergraph, min_size: int | None = None, *, weighted: bool = False
 ) -> pd.Series:
     """For each node, the largest k whose k-core holds it. The arguments are `k_core`'s.
 
@@ -35,7 +35,7 @@ def core_numbers(
 
 
 def k_core(
-    hypergraph: Hypergraph, k: float, min_size: int | None = None, weighted: bool = False
+    hypergraph: Hypergraph, k: float, min_size: int | None = None, *, weighted: bool = False
 ) -> Hypergraph:
     """The largest sub-hypergraph in which every node has a degree of at least ``k``.
 
@@ -54,7 +54,8 @@ def k_core(
     {0: [0, 1], 1: [0, 1]}
     """
     # Weighted degrees are running differences, and so a few roundings off.
-    inside = core_numbers(hypergraph, min_size, weighted).to_numpy() >= k * (1 - 1e-12)
+    least = float(k) * (1 - 1e-12)
+    inside = core_numbers(hypergraph, min_size, weighted=weighted).to_numpy() >= least
     return hypergraph.restrict(inside, size=(min_size or 1, None), trim=min_size is not None)
 
 

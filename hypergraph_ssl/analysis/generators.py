@@ -8,6 +8,7 @@ import pandas as pd
 
 from hypergraph_ssl.core import build
 from hypergraph_ssl.core.attributes import check_count, check_weights
+from hypergraph_ssl.core.foreign import unwrap
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.solvers.compiled import compiled
 from hypergraph_ssl.solvers.rows import Rows, check_entries, index_type
@@ -30,7 +31,8 @@ def random_hypergraph(
     <Hypergraph: 100 nodes, 40 hyperedges of 3 nodes>
     """
     rng = np.random.default_rng(random_state)
-    sizes = _sizes(size, n_nodes, n_edges, check_count(n_nodes, "n_nodes"), "there are only")
+    n_nodes, n_edges = check_count(n_nodes, "n_nodes"), check_count(n_edges, "n_edges")
+    sizes = _sizes(size, n_nodes, n_edges, n_nodes, "there are only")
 
     def draw(edges: np.ndarray, size: int) -> np.ndarray:
         if 2 * size > n_nodes:  # repeats would be the rule
@@ -63,8 +65,9 @@ def planted_partition(
     """
     if not 0 <= purity <= 1:
         raise ValueError(f"purity must lie between 0 and 1, not {purity}.")
-    smallest = check_count(n_nodes, "n_nodes") // check_count(n_classes, "n_classes", 1)
-    sizes = _sizes(size, n_nodes, n_edges, smallest, "the smallest class has only")
+    n_nodes, n_edges = check_count(n_nodes, "n_nodes"), check_count(n_edges, "n_edges")
+    n_classes = check_count(n_classes, "n_classes", 1)
+    sizes = _sizes(size, n_nodes, n_edges, n_nodes // n_classes, "the smallest class has only")
     rng = np.random.default_rng(random_state)
     dealt = rng.permutation(n_nodes).astype(index_type(n_nodes))
     bounds = np.arange(n_classes + 1) * n_nodes // n_classes
@@ -131,7 +134,7 @@ def configuration_model(degrees: Any, sizes: Any, random_state: RandomState = No
 
 
 def _sizes(size: Any, n_nodes: int, n_edges: int, largest: int, reason: str) -> np.ndarray:
-    check_entries(max(check_count(n_edges, "n_edges"), n_nodes), "The hypergraph", "Ask for less.")
+    check_entries(max(n_edges, n_nodes), "The hypergraph", "Ask for less.")
     sizes = np.asarray(size)
     if (sizes.size and sizes.dtype.kind not in "iu") or sizes.shape not in ((), (n_edges,)):
         raise ValueError(f"size must be a whole number, or {n_edges:,} of them: one a hyperedge.")
@@ -171,6 +174,7 @@ def _distinct(edges: np.ndarray, size: int, sample: Callable[[np.ndarray], Any])
 
 
 def _margins(degrees: Any, sizes: Any) -> tuple[np.ndarray, np.ndarray]:
+    degrees, sizes = unwrap(degrees), unwrap(sizes)
     degrees = check_weights(degrees, len(degrees), "degrees", "node {}".format)
     sizes = check_weights(sizes, len(sizes), "sizes", "hyperedge {}".format)
     if not np.isclose(degrees.sum(), sizes.sum(), rtol=1e-9):

@@ -11,7 +11,7 @@ import pandas as pd
 import scipy.sparse as sp
 from scipy.special import bdtrc
 
-from hypergraph_ssl.core import ids
+from hypergraph_ssl.core import foreign, ids
 from hypergraph_ssl.core.attributes import check_choice
 from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
 from hypergraph_ssl.solvers.rows import Rows
@@ -123,7 +123,8 @@ def class_codes(
 ) -> tuple[np.ndarray, pd.Index]:
     """Each node's class as a number, or −1 if ``partial`` lets it have none, and the classes."""
     check_hypergraph(hypergraph)
-    nodes = hypergraph.nodes
+    nodes, labels = hypergraph.nodes, foreign.unwrap(labels)
+    foreign.refuse_view(labels, "labels")
     if isinstance(labels, Mapping | pd.Series):
         places = ids.locate(nodes, ids.as_index(labels.keys(), "node"))
         if isinstance(labels, pd.Series):  # beside a gap, integer classes would become floats

@@ -71,7 +71,7 @@ def clustering_coefficient(hypergraph: Hypergraph) -> pd.Series:
     return pd.Series(shares[vertices], hypergraph.nodes, name="clustering")
 
 
-def degree_assortativity(hypergraph: Hypergraph, weighted: bool = False) -> float:
+def degree_assortativity(hypergraph: Hypergraph, *, weighted: bool = False) -> float:
     """The correlation of two members' degrees, over all pairs in all hyperedges.
 
     With ``weighted``, degrees are weighted and each pair counts by its hyperedge's weight. The
@@ -83,7 +83,8 @@ def degree_assortativity(hypergraph: Hypergraph, weighted: bool = False) -> floa
     -1.0
     """
     check_hypergraph(hypergraph)
-    members, degrees = hypergraph.by_edge.with_values(None).csr(), hypergraph.degrees(weighted)
+    members = hypergraph.by_edge.with_values(None).csr()
+    degrees = hypergraph.degrees(weighted=weighted)
     weights = hypergraph.weights if weighted else np.ones(hypergraph.n_edges)
     pairs = members.T @ (weights * (hypergraph.sizes() - 1))  # at each node
     if not pairs.any() or np.ptp(degrees[pairs > 0]) <= 1e-12 * degrees[pairs > 0].max():

@@ -88,7 +88,7 @@ class Additions(Removals):
         rows = Rows(offsets, keys % max(n, 1), values, n)
         return whole._replace(by_edge=build.without_ones(rows), _incidence_table=table)
 
-    def union(self, other: Self, renumber: bool = False) -> Self:
+    def union(self, other: Self, *, renumber: bool = False) -> Self:
         """The nodes and hyperedges of both hypergraphs, matched by id.
 
         A hyperedge whose id is in both must have the same members and weights in both, and counts

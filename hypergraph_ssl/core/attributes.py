@@ -7,10 +7,12 @@ import numpy as np
 import pandas as pd
 
 from hypergraph_ssl.core import ids
+from hypergraph_ssl.core.foreign import as_floats, is_foreign_array, refuse_view, unwrap
 
 
 def check_count(value: Any, name: str, least: int = 0) -> int:
     """An argument that must be a whole number of at least ``least``."""
+    value = unwrap(value)
     if not isinstance(value, int | np.integer):
         raise TypeError(f"{name} must be a whole number, not {value!r}.")
     if value < least:
@@ -27,10 +29,11 @@ def check_choice(value: Any, name: str, *choices: str) -> None:
 
 def check_weights(values: Any, count: int, name: str, owner: Callable[[int], str]) -> np.ndarray:
     """A read-only copy of ``count`` weights; ``owner`` names the holder of a bad one."""
+    values = unwrap(values)
     try:
         if getattr(getattr(values, "dtype", None), "kind", "f") in "cmM":  # numpy would cast these
             raise TypeError(f"they are {values.dtype} values")
-        weights = np.array(values, float)
+        weights = as_floats(values).copy()
     except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"The {name} must be numbers: {error}.") from None
     if weights.ndim == 0:
@@ -119,10 +122,12 @@ def same_table(a: pd.DataFrame, b: pd.DataFrame) -> bool:
 
 
 def _column(values: Any, name: str, index: pd.Index, kind: str) -> pd.Series:
+    values = unwrap(values)
     if isinstance(values, Mapping):
         values = _series(list(values.values())).set_axis(ids.as_index(values, kind))
     if isinstance(values, pd.Series):
         return _align(values, index, kind)
+    refuse_view(values, f"values of attribute {name!r}")
     if not pd.api.types.is_list_like(values):
         values = [values] * len(index)
     if len(values) != len(index):
@@ -138,6 +143,8 @@ def _column(values: Any, name: str, index: pd.Index, kind: str) -> pd.Series:
 
 def _series(values: list[Any]) -> pd.Series:
     """A column in which a gap has not turned integers into floats."""
+    if any(map(is_foreign_array, set(map(type, values)))):
+        values = list(map(unwrap, values))
     has_gaps = pd.api.types.infer_dtype(values, skipna=True) in ("integer", "integer-na") and any(
         map(pd.isna, values)
     )

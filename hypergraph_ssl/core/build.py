@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from hypergraph_ssl.core import ids
+from hypergraph_ssl.core import foreign, ids
 from hypergraph_ssl.core.attributes import check_weights
 from hypergraph_ssl.solvers.rows import Rows, index_type
 
@@ -19,9 +19,11 @@ def from_groups(
     hyperedges: Any, nodes: Iterable[Hashable] | None, weights: Any
 ) -> tuple[Rows, pd.Index, pd.Index]:
     """The rows, the node ids and the hyperedge ids of collections of members."""
+    if foreign.graph_library(hyperedges):
+        hyperedges = _networkx_pairs(hyperedges)
     edges, sizes, members = flatten(hyperedges, in_order=weights is not None)
     if weights is not None:
-        weights = flatten_weights(weights, sizes, edges)
+        weights = flatten_weights(foreign.unwrap(weights), sizes, edges)
 
     def place(i: int) -> str:
         return f"Hyperedge {ids.show(edges[np.cumsum(sizes).searchsorted(i, 'right')])}"
@@ -46,6 +48,9 @@ def flatten(
 
     Sets are refused where the members' order matters.
     """
+    is_table = hasattr(type(hyperedges), "columns")  # a DataFrame of any library
+    hyperedges = hyperedges if is_table else foreign.unwrap(hyperedges)
+    foreign.refuse_graph(hyperedges, "collections of node ids")
     if sp.issparse(hyperedges):
         raise TypeError("For an incidence matrix, use Hypergraph.from_incidence.")
     if isinstance(hyperedges, np.ndarray) and hyperedges.ndim == 2:
@@ -62,7 +67,7 @@ def flatten(
                 "incidence matrix use Hypergraph.from_incidence."
             )
         return pd.RangeIndex(count), np.full(count, size), ids.as_array(np.ravel(hyperedges))
-    if isinstance(hyperedges, str | bytes | pd.DataFrame) or not isinstance(hyperedges, Iterable):
+    if is_table or isinstance(hyperedges, str | bytes) or not isinstance(hyperedges, Iterable):
         raise TypeError(
             f"Expected collections of node ids, got a {type(hyperedges).__name__}. For a file use "
             "read; for a DataFrame, from_table or from_pandas."
@@ -99,6 +104,8 @@ def flatten_weights(weights: Any, sizes: np.ndarray, edges: pd.Index) -> list[fl
         return [weights] * sizes.sum()
     if len(groups) != len(sizes):
         raise ValueError(f"Got incidence weights for {len(groups):,} of {len(sizes):,} hyperedges.")
+    if any(map(foreign.is_foreign_array, set(map(type, groups)))):
+        groups = list(map(foreign.unwrap, groups))
     for edge, group, size in zip(edges, groups, sizes, strict=True):
         in_order = isinstance(group, Collection) and not isinstance(group, Mapping | Set | str)
         if not in_order or len(group) != size:
@@ -176,6 +183,8 @@ def describer(
 
 def checked_csr(matrix: Any, name: str) -> sp.csr_array:
     """A float copy of a user's matrix, with valid indices and no duplicates or stored zeros."""
+    matrix = foreign.unwrap(matrix)
+    foreign.refuse_graph(matrix, f"the {name}")
     if np.ndim(matrix) != 2:
         raise ValueError(f"The {name} must have two dimensions, not {np.ndim(matrix)}.")
     if sp.issparse(matrix):
@@ -192,7 +201,22 @@ def checked_csr(matrix: Any, name: str) -> sp.csr_array:
     return result
 
 
+def _networkx_pairs(view: Any) -> list[tuple[Hashable, Hashable]]:
+    """The pairs in networkx's ``graph.edges``. No other object of a graph library lists members."""
+    name = type(view).__name__
+    if foreign.graph_library(view) != "networkx" or not name.endswith(("EdgeView", "EdgeDataView")):
+        raise foreign.wrong_type(view, "collections of node ids")
+    pairs = list(view() if callable(view) else view)  # the call leaves out a multigraph's keys
+    if pairs and len(pairs[0]) != 2:
+        raise TypeError(
+            "These edges come with their data or keys, which would be taken for nodes. Pass "
+            "graph.edges, and any weights as weights=."
+        )
+    return pairs
+
+
 def _collection(group: Any, in_order: bool, kind: str, id: Hashable) -> Collection[Hashable]:
+    group = foreign.unwrap(group)
     if isinstance(group, str | bytes | Mapping) or not np.iterable(group):
         raise TypeError(
             f"{kind} {ids.show(id)} is the {type(group).__name__} {group!r:.60}, "

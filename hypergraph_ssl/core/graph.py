@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from hypergraph_ssl.core import ids
+from hypergraph_ssl.core import foreign, ids
 from hypergraph_ssl.core.attributes import as_table, check_weights
 from hypergraph_ssl.core.build import checked_csr
 from hypergraph_ssl.solvers.laplacians import Laplacian, PairLaplacian
 from hypergraph_ssl.solvers.rows import Rows
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 
 class Graph:
@@ -22,9 +25,10 @@ class Graph:
     Parameters
     ----------
     adjacency
-        A symmetric matrix of weights, sparse or dense. Its diagonal is ignored.
+        A symmetric matrix of weights, sparse or dense. Its diagonal is ignored. Or a networkx
+        graph, with its nodes in their order, their attributes, and each edge's ``weight``.
     nodes
-        The ids of its rows; by default 0, 1, 2, ...
+        The ids of a matrix's rows; by default 0, 1, 2, ...
     node_attributes
         As for `Hypergraph`.
 
@@ -46,6 +50,16 @@ class Graph:
     def __init__(
         self, adjacency: Any, nodes: Iterable[Hashable] | None = None, node_attributes: Any = None
     ) -> None:
+        self.ordered = True
+        if foreign.is_networkx(adjacency):
+            if nodes is not None:
+                raise ValueError("A networkx graph has its own node ids: leave out nodes.")
+            if node_attributes is None:
+                node_attributes = _networkx_attributes(adjacency)
+            nodes = index = ids.as_index(adjacency, "node")
+            # With shuffled integer ids, row i of an array could mean node i or the i-th node.
+            self.ordered = index.dtype.kind != "i" or index.is_monotonic_increasing
+            adjacency = _undirected_matrix(adjacency)
         matrix = checked_csr(adjacency, "adjacency matrix")
         n = matrix.shape[0]
         self.nodes = ids.as_index(range(n) if nodes is None else nodes, "node")
@@ -58,7 +72,6 @@ class Graph:
         if matrix.diagonal().any():
             rows = rows.where(rows.owners() != rows.indices)
         self.operator: Laplacian = PairLaplacian(rows)
-        self.ordered = True
         self._node_table = as_table(node_attributes, self.nodes, "node")
 
     @classmethod
@@ -99,12 +112,36 @@ class Graph:
         """
         return self.operator.adjacency()
 
-    def laplacian(self, normalized: bool = False) -> sp.csr_array:
+    def laplacian(self, *, normalized: bool = False) -> sp.csr_array:
         """D − W, or D^(−1/2) (D − W) D^(−1/2), in which an isolated node's row is zero."""
         return (self.operator.normalized() if normalized else self.operator).sparse()
 
     def __repr__(self) -> str:
         return f"<Graph: {self.n_nodes:,} nodes, {self.operator.describe()}>"
+
+
+def accept_networkx(data: Any) -> Any:
+    """A networkx graph as a `Graph` without attributes, and anything else as it is."""
+    return Graph(data, node_attributes={}) if foreign.is_networkx(data) else data
+
+
+def _undirected_matrix(graph: nx.Graph) -> sp.csr_array:
+    matrix = foreign.networkx_matrix(graph)
+    if graph.is_directed() and (matrix != matrix.T).nnz:
+        raise ValueError(
+            "The networkx graph is directed, and a Graph is not. To ignore the directions, pass "
+            "graph.to_undirected()."
+        )
+    return matrix
+
+
+def _networkx_attributes(graph: nx.Graph) -> dict[Hashable, dict[Hashable, object]]:
+    """Each node attribute's values by node."""
+    columns: dict[Hashable, dict[Hashable, object]] = {}
+    for node, attributes in graph.nodes(data=True):
+        for name, value in attributes.items():
+            columns.setdefault(name, {})[node] = value
+    return columns
 
 
 def _symmetric(matrix: sp.csr_array, nodes: pd.Index) -> sp.csr_array:

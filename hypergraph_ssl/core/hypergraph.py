@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
-from hypergraph_ssl.core import build, display, ids
+from hypergraph_ssl.core import build, display, foreign, ids
 from hypergraph_ssl.core.additions import Additions
-from hypergraph_ssl.core.attributes import check_choice
+from hypergraph_ssl.core.attributes import as_table, check_choice
 from hypergraph_ssl.core.changes import Changes
 from hypergraph_ssl.core.graph import Graph
 from hypergraph_ssl.core.removals import Sizes, in_range
@@ -73,8 +73,8 @@ class Hypergraph(Additions, Changes):
         """Build from (hyperedge, node) pairs.
 
         ``edges`` does for hyperedges what ``nodes`` does for nodes. The other arguments are the
-        class's, but ``incidence_weights`` has one number a pair, and a DataFrame of
-        ``incidence_attributes`` may have one row a pair.
+        class's, but ``incidence_weights`` has one number a pair, and ``incidence_attributes``,
+        a DataFrame or a mapping of columns, has one row a pair.
 
         Examples
         --------
@@ -94,7 +94,7 @@ class Hypergraph(Additions, Changes):
         edges: Iterable[Hashable] | None = None,
         *,
         incidence_weights: Any = None,
-        incidence_attributes: pd.DataFrame | None = None,
+        incidence_attributes: pd.DataFrame | Mapping[Hashable, object] | None = None,
         **rest: Any,
     ) -> Hypergraph:
         """`from_pairs`, with the pairs as two columns."""
@@ -103,12 +103,17 @@ class Hypergraph(Additions, Changes):
         members, node_index = build.number(ids.as_array(node_column), nodes, "node", place)
         grouped = Rows.grouping(owners, len(edge_index))
         if incidence_weights is not None:
+            incidence_weights = foreign.unwrap(incidence_weights)
             if np.shape(incidence_weights) != members.shape:
                 raise ValueError(f"Expected {len(members):,} incidence weights, one a pair.")
             incidence_weights = np.asarray(incidence_weights)[grouped.indices]
         rows = build.pack(
             grouped.lengths(), members[grouped.indices], incidence_weights, node_index, edge_index
         )
+        if not isinstance(incidence_attributes, pd.DataFrame):
+            incidence_attributes = as_table(
+                incidence_attributes, pd.RangeIndex(len(members)), "pair"
+            )
         if incidence_attributes is not None:
             if len(incidence_attributes) != len(members):
                 raise ValueError(f"Expected {len(members):,} rows of incidence attributes.")
@@ -227,8 +232,4 @@ class Hypergraph(Additions, Changes):
 def check_hypergraph(value: Any) -> None:
     """Refuse anything else, such as a graph or another library's hypergraph."""
     if not isinstance(value, Hypergraph):
-        kind = f"{type(value).__module__.partition('.')[0]}.{type(value).__name__}"
-        raise TypeError(
-            f"Expected a Hypergraph first, not a {kind.removeprefix('builtins.')}. Build one "
-            "with Hypergraph, or convert with a function such as from_xgi."
-        )
+        raise foreign.wrong_type(value, "a Hypergraph first")

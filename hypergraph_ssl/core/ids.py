@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hypergraph_ssl.core.foreign import unwrap, unwrap_items
 from hypergraph_ssl.solvers.rows import index_type
 
 
 def as_array(values: Iterable[Any]) -> np.ndarray:
     """Ids as a flat array: of integers if all are integers that fit, otherwise of objects."""
+    values = unwrap(values)
     if isinstance(values, str | bytes):
         raise TypeError(f"Expected a collection of ids, not the string {values!r}.")
     if not np.iterable(values):
@@ -28,11 +30,14 @@ def as_array(values: Iterable[Any]) -> np.ndarray:
         array = values.astype(object, copy=False)
     else:
         array = np.fromiter(values, object)
-    if pd.api.types.infer_dtype(array, skipna=False) in ("integer", "empty"):
+    kind = pd.api.types.infer_dtype(array, skipna=False)
+    if kind in ("integer", "empty"):
         try:
             return array.astype(np.int64)
         except OverflowError:
-            pass
+            return array
+    if kind != "string" and (unwrapped := unwrap_items(array)) is not array:
+        return as_array(unwrapped)
     return array
 
 
@@ -70,7 +75,10 @@ def factorize(ids: np.ndarray) -> tuple[np.ndarray, pd.Index]:
     """Number ids: ascending if all are integers, otherwise as first seen. None and NaN get -1."""
     if ids.dtype.kind != "i":
         codes, uniques = first_seen(ids)
-        if pd.api.types.infer_dtype(uniques) != "integer" or codes.min() < 0:
+        kind = pd.api.types.infer_dtype(uniques)
+        if kind != "string" and unwrap_items(uniques) is not uniques:
+            return factorize(as_array(ids))
+        if kind != "integer" or codes.min() < 0:
             return codes, wrap(uniques)
         ranks, uniques = pd.factorize(as_array(uniques), sort=True)
         return ranks[codes], wrap(uniques)
@@ -107,6 +115,7 @@ def locate(index: pd.Index, ids: Iterable[Hashable], kind: str = "node") -> np.n
 
 def position(index: pd.Index, id: Hashable, kind: str = "node") -> int:
     """The position of one id, or a KeyError."""
+    id = unwrap(id)
     if id not in index:
         raise KeyError(f"Unknown {kind} {show(id)}.")
     return int(index.get_loc(id))
@@ -117,10 +126,11 @@ def select(index: pd.Index, chosen: Any, kind: str) -> tuple[np.ndarray, bool]:
 
     They may also come as a mask in order, or as a Boolean Series by id.
     """
+    chosen = unwrap(chosen)
     if not np.iterable(chosen):
         raise TypeError(f"Expected a collection of {kind} ids or a mask, got {chosen!r}.")
     if not isinstance(chosen, str | bytes | range | np.ndarray | pd.Index | pd.Series):
-        chosen = np.fromiter(chosen, object)
+        chosen = as_array(chosen)
     mask = np.zeros(len(index), bool)
     if isinstance(chosen, range) or pd.api.types.infer_dtype(chosen) != "boolean":
         places = locate(index, chosen, kind)

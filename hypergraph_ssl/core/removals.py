@@ -8,6 +8,7 @@ import pandas as pd
 
 from hypergraph_ssl.core import build, ids
 from hypergraph_ssl.core.attributes import as_weights
+from hypergraph_ssl.core.foreign import unwrap
 from hypergraph_ssl.core.redundancy import first_equal, is_maximal
 from hypergraph_ssl.core.storage import Storage
 from hypergraph_ssl.solvers.blocks import components
@@ -20,7 +21,7 @@ class Removals(Storage):
     """`Hypergraph`'s edits that leave a part of it. What remains keeps its order."""
 
     def restrict(
-        self, nodes: Any = None, edges: Any = None, size: Sizes | None = None, trim: bool = False
+        self, nodes: Any = None, edges: Any = None, size: Sizes | None = None, *, trim: bool = False
     ) -> Self:
         """The sub-hypergraph on some nodes, hyperedges or sizes.
 
@@ -57,7 +58,7 @@ class Removals(Storage):
         # Rows of features would follow the order of the user's list, which is not ours.
         return self._part(inside, keep)._replace(ordered=self.ordered and in_order)
 
-    def remove_nodes(self, nodes: Any, with_edges: bool = False) -> Self:
+    def remove_nodes(self, nodes: Any, *, with_edges: bool = False) -> Self:
         """Without these nodes, given as for `restrict`.
 
         Their hyperedges stay, even if empty, unless ``with_edges`` removes those too.
@@ -153,8 +154,9 @@ class Removals(Storage):
 
 def in_range(sizes: np.ndarray, size: Sizes) -> np.ndarray:
     """Which sizes equal a number, or lie in an inclusive range."""
-    bounds = tuple(size) if isinstance(size, tuple | list) else (size, size)
-    match bounds:
+    size = unwrap(size)
+    bounds = size if isinstance(size, tuple | list | np.ndarray) else (size, size)
+    match tuple(map(unwrap, bounds)):
         case (int() | np.integer() as smallest, None) if smallest >= 0:
             return sizes >= smallest
         case (int() | np.integer() as smallest, int() | np.integer() | float() as largest):

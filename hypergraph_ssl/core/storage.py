@@ -143,7 +143,7 @@ class Storage:
         """The number of nodes in each hyperedge."""
         return self.by_edge.lengths()
 
-    def degrees(self, weighted: bool = False) -> np.ndarray:
+    def degrees(self, *, weighted: bool = False) -> np.ndarray:
         """The number of hyperedges at each node, or the sum of weight times incidence weight."""
         if weighted:
             return self.by_edge.csr().T @ self.weights

@@ -4,13 +4,19 @@ Equation numbers are those of Weihs, Bertozzi and Thorpe, "Analysis of Semi-Supe
 on Hypergraphs".
 """
 
-from collections.abc import Sequence
-from typing import Any, Literal
+from __future__ import annotations
 
-from hypergraph_ssl.core.graph import Graph
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Literal
+
+from hypergraph_ssl.core.foreign import unwrap, wrong_type
+from hypergraph_ssl.core.graph import Graph, accept_networkx
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.core.removals import Sizes
 from hypergraph_ssl.energies.energy import Energy
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 
 class GraphEnergy(Energy):
@@ -22,7 +28,8 @@ class GraphEnergy(Energy):
     18.0
     """
 
-    def __init__(self, graph: Graph, normalized: bool = False) -> None:
+    def __init__(self, graph: Graph | nx.Graph, *, normalized: bool = False) -> None:
+        graph = accept_networkx(graph)
         _expect(graph, Graph)
         self.nodes = graph.nodes
         self.operator = graph.operator.normalized() if normalized else graph.operator
@@ -37,9 +44,9 @@ class CliqueEnergy(GraphEnergy):
     3.0
     """
 
-    def __init__(self, hypergraph: Hypergraph, normalized: bool = False) -> None:
+    def __init__(self, hypergraph: Hypergraph, *, normalized: bool = False) -> None:
         _expect(hypergraph, Hypergraph)
-        super().__init__(hypergraph.clique_expansion(), normalized)
+        super().__init__(hypergraph.clique_expansion(), normalized=normalized)
 
 
 class HOHLEnergy(Energy):
@@ -65,13 +72,14 @@ class HOHLEnergy(Energy):
 
     def __init__(
         self,
-        hypergraph: Hypergraph | Sequence[Graph],
+        hypergraph: Hypergraph | Sequence[Graph | nx.Graph],
         powers: Sequence[float] | None = None,
         coefficients: Sequence[float] | None = None,
         *,
         levels: Sequence[Sizes] | None = None,
         weights: Literal["binary", "sum", "clique"] = "binary",
     ) -> None:
+        powers, coefficients, levels = unwrap(powers), unwrap(coefficients), unwrap(levels)
         if isinstance(hypergraph, Sequence):
             if levels is not None:
                 raise ValueError("levels applies to a hypergraph, not to skeletons.")
@@ -91,11 +99,11 @@ class HOHLEnergy(Energy):
                 f"{len(powers)} powers and {len(coefficients)} coefficients."
             )
         terms = zip(coefficients, skeletons, powers, strict=True)
-        first, *others = (c * GraphEnergy(graph) ** p for c, graph, p in terms)
+        first, *others = (unwrap(c) * GraphEnergy(graph) ** unwrap(p) for c, graph, p in terms)
         total = sum(others, first)
         self.nodes, self.operator = total.nodes, total.operator
 
 
 def _expect(value: Any, kind: type) -> None:
     if not isinstance(value, kind):
-        raise TypeError(f"Expected a {kind.__name__}, got a {type(value).__name__}.")
+        raise wrong_type(value, f"a {kind.__name__}")

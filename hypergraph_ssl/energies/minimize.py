@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from hypergraph_ssl.core.build import checked_csr
+from hypergraph_ssl.core.foreign import unwrap
 from hypergraph_ssl.energies.energy import BaseEnergy, Energy
 from hypergraph_ssl.energies.values import BY_ID, by_id, finite, per_node
 from hypergraph_ssl.solvers.quadratic import Solution
@@ -48,7 +49,7 @@ class Minimizer:
         if fixed is not None:
             parts["fixed"] = by_id(fixed, self.nodes, "fixed values")
         if soft is not None:
-            parts["soft"] = self._soft(soft, soft_weights)
+            parts["soft"] = self._soft(soft, unwrap(soft_weights))
         if constraints is not None:
             parts["constraints"] = self._constraints(*constraints)
         if linear is not None:

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from hypergraph_ssl.core.graph import Graph
+from hypergraph_ssl.core.foreign import as_floats, unwrap
+from hypergraph_ssl.core.graph import Graph, accept_networkx
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.energies.energy import BaseEnergy
 from hypergraph_ssl.energies.newton import NewtonSolver, Pairs
@@ -69,6 +70,7 @@ class PEnergy(BaseEnergy):
         box: Any = None,
         dimension: int | None = None,
     ) -> None:
+        data, p, eps = accept_networkx(unwrap(data)), unwrap(p), unwrap(eps)
         self.p, self._per_node = check_p(p), 1.0
         lambdas = None if coefficients is None else _checked(coefficients)
         if isinstance(data, Graph | Hypergraph):
@@ -122,7 +124,7 @@ class PEnergy(BaseEnergy):
 
 
 def _checked(coefficients: Sequence[float]) -> np.ndarray:
-    array = np.asarray(coefficients, float)
+    array = as_floats(coefficients)
     if array.ndim != 1 or not len(array) or not (np.isfinite(array) & (array >= 0)).all():
         raise ValueError(
             f"coefficients must list numbers that are finite and not negative, not {coefficients}."

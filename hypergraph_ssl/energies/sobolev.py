@@ -118,6 +118,7 @@ class SobolevEnergy(Energy):
         kernel: Kernel = "gaussian",
         box: Any = None,
     ) -> None:
+        eps = check_length(eps, "eps")
         graph = epsilon_graph(points, eps, kernel=kernel, box=box)
         if dimension is None:
             dimension = estimate_dimension(points)

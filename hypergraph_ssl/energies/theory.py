@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from hypergraph_ssl.core import ids
+from hypergraph_ssl.core.foreign import unwrap
 from hypergraph_ssl.energies.scaling import check_p, log_moment
 from hypergraph_ssl.geometry.points import check_count, check_length
 from hypergraph_ssl.geometry.weights import Kernel, as_kernel
@@ -174,8 +175,8 @@ def flatness(values: Any, labelled: Any) -> float:
     >>> flatness([0, 0.5, 0.5, 0.5, 1], labelled=[0, 4]), flatness([0, 0, 1, 1], labelled=[0, 3])
     (1.0, 0.0)
     """
-    table = pd.DataFrame(values, dtype=float)
-    names = labelled.index if isinstance(labelled, pd.Series | pd.DataFrame) else list(labelled)
+    table = pd.DataFrame(unwrap(values), dtype=float)
+    names = labelled.index if isinstance(labelled, pd.Series | pd.DataFrame) else labelled
     known = np.zeros(len(table), bool)
     known[ids.locate(table.index, names)] = True
     given, free = (

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from hypergraph_ssl.core import ids
+from hypergraph_ssl.core.foreign import as_floats
 
 BY_ID = Mapping | pd.Series | pd.DataFrame
 
@@ -33,7 +34,7 @@ def per_node(values: Any, nodes: pd.Index, name: str, default: float | None = No
 def finite(values: Any, name: str, owners: pd.Index, kind: str = "node") -> np.ndarray:
     """A float array with a finite number or row for each owner."""
     try:
-        array = np.asarray(values, float)
+        array = as_floats(values)
     except (TypeError, ValueError) as error:
         raise ValueError(f"The {name} must be numbers, or equally long rows: {error}") from None
     if array.ndim not in (1, 2) or len(array) != len(owners):

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hypergraph_ssl.core.foreign import unwrap
 from hypergraph_ssl.core.graph import Graph
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.geometry.neighbors import Metric, nearest, within
@@ -206,6 +207,7 @@ def _table(positions: np.ndarray, values: np.ndarray | None) -> Rows:
 
 
 def _several(scales: Any, name: str) -> list[Any]:
+    scales = unwrap(scales)
     if np.isscalar(scales) or not (listed := list(scales)):
         raise ValueError(f"{name} must list one or more scales, but it is {scales!r}.")
     return listed

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from hypergraph_ssl.core import ids
+from hypergraph_ssl.core import foreign, ids
 from hypergraph_ssl.core.build import checked_csr
 
 Points: TypeAlias = Any  # what `check_points` returns: a float array, or a csr_array
@@ -75,6 +75,7 @@ def unit_rows(points: Points, name: str = "points") -> Points:
 
 
 def check_count(count: Any, name: str, least: int = 1) -> int:
+    count = foreign.unwrap(count)
     if isinstance(count, bool) or not isinstance(count, int | np.integer):
         raise TypeError(f"{name} must be one whole number, not {count!r}.")
     if count < least:
@@ -83,6 +84,7 @@ def check_count(count: Any, name: str, least: int = 1) -> int:
 
 
 def check_length(length: Any, name: str) -> float:
+    length = foreign.unwrap(length)
     if isinstance(length, bool) or not isinstance(length, int | float | np.integer | np.floating):
         raise TypeError(f"{name} must be one number, not {length!r}.")
     if not 0 < length < np.inf:
@@ -91,6 +93,8 @@ def check_length(length: Any, name: str) -> float:
 
 
 def _as_array(points: Any, name: str) -> np.ndarray:
+    points = foreign.unwrap(points)
+    foreign.refuse_graph(points, name)
     try:
         if isinstance(points, pd.DataFrame):
             return points.to_numpy(float, na_value=np.nan)

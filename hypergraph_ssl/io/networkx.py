@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from hypergraph_ssl.core import build, ids
+from hypergraph_ssl.core import build, foreign, ids
 from hypergraph_ssl.core.attributes import check_choice
 from hypergraph_ssl.core.collector import paused_collector
 from hypergraph_ssl.core.graph import Graph
@@ -31,7 +31,7 @@ _SIDE = ["bipartite"]
 
 
 @paused_collector()
-def to_networkx(data: Hypergraph | Graph) -> nx.Graph:
+def to_networkx(data: Hypergraph | Graph | nx.Graph) -> nx.Graph:
     """A graph as a weighted networkx graph, or a hypergraph as its bipartite graph.
 
     The bipartite graph has the vertices ``("node", id)``, with ``bipartite=0``, and
@@ -48,6 +48,8 @@ def to_networkx(data: Hypergraph | Graph) -> nx.Graph:
     """
     import networkx as nx
 
+    if foreign.is_networkx(data):
+        data = Graph(data)
     graph = nx.Graph()
     if isinstance(data, Graph):
         nodes = _add_vertices(graph, data.nodes.tolist(), to_dicts(data._node_table, None))
@@ -56,7 +58,7 @@ def to_networkx(data: Hypergraph | Graph) -> nx.Graph:
         graph.add_weighted_edges_from(zip(*ends, links.data.tolist(), strict=True))
         return graph
     if not isinstance(data, Hypergraph):
-        raise TypeError(f"Expected a Hypergraph or a Graph, not a {type(data).__name__}.")
+        raise foreign.wrong_type(data, "a Hypergraph or a Graph")
     graph.graph.update(data.metadata)
     nodes, edges = (
         _add_vertices(
@@ -102,7 +104,7 @@ def from_networkx(graph: nx.Graph, edges: Any = None) -> Hypergraph:
         raise TypeError(
             "Expected a simple undirected graph: use nx.Graph(graph), or from_citations."
         )
-    chosen = None if edges is None else set(edges)
+    chosen = None if edges is None else set(ids.as_array(edges).tolist())
     if chosen and not chosen.issubset(graph):
         raise ValueError(f"The graph has no vertex {next(iter(chosen.difference(graph)))!r}.")
     sides: tuple[dict[Hashable, Any], ...] = ({}, {})
@@ -214,6 +216,7 @@ def from_neighborhoods(graph: nx.Graph | Graph, weight: str | None = None) -> Hy
 def from_citations(
     citations: Any,
     kind: Literal["cocitation", "coupling", "both"] = "cocitation",
+    *,
     closed: bool = False,
 ) -> Hypergraph:
     """Papers as nodes, grouped by their citations. Weights of citations are ignored.
@@ -241,7 +244,7 @@ def from_citations(
     check_choice(kind, "kind", "cocitation", "coupling", "both")
     nodes = None
     details: dict[str, Any] = {}
-    if hasattr(citations, "is_directed"):
+    if foreign.is_networkx(citations):
         if not citations.is_directed():
             raise TypeError("Citations have a direction: pass a DiGraph, from citing to cited.")
         (nodes, details), citations = _nodes(citations), list(citations.edges())
@@ -277,8 +280,8 @@ def _add_vertices(graph: nx.Graph, vertices: list[Any], dicts: Dicts, **common: 
 
 
 def _checked(graph: Any) -> nx.Graph:
-    if not hasattr(graph, "is_directed"):
-        raise TypeError(f"Expected a networkx graph, not a {type(graph).__name__}.")
+    if not foreign.is_networkx(graph):
+        raise foreign.wrong_type(graph, "a networkx graph")
     return graph
 
 
@@ -301,13 +304,11 @@ def _nodes(graph: nx.Graph) -> tuple[pd.Index, dict[str, Any]]:
 
 def _adjacency(graph: Any, weight: str | None) -> tuple[sp.csr_array, pd.Index, dict[str, Any]]:
     """A graph's symmetric matrix, its nodes, and what else a hypergraph keeps of them."""
-    import networkx as nx
-
     if isinstance(graph, Graph):
         nodes, matrix = graph.nodes, graph.adjacency()
         details = {"node_attributes": graph._node_table, "ordered": graph.ordered}
     else:
         nodes, details = _nodes(_checked(graph))
-        matrix = nx.to_scipy_sparse_array(graph, None, float, weight) if graph else np.zeros((0, 0))
+        matrix = foreign.networkx_matrix(graph, weight)
         matrix = Graph(matrix + matrix.T if graph.is_directed() else matrix, nodes).adjacency()
     return (matrix.sign() if weight is None else matrix), nodes, details

@@ -3,13 +3,22 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike
 
+from hypergraph_ssl.core.foreign import unwrap
 from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
 from hypergraph_ssl.io.formats.integers import MAX_UNUSED
 
 
-def to_hyperedge_index(hypergraph: Hypergraph) -> dict[str, Any]:
+def to_hyperedge_index(hypergraph: Hypergraph, *, dtype: DTypeLike = np.float32) -> dict[str, Any]:
     """The arrays that PyTorch Geometric's ``HypergraphConv`` takes, under its names.
+
+    Parameters
+    ----------
+    hypergraph
+    dtype
+        Of the weights. It must be that of the model, which in PyTorch is float32 by default.
+        float64 keeps them exactly.
 
     Returns
     -------
@@ -28,9 +37,9 @@ def to_hyperedge_index(hypergraph: Hypergraph) -> dict[str, Any]:
     rows = hypergraph.by_edge
     return {
         "hyperedge_index": np.array([rows.indices, rows.owners()], np.int64),
-        "hyperedge_weight": hypergraph.weights.copy(),
+        "hyperedge_weight": _cast(hypergraph.weights, dtype),
         "num_nodes": hypergraph.n_nodes,
-        **({} if rows.values is None else {"incidence_weight": rows.values.copy()}),
+        **({} if rows.values is None else {"incidence_weight": _cast(rows.values, dtype)}),
     }
 
 
@@ -58,7 +67,7 @@ def from_hyperedge_index(
     >>> from_hyperedge_index([[0, 1, 1, 2], [0, 0, 1, 1]], num_nodes=4).degrees()
     array([1, 2, 1, 0])
     """
-    index = np.asarray(hyperedge_index)
+    index = np.asarray(unwrap(hyperedge_index))
     if index.ndim != 2 or len(index) != 2:
         raise ValueError(f"A hyperedge index has two rows, not the shape {index.shape}.")
     if index.size and index.dtype.kind not in "iu":
@@ -68,9 +77,21 @@ def from_hyperedge_index(
             f"The index holds {index.max():,}, which is no position. For ids, use from_pairs."
         )
     members, owners = index.astype(np.int64)
-    weights = None if hyperedge_weight is None else np.asarray(hyperedge_weight)
-    n = members.max(initial=-1) + 1 if num_nodes is None else num_nodes
+    weights = None if hyperedge_weight is None else np.asarray(unwrap(hyperedge_weight))
+    n = members.max(initial=-1) + 1 if num_nodes is None else unwrap(num_nodes)
     m = len(weights) if weights is not None and weights.ndim else owners.max(initial=-1) + 1
     return Hypergraph._from_columns(
         owners, members, range(n), range(m), weights=weights, incidence_weights=incidence_weight
     )
+
+
+def _cast(weights: np.ndarray, dtype: DTypeLike) -> np.ndarray:
+    """A copy in which no weight has become infinite or zero."""
+    with np.errstate(over="ignore"):
+        cast = weights.astype(dtype, casting="same_kind")
+    if (lost := np.isinf(cast) | ((cast == 0) & (weights > 0))).any():
+        raise ValueError(
+            f"The weight {weights[lost][0]:g} is out of the range of {cast.dtype}. Rescale the "
+            "weights, or pass dtype=numpy.float64."
+        )
+    return cast

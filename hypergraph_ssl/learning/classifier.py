@@ -6,10 +6,18 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.metrics import accuracy_score
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import (
+    check_consistent_length,
+    check_is_fitted,
+    column_or_1d,
+    validate_data,
+)
 
+from hypergraph_ssl.core.foreign import unwrap
 from hypergraph_ssl.geometry.neighbors import nearest
 from hypergraph_ssl.geometry.points import check_count
 from hypergraph_ssl.learning.label import label
@@ -62,12 +70,18 @@ class HypergraphClassifier(ClassifierMixin, BaseEstimator):
     def fit(self, X: Any, y: Any) -> HypergraphClassifier:
         """Label the points X, of which those with ``y != -1`` are known."""
         check_count(self.n_neighbors, "n_neighbors")
-        X, y = validate_data(self, X, y, accept_sparse="csr", dtype=[np.float64, np.float32])
-        given = np.flatnonzero(~pd.Series(y).isin([-1, "-1"]))  # among texts, −1 becomes text
-        if not len(given):
-            raise ValueError("Every entry of y is -1: label at least one point.")
+        X, y = validate_data(
+            self, unwrap(X), unwrap(y), accept_sparse="csr", dtype=[np.float64, np.float32]
+        )
+        given = _labelled_rows(y)
         check_classification_targets(y[given])
-        self.classes_ = np.unique(y[given])
+        classes = np.unique(y[given])
+        if len(classes) == 1 and len(given) < len(y):
+            raise ValueError(
+                f"y has only the class {classes[0]}, because -1 marks an unlabelled point. If -1 "
+                "is a class, give it another value, such as 0; if not, label a second class."
+            )
+        self.classes_ = classes
         result = label(
             X,
             pd.Series(y[given], given),
@@ -89,12 +103,20 @@ class HypergraphClassifier(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: Any) -> np.ndarray:
         """Each point's probability of each of ``classes_``."""
         check_is_fitted(self)
-        return self._extend(validate_data(self, X, accept_sparse="csr", reset=False))
+        return self._extend(validate_data(self, unwrap(X), accept_sparse="csr", reset=False))
 
     def predict(self, X: Any) -> np.ndarray:
         """Each point's most probable class."""
         codes = self.predict_proba(X).argmax(axis=1)
         return self.classes_[codes]
+
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """The accuracy on the labelled points of X: those with ``y == -1`` do not count."""
+        predicted, truth = self.predict(X), column_or_1d(unwrap(y))
+        weights = np.ones(len(truth)) if sample_weight is None else np.asarray(sample_weight)
+        check_consistent_length(predicted, truth, weights)
+        given = _labelled_rows(truth)
+        return float(accuracy_score(truth[given], predicted[given], sample_weight=weights[given]))
 
     def _extend(self, X: Any) -> np.ndarray:
         positions, distances = nearest(self._points, self.n_neighbors, queries=X)
@@ -109,3 +131,10 @@ class HypergraphClassifier(ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
         return tags
+
+
+def _labelled_rows(y: np.ndarray) -> np.ndarray:
+    rows = np.flatnonzero(~pd.Series(y).isin([-1, "-1"]))  # among texts, −1 becomes text
+    if not len(rows):
+        raise ValueError("Every entry of y is -1: label at least one point.")
+    return rows

@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
+from hypergraph_ssl.core.foreign import unwrap
+from hypergraph_ssl.core.graph import accept_networkx
 from hypergraph_ssl.energies.energy import BaseEnergy
 from hypergraph_ssl.geometry.points import check_count
 from hypergraph_ssl.learning.folds import shuffled
@@ -18,7 +20,7 @@ from hypergraph_ssl.learning.method import Method
 from hypergraph_ssl.learning.task import Data, Known
 from hypergraph_ssl.solvers import workers
 
-_COLUMNS = ["method", "rate", "trial", "accuracy", "macro_f1", "coverage", "seconds"]
+_COLUMNS = ["method", "rate", "trial", "accuracy", "macro_f1", "coverage", "seconds", "features"]
 
 
 def evaluate(
@@ -40,7 +42,7 @@ def evaluate(
     Parameters
     ----------
     data, labels, features
-        As for `label`. Methods that use structure alone ignore the features.
+        As for `label`. Methods that use structure alone get no features, and the result says so.
     methods
         One ``method`` of `label`, a list of them, or a mapping from names of your own to them.
     rates
@@ -60,7 +62,7 @@ def evaluate(
     pandas.DataFrame
         A row for each ``method``, ``rate`` and ``trial``, with the ``accuracy`` and ``macro_f1``
         on the hidden labels, the ``coverage`` (the share of them that got a guess; the others
-        count as wrong), and the ``seconds`` after set-up.
+        count as wrong), the ``seconds`` after set-up, and whether the method got ``features``.
 
     Examples
     --------
@@ -74,8 +76,10 @@ def evaluate(
     named = _named(methods, seed)
     if not any(method.uses_features for method in named.values()):
         choose(next(iter(named.values())), features, seed)
+    data = accept_networkx(unwrap(data))  # once, and not again in each worker
     parsed = Data(data, features)
     known = Known.parse(labels, parsed.nodes)
+    folds = unwrap(folds)
     draws = _draws(known, rates, trials, folds)
     study = _Study(data, parsed.features, known, named, len(draws), folds, seed)
     rows = workers.spread(study.run, list(enumerate(draws)), n_jobs)
@@ -100,6 +104,7 @@ class _Study:
         data, known = Data(self.data, self.features), self.known
         for first, (name, method) in enumerate(self.methods.items()):
             scorer = method.prepare(data, self.solves)
+            got_features = method.uses_features and self.features is not None
             for second, (rate, trial) in draws:
                 hidden = self._hidden(data.nodes, rate, trial)
                 shown, start = known.without(hidden), time.perf_counter()
@@ -108,7 +113,7 @@ class _Study:
                 guesses = np.r_[present, -1][predict(shown, scorer(shown))[known.rows[hidden]]]
                 seconds = time.perf_counter() - start
                 measures = _measures(known.codes[hidden], guesses, len(known.classes))
-                yield (first, second), (name, rate, trial, *measures, seconds)
+                yield (first, second), (name, rate, trial, *measures, seconds, got_features)
 
     def _hidden(self, nodes: pd.Index, rate: float, trial: int) -> np.ndarray:
         if self.folds:
@@ -140,7 +145,8 @@ def _draws(known: Known, rates: Any, trials: int, folds: int | None) -> list[tup
         if check_count(folds, "folds", 2) > len(known.rows):
             raise ValueError(f"{len(known.rows):,} labels cannot fill {folds:,} folds.")
         return [(1 - 1 / folds, fold) for fold in range(folds)]
-    rates = [0.1] if rates is None else [rates] if np.isscalar(rates) else list(rates)
+    rates = 0.1 if rates is None else unwrap(rates)
+    rates = [rates] if np.isscalar(rates) else list(map(unwrap, rates))
     if not rates:
         raise ValueError("No rate was given.")
     for rate in rates:

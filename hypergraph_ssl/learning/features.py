@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from hypergraph_ssl.core import ids
+from hypergraph_ssl.core import foreign, ids
 from hypergraph_ssl.energies.values import BY_ID, finite
 
 _SPARSE_BELOW = 0.25  # the share of nonzero entries under which a matrix is like word counts
@@ -27,6 +27,8 @@ class Features:
 
 def parse(features: Any, nodes: pd.Index, ordered: bool) -> Features:
     """From a matrix or texts in node order, or from a DataFrame, Series or mapping by id."""
+    features = foreign.unwrap(features)
+    foreign.refuse_view(features, "features")
     if isinstance(features, str | bytes) or not hasattr(features, "__len__"):
         raise TypeError(
             "features must be a matrix, a DataFrame, or a text for each node, "
@@ -90,6 +92,8 @@ def _split(features: Any) -> tuple[Any, list[str] | None]:
     """The numbers and the texts in the features; either may be None."""
     if isinstance(features, Mapping):
         features = list(features.values())
+    if isinstance(features, list | tuple):
+        features = list(map(foreign.unwrap, features))
     if not isinstance(features, pd.DataFrame):
         if getattr(features, "ndim", 1) != 1:
             return features, None

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from hypergraph_ssl.core import ids
+from hypergraph_ssl.core.foreign import unwrap
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.energies.energy import BaseEnergy
 from hypergraph_ssl.geometry.points import check_count
@@ -162,7 +163,7 @@ def explain(
         n,
     )
     name = None if code < 0 else known.classes.tolist()[code]
-    return Explanation(node, name, float(beliefs[row]), labelled, hyperedges)
+    return Explanation(unwrap(node), name, float(beliefs[row]), labelled, hyperedges)
 
 
 def _hyperedges(

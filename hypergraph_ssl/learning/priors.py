@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from hypergraph_ssl.core import ids
+from hypergraph_ssl.core.foreign import unwrap
 from hypergraph_ssl.learning.labelling import predict, probabilities
 from hypergraph_ssl.learning.method import Scores
 from hypergraph_ssl.learning.task import Known
@@ -20,7 +21,7 @@ def parse(priors: Any, classes: pd.Index) -> np.ndarray:
     """Each class's share, from positive numbers by class."""
     if not isinstance(priors, Mapping | pd.Series):
         raise TypeError(f"priors must be a mapping by class, not a {type(priors).__name__}.")
-    given = dict(priors.items())
+    given = {name: unwrap(share) for name, share in priors.items()}
     shares = np.full(len(classes), np.nan)
     shares[ids.locate(classes, given, "class")] = pd.to_numeric(list(given.values()), "coerce")
     if not (valid := np.isfinite(shares) & (shares > 0)).all():

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import nnls
 
+from hypergraph_ssl.core.foreign import unwrap
 from hypergraph_ssl.energies.energy import BaseEnergy, Energy
 from hypergraph_ssl.energies.values import by_id, match
 from hypergraph_ssl.learning import folds
@@ -159,5 +160,6 @@ def _without_unknown(targets: Any) -> Any:
     if isinstance(targets, pd.Series | pd.DataFrame):
         return targets.dropna(how="all")
     if hasattr(targets, "items"):
-        return {node: value for node, value in targets.items() if pd.isna(value) is not True}
+        items = ((node, unwrap(value)) for node, value in targets.items())
+        return {node: value for node, value in items if pd.isna(value) is not True}
     return targets

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hypergraph_ssl.core import ids
-from hypergraph_ssl.core.graph import Graph
+from hypergraph_ssl.core import foreign, ids
+from hypergraph_ssl.core.graph import Graph, accept_networkx
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.geometry.points import check_points, point_ids
 from hypergraph_ssl.learning.features import Features, parse
@@ -23,17 +23,16 @@ class Data:
     """A hypergraph, a graph or points, seen in whichever way a method needs."""
 
     def __init__(self, data: Any, features: Any = None) -> None:
+        data = accept_networkx(foreign.unwrap(data))
         self.hypergraph = data if isinstance(data, Hypergraph) else None
         self.points: Any = None
         if isinstance(data, Hypergraph | Graph):
             self.nodes, self.ordered = data.nodes, data.ordered
             self.graph = data if isinstance(data, Graph) else data.clique_expansion()
-        elif hasattr(data, "shape") and len(data.shape) == 2:
+        elif getattr(data, "ndim", None) == 2:
             self.points, self.nodes, self.ordered = check_points(data), point_ids(data), True
         else:
-            raise TypeError(
-                f"Expected a Hypergraph, a Graph or 2-D points, got a {type(data).__name__}."
-            )
+            raise foreign.wrong_type(data, "a Hypergraph, a Graph or 2-D points")
         self.features: Features | None = features
         if features is not None and not isinstance(features, Features):
             self.features = parse(features, self.nodes, self.ordered)

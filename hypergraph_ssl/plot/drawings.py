@@ -10,6 +10,7 @@ import pandas as pd
 from scipy.spatial import ConvexHull, KDTree
 
 from hypergraph_ssl.core import ids
+from hypergraph_ssl.core.foreign import as_floats, unwrap
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.plot.canvas import axes, palette
 from hypergraph_ssl.plot.marks import NEUTRAL, Marks
@@ -50,7 +51,8 @@ def hypergraph(
         Two coordinates a node: a DataFrame or mapping by id, or an array in node order. The
         default is `layout`.
     names
-        Whether to write the ids, or which. By default they are written for up to 50 nodes.
+        Whether to write the ids, or which; or a mapping or Series from id to the text to write
+        instead. By default the ids are written for up to 50 nodes.
     ax
         The Axes to draw on; by default those of a new figure.
 
@@ -151,13 +153,14 @@ def _finish(ax: Axes, points: np.ndarray, marks: Marks) -> Axes:
 
 def _points(positions: Any, nodes: pd.Index) -> np.ndarray:
     if isinstance(positions, Mapping):
-        positions = pd.DataFrame(list(positions.values()), ids.as_index(positions, "node"))
+        coordinates = list(map(unwrap, positions.values()))
+        positions = pd.DataFrame(coordinates, ids.as_index(positions, "node"))
     if isinstance(positions, pd.DataFrame):
         rows = ids.find(ids.as_index(positions.index, "node"), nodes)
         if rows.min(initial=0) < 0:
             raise ValueError(f"Node {ids.show(nodes[rows.argmin()])} has no position.")
         positions = positions.iloc[rows]
-    points = np.asarray(positions, float)
+    points = as_floats(positions)
     if points.shape != (len(nodes), 2) or not np.isfinite(points).all():
         raise ValueError(f"Expected two finite coordinates for each of {len(nodes):,} nodes.")
     return points

@@ -11,6 +11,7 @@ import pandas as pd
 from hypergraph_ssl.analysis.partitions import class_codes
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.attributes import as_table
+from hypergraph_ssl.core.foreign import unwrap
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.learning.labelling import Labelling
 from hypergraph_ssl.plot.canvas import literal, palette
@@ -30,16 +31,13 @@ class Marks:
     def __init__(
         self, hypergraph: Hypergraph, labels: Any, scores: Any, given: Any, names: Any
     ) -> None:
-        self.nodes = nodes = hypergraph.nodes
+        nodes = hypergraph.nodes
         if isinstance(labels, Labelling):
             frame = labels.to_frame()
             given = frame["source"] == "given" if given is None else given
             labels = frame["label"]
         self.given = _mask([] if given is None else given, nodes)
-        names = len(nodes) <= _NAMED if names is None else names
-        if isinstance(names, bool):
-            names = np.full(len(nodes), names)
-        self.named = _mask(names, nodes)
+        self.names = _names(len(nodes) <= _NAMED if names is None else unwrap(names), nodes)
 
         self.codes, self.classes = np.full(len(nodes), -1), pd.Index([])
         self.scores, self.title = None, getattr(scores, "name", None)
@@ -77,9 +75,14 @@ class Marks:
             **style,
         )
         offset = area**0.5 / 2 + 1
-        for node, point in zip(self.nodes[self.named], points[self.named], strict=True):
+        for row, name in self.names.items():
             ax.annotate(
-                literal(node), point, (offset, offset), textcoords="offset points", size=8, zorder=4
+                literal(name),
+                points[row],
+                (offset, offset),
+                textcoords="offset points",
+                size=8,
+                zorder=4,
             )
         if self.scores is not None:
             title = "" if self.title is None else literal(self.title)
@@ -108,6 +111,18 @@ class Marks:
             ax.legend(handles, texts, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
 
 
+def _names(names: Any, nodes: pd.Index) -> dict[int, object]:
+    """The text to write beside each named node, by the node's position."""
+    if isinstance(names, bool | np.bool_):
+        names = np.full(len(nodes), names)
+    if isinstance(names, Mapping | pd.Series):
+        names = _own(names, nodes).dropna()
+        if pd.api.types.infer_dtype(names) != "boolean":
+            return dict(zip(ids.locate(nodes, names.index).tolist(), names, strict=True))
+        names = names.astype(bool)
+    return {row: nodes[row] for row in np.flatnonzero(_mask(names, nodes)).tolist()}
+
+
 def _mask(chosen: Any, nodes: pd.Index) -> np.ndarray:
     """The nodes among some ids, among those that have labels, or under a mask."""
     if isinstance(chosen, Mapping | pd.Series):
@@ -119,7 +134,7 @@ def _mask(chosen: Any, nodes: pd.Index) -> np.ndarray:
 def _own(values: Any, nodes: pd.Index) -> Any:
     """Values by id without those of other nodes, so that a part can show a whole's results."""
     if isinstance(values, Mapping):
-        values = pd.Series(list(values.values()), ids.as_index(values, "node"), object)
+        values = pd.Series(list(map(unwrap, values.values())), ids.as_index(values, "node"), object)
     if isinstance(values, pd.Series):
         inside = ids.find(nodes, values.index) >= 0
         return values[inside] if inside.any() else values  # no match at all is an error later

@@ -8,6 +8,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, MultiOutputMixin, RegressorMixin
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
+from hypergraph_ssl.core.foreign import unwrap
 from hypergraph_ssl.energies.sobolev import WeightedLaplacian, estimate_dimension
 from hypergraph_ssl.geometry.graphs import epsilon_graph
 from hypergraph_ssl.geometry.neighbors import nearest
@@ -91,7 +92,7 @@ class EigenmapRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):
         self._check_parameters()
         of_y = {"dtype": float, "ensure_2d": False, "ensure_all_finite": "allow-nan"}
         of_points = {"dtype": float, "ensure_all_finite": False}  # check_points names the row
-        X, y = validate_data(self, X, y, validate_separately=(of_points, of_y))
+        X, y = validate_data(self, unwrap(X), unwrap(y), validate_separately=(of_points, of_y))
         check_consistent_length(X, y)
         targets = y.reshape(len(y), -1)
         known = check_known(targets, self.n_components)
@@ -130,7 +131,8 @@ class EigenmapRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):
     def predict(self, X: Any) -> np.ndarray:
         """The fit at any points. One far from all training points gets its nearest one's."""
         check_is_fitted(self)
-        X = _checked(validate_data(self, X, reset=False, dtype=float, ensure_all_finite=False))
+        X = validate_data(self, unwrap(X), reset=False, dtype=float, ensure_all_finite=False)
+        X = _checked(X)
         return self._extension(X).reshape(len(X), *self.fitted_.shape[1:])
 
     @property

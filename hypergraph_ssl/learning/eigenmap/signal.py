@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from hypergraph_ssl.core import ids
+from hypergraph_ssl.core.foreign import as_floats
 from hypergraph_ssl.energies.values import BY_ID
 from hypergraph_ssl.geometry.points import check_count
 from hypergraph_ssl.learning.clustering import symmetric_form
@@ -79,7 +80,7 @@ def _parse(signal: Any, data: Data) -> np.ndarray:
     elif not data.ordered:
         raise ValueError("The nodes' order is not certain: give the signal as a Series by node id.")
     try:
-        given = np.asarray(signal, float)
+        given = as_floats(signal)
     except (TypeError, ValueError) as error:
         raise ValueError(f"The signal must be numbers, or equally long rows: {error}") from None
     if given.ndim not in (1, 2) or len(given) != len(rows) or not given.size:

@@ -1,0 +1,105 @@
+"""Other libraries' arrays and graphs, recognised without importing those libraries."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, TypeGuard
+
+import numpy as np
+import pandas as pd
+import scipy.sparse as sp
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+_PANDAS = (pd.Series, pd.DataFrame, pd.Index, pd.api.extensions.ExtensionArray)
+_CONVERSIONS = {
+    "networkx": "Use Hypergraph(graph.edges), from_cliques or from_networkx.",
+    "xgi": "Convert the hypergraph with from_xgi.",
+    "hypernetx": "Convert the hypergraph with from_hypernetx.",
+    "hypergraphx": "Use Hypergraph(h.get_edges(), h.get_weights(), h.get_nodes()).",
+    "torch_geometric": "Convert its hyperedge index with from_hyperedge_index.",
+}
+
+
+@lru_cache
+def is_foreign_array(kind: type) -> bool:
+    """Whether a type offers numpy's array protocol, and is neither numpy's nor pandas's."""
+    return hasattr(kind, "__array__") and not issubclass(kind, (np.ndarray, np.generic, *_PANDAS))
+
+
+def unwrap(value: Any) -> Any:
+    """Another library's array as numpy's, or as a number if it has no axes. All else is unchanged.
+
+    Iterating over such an array is never right: a tensor's elements are tensors, which hash by
+    identity, so that equal labels or ids would all differ.
+    """
+    kind: type = type(value)
+    if not is_foreign_array(kind):
+        return value
+    if getattr(value, "requires_grad", False):
+        value = value.detach()
+    array = np.asarray(value)
+    return array if array.ndim else array.item()
+
+
+def unwrap_items(items: np.ndarray) -> np.ndarray:
+    """An array of objects with each one unwrapped, or the same array if none needs it."""
+    if not any(map(is_foreign_array, set(map(type, items)))):
+        return items
+    return np.fromiter(map(unwrap, items), object, len(items))
+
+
+def as_floats(values: Any) -> np.ndarray:
+    """Numbers or rows as floats, from an array of any library or from a list of its items."""
+    if isinstance(values, list | tuple) and values and unwrap(values[0]) is not values[0]:
+        values = list(map(unwrap, values))
+    return np.asarray(unwrap(values), float)
+
+
+def graph_library(value: object) -> str | None:
+    """The graph library that defines a value's type or one of its bases. Arrays have none."""
+    if hasattr(type(value), "__array__"):
+        return None
+    packages = (kind.__module__.partition(".")[0] for kind in type(value).__mro__)
+    return next((package for package in packages if package in _CONVERSIONS), None)
+
+
+def is_networkx(value: object) -> TypeGuard[nx.Graph]:
+    """Whether a value is a networkx graph of any class."""
+    return graph_library(value) == "networkx" and hasattr(value, "is_directed")
+
+
+def networkx_matrix(graph: nx.Graph, weight: str | None = "weight") -> sp.csr_array:
+    """The adjacency matrix in the graph's own node order. Parallel edges add up."""
+    import networkx as nx
+
+    if len(graph) == 0:  # networkx refuses a graph without nodes
+        return sp.csr_array((0, 0))
+    return nx.to_scipy_sparse_array(graph, dtype=float, weight=weight)
+
+
+def refuse_graph(value: object, expected: str) -> None:
+    """Refuse a whole graph or hypergraph, which may iterate over anything, such as its nodes."""
+    if isinstance(value, _PANDAS):  # their labels are attributes too
+        return
+    has_both_sides = hasattr(value, "nodes") and hasattr(value, "edges")
+    if has_both_sides or graph_library(value) in ("hypergraphx", "torch_geometric"):
+        raise wrong_type(value, expected)
+
+
+def refuse_view(value: object, name: str) -> None:
+    """Refuse a view such as ``graph.nodes(data="club")``, whose items are (node, value) pairs."""
+    if graph_library(value):
+        raise TypeError(
+            f"The {name} are a {type(value).__name__}, which would be misread as a sequence. "
+            "Pass a dict by node id, such as dict(graph.nodes(data='name'))."
+        )
+
+
+def wrong_type(value: object, expected: str) -> TypeError:
+    """The error for a value of the wrong type, with the way to convert it if there is one."""
+    package = type(value).__module__.partition(".")[0]
+    name = f"{package}.{type(value).__name__}".removeprefix("builtins.")
+    advice = _CONVERSIONS.get(graph_library(value) or "", "")
+    return TypeError(f"Expected {expected}, not a {name}. {advice}".rstrip())
