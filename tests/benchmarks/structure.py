@@ -2,6 +2,7 @@
 
 Each operation runs beside the fastest peer that has it; _structure_peers.py runs them all.
 HyperNetX needs an interpreter of its own, named by HYPERGRAPH_SSL_HYPERNETX_PYTHON.
+The adjacency and the normalised Laplacian are checked to be xgi's matrices on both sides.
 """
 
 import copy
@@ -12,6 +13,8 @@ import subprocess
 import sys
 from functools import partial
 from statistics import geometric_mean
+
+import scipy.sparse as sp
 
 import hypergraph_ssl as hs
 from hypergraph_ssl import analysis
@@ -44,6 +47,21 @@ TARGETS = {"dual": 100, "sub-hypergraph": 20, "weighted clique adjacency": 10}
 THREADS_TARGETS = {"build": 15, "components": 30}
 
 
+def normalized_laplacian(hypergraph):
+    """xgi's matrix, which is scaled by the hypergraph's degrees and not by its expansion's."""
+    scale = sp.diags_array(hypergraph.degrees() ** -0.5, format="csr")
+    return scale @ hypergraph.clique_expansion().laplacian() @ scale
+
+
+def check_matrices(inputs):
+    """Both sides of each row that builds a square matrix must build the same one."""
+    ours, theirs = operations(inputs), peers.xgi_operations(inputs)
+    peer = theirs["build"](inputs.edges[:1_000])
+    hypergraph = hs.Hypergraph(inputs.edges[:1_000], nodes=list(peer.nodes))
+    for name in "weighted clique adjacency", "normalised Laplacian":
+        assert abs(ours[name](hypergraph) - theirs[name](peer)).max() < 1e-12, name
+
+
 def operations(x):
     return {
         "build": hs.Hypergraph,
@@ -51,8 +69,8 @@ def operations(x):
         "degrees": lambda h: h.degrees(),
         "sizes": lambda h: h.sizes(),
         "incidence matrix": lambda h: h.incidence(),
-        "weighted clique adjacency": lambda h: h.clique_expansion().adjacency(),
-        "normalised Laplacian": lambda h: h.clique_expansion().laplacian(normalized=True),
+        "weighted clique adjacency": lambda h: h.skeleton((2, None), "sum").adjacency(),
+        "normalised Laplacian": normalized_laplacian,
         "dual": lambda h: h.dual(),
         "sub-hypergraph": lambda h: h.restrict(nodes=x.half),
         "restrict to a size": lambda h: h.restrict(size=3),
@@ -114,6 +132,7 @@ def run():
     ratios = []
     for dataset, cap in CAPS.items():
         inputs = peers.Inputs(data(dataset))
+        check_matrices(inputs)
         ours = operations(inputs)
         subject = peers.Subject(inputs, ours["build"], ours["largest component"])
         best = peer_times(dataset, [n for n in ours if dataset == DBLP or n not in ONLY_DBLP])
