@@ -217,6 +217,8 @@ def _networkx_pairs(view: Any) -> list[tuple[Hashable, Hashable]]:
 
 def _collection(group: Any, in_order: bool, kind: str, id: Hashable) -> Collection[Hashable]:
     group = foreign.unwrap(group)
+    if isinstance(group, np.ndarray) and group.ndim:
+        return group.tolist()
     if isinstance(group, str | bytes | Mapping) or not np.iterable(group):
         raise TypeError(
             f"{kind} {ids.show(id)} is the {type(group).__name__} {group!r:.60}, "
@@ -224,7 +226,7 @@ def _collection(group: Any, in_order: bool, kind: str, id: Hashable) -> Collecti
         )
     if in_order and not ids.has_order(group):
         raise TypeError(f"{kind} {ids.show(id)} is a set, but its order matters here; use a list.")
-    return group.tolist() if isinstance(group, np.ndarray) else list(group)
+    return list(group)
 
 
 def _members(groups: list[Collection[Hashable]]) -> np.ndarray:
