@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 import scipy.sparse as sp
 
+import hypergraph_ssl as hs
 from hypergraph_ssl.solvers import blocks, rows, threads
 from hypergraph_ssl.solvers.rows import Rows
+from tests.helpers import random_hypergraph
 
 
 @pytest.fixture(params=["plain", "compiled", "threaded and prefetching"], autouse=True)
@@ -67,3 +69,9 @@ def test_indexes_widen_past_32_bits(monkeypatch):
 def test_a_block_of_the_wrong_size_is_refused():
     with pytest.raises(ValueError, match="rows"):
         blocks.product(Rows.from_csr(sp.eye_array(3, format="csr")), np.ones((2, 1)))
+
+
+def test_an_expansion_lists_its_pairs_in_one_order():
+    H = random_hypergraph(0, n=40, m=30)[0]
+    pairs = list(hs.to_networkx(H.clique_expansion()).edges)
+    assert pairs == sorted(pairs)

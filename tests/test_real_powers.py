@@ -51,10 +51,10 @@ def test_a_faint_component_keeps_its_digits(method):
 @pytest.mark.parametrize("exponent", [0.5, 1.5, 2.5])
 def test_minimize(matrix_free, exponent, normalized):
     G = hs.knn_graph(np.random.default_rng(0).random((400, 4)), 10)
-    A = dense_power(G.laplacian(normalized).toarray(), exponent)
+    A = dense_power(G.laplacian(normalized=normalized).toarray(), exponent)
     known = np.arange(40.0) % 3
     expected = np.linalg.solve(A[40:, 40:], -A[40:, :40] @ known)
-    found = hs.minimize(hs.GraphEnergy(G, normalized) ** exponent, dict(enumerate(known)))
+    found = hs.minimize(hs.GraphEnergy(G, normalized=normalized) ** exponent, dict(enumerate(known)))
     np.testing.assert_allclose(found.values[40:], expected, atol=1e-5)
 
 

@@ -116,7 +116,7 @@ def test_a_path_is_interpolated_linearly(n):
 
 @pytest.mark.parametrize("normalized", [False, True])
 def test_multilevel_solve(normalized):
-    energy = hs.CliqueEnergy(grid(130), normalized)
+    energy = hs.CliqueEnergy(grid(130), normalized=normalized)
     energy += 30 * energy**2
     fixed = {0: 0.0, 8000: 1.0, 16_899: 3.0}
     found = hs.minimize(energy, fixed, tol=1e-10)

@@ -80,7 +80,7 @@ reading = together(
         "--format",
         metavar="NAME",
         help="If the suffix does not tell: table, points, citations, edgelist, incidence, hif, "
-        "hmetis, matrix_market or benson.",
+        "hmetis, matrix_market, benson, weighted_edgelist, bipartite_edgelist or incidence_matrix.",
     ),
     click.option("--separator", metavar="CHAR", help="Between fields, if it cannot be found."),
     click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),

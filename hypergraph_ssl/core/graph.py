@@ -106,10 +106,7 @@ class Graph:
         return self.operator.degrees.copy()
 
     def adjacency(self) -> sp.csr_array:
-        """The matrix of weights W, with a zero diagonal. Refused above 300 million entries.
-
-        As in scipy's own products, the indices within a row need not be sorted.
-        """
+        """The matrix of weights W, with a zero diagonal. Refused above 300 million entries."""
         return self.operator.adjacency()
 
     def laplacian(self, *, normalized: bool = False) -> sp.csr_array:

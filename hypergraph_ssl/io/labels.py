@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from hypergraph_ssl.core import ids
-from hypergraph_ssl.core.graph import Graph
+from hypergraph_ssl.core.graph import Graph, accept_networkx
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.io.columns import as_text, cell_text, column_text, fold, group_alike, tidy
 from hypergraph_ssl.io.formulas import restore
@@ -92,6 +92,7 @@ def read_labels(
     ...     read_labels(Path(folder, "known.csv"), Hypergraph([[7, 8], [8, 9]])).to_dict()
     {7: 'art', 9: 'art'}
     """
+    data = accept_networkx(data)
     if isinstance(data, Hypergraph | Graph):
         nodes, ordered = data.nodes, data.ordered
     else:

@@ -20,6 +20,7 @@ _LEAK = 0.03  # of a typical degree: the pull to zero that limits how far a labe
 _POOL = 240  # nodes whose covariances are computed, for each batch of at most `_BATCH`
 _BATCH = 60
 _TOLERANCE = 1e-2
+_TIE = 1e-4  # gains come from single precision
 
 
 def suggest(
@@ -117,7 +118,8 @@ def _by_variance(
         for _ in range(min(_BATCH, n - len(gains))):
             variances = np.maximum(covariance.diagonal(), least)
             settled = np.where(np.isin(pool, rows), -np.inf, pull / variances)
-            best = settled.argmax()
+            # Of nodes that tie but for rounding, the first in the pool wins.
+            best = (settled >= settled.max() - _TIE * abs(settled.max())).argmax()
             moves = covariance[best] / variances[best]
             pull = pull - moves * pull[best]
             covariance -= np.outer(moves, covariance[best])

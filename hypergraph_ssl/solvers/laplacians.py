@@ -186,7 +186,7 @@ class CliqueLaplacian(Laplacian):
         if blocks.is_compiled(int(overlaps.steps(self.groups))):
             matrix = overlaps.gram(self.by_node, self.groups, self.weights)
             if matrix is not None:  # otherwise too large, which _expand explains
-                return matrix
+                return matrix.T.tocsr()  # sorted, as below
         weighted = self.by_node.csr()
         weighted.data = weighted.data * self.weights[weighted.indices]
         return self._expand(weighted, self.groups.csr())

@@ -84,11 +84,13 @@ def _plain(value: Any, lost: list[str], depth: int = 4) -> Any:
     """A value in JSON's types: any collection becomes a list, and a date its ISO text."""
     if type(value) in _SCALARS:
         return value
+    if isinstance(value, str):
+        return str(value)
     if isinstance(value, float):
         if math.isinf(value):
             lost.append("infinite attribute values")
         return float(value)
-    if isinstance(value, np.ndarray | np.number | np.bool_ | np.str_):
+    if isinstance(value, np.ndarray | np.number | np.bool_):
         value = value.tolist()
         return float(value) if isinstance(value, np.floating) else _plain(value, lost, depth)
     if isinstance(value, datetime.date | datetime.time):
