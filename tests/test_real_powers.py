@@ -54,7 +54,9 @@ def test_minimize(matrix_free, exponent, normalized):
     A = dense_power(G.laplacian(normalized=normalized).toarray(), exponent)
     known = np.arange(40.0) % 3
     expected = np.linalg.solve(A[40:, 40:], -A[40:, :40] @ known)
-    found = hs.minimize(hs.GraphEnergy(G, normalized=normalized) ** exponent, dict(enumerate(known)))
+    found = hs.minimize(
+        hs.GraphEnergy(G, normalized=normalized) ** exponent, dict(enumerate(known))
+    )
     np.testing.assert_allclose(found.values[40:], expected, atol=1e-5)
 
 
