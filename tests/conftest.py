@@ -4,12 +4,20 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from hypergraph_ssl.solvers import blocks
+from hypergraph_ssl._sparse import compilation
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 os.environ.setdefault("MPLBACKEND", "Agg")
-blocks.COMPILE_FROM = 0  # otherwise the tests that ran before decide which code a test runs
+compilation.set_policy("eager")  # otherwise the tests that ran before decide which code one runs
+
+
+@pytest.fixture(params=["never", "eager"], ids=["uncompiled", "compiled"])
+def both_forms(request):
+    """Runs a test without the kernels, and with them."""
+    earlier = compilation.set_policy(request.param)
+    yield
+    compilation.set_policy(earlier)
 
 
 @pytest.fixture(scope="session")

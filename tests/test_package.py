@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import hypergraph_ssl as hs
-from hypergraph_ssl._optional import require
+from hypergraph_ssl._utils.optional import require
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

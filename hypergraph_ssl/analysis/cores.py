@@ -5,9 +5,9 @@ import heapq
 import numpy as np
 import pandas as pd
 
-from hypergraph_ssl.core.attributes import check_count
+from hypergraph_ssl._sparse.compilation import compiled
+from hypergraph_ssl._utils.checks import check_count
 from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
-from hypergraph_ssl.solvers.compiled import compiled
 
 
 def core_numbers(
@@ -25,7 +25,7 @@ def core_numbers(
     spare = _spare(hypergraph, min_size)
     shares = np.repeat(spare >= 0, by_edge.lengths()).astype(float)
     if weighted:
-        shares *= by_edge.csr().data * np.repeat(hypergraph.weights, by_edge.lengths())
+        shares *= by_edge.entry_values() * np.repeat(hypergraph.weights, by_edge.lengths())
     degrees = np.bincount(by_edge.indices, shares, hypergraph.n_nodes).astype(float)
     compiled(_peel, len(shares) + len(degrees))(
         by_edge.offsets, by_edge.indices, shares, by_node.offsets, by_node.indices, spare, degrees

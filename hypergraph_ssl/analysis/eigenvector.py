@@ -8,12 +8,12 @@ import scipy.sparse as sp
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 from scipy.sparse.linalg import ArpackNoConvergence, LinearOperator, eigsh, splu
 
+from hypergraph_ssl._sparse.csr import CSR
+from hypergraph_ssl._sparse.gram import gram_steps
 from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
 from hypergraph_ssl.solvers.eigen.factor import is_thin
 from hypergraph_ssl.solvers.laplacians import CliqueLaplacian
-from hypergraph_ssl.solvers.overlaps import steps
 from hypergraph_ssl.solvers.quadratic import ConvergenceError
-from hypergraph_ssl.solvers.rows import Rows
 
 _DENSE = 100  # nodes
 _FIRST_RESTARTS = 15  # of Lanczos iteration, before a factorisation is considered
@@ -64,10 +64,10 @@ def _leading(
 
     with contextlib.suppress(ArpackNoConvergence):
         return lanczos(_FIRST_RESTARTS)
-    if steps(links.groups) < 50 * links.cost:  # W is not much larger than the hypergraph
+    if gram_steps(links.groups) < 50 * links.cost:  # W is not much larger than the hypergraph
         weights = links.adjacency() / links.degrees.max()
         order = reverse_cuthill_mckee(weights, symmetric_mode=True)
-        if is_thin(Rows.from_csr(weights[order][:, order])):
+        if is_thin(CSR.from_scipy(weights[order][:, order])):
             return _noda(weights, tol)
     try:
         return lanczos(max(200_000_000 // links.cost, 300))

@@ -7,13 +7,15 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from hypergraph_ssl._sparse.csr import CSR, index_type
+from hypergraph_ssl._sparse.gram import gram, gram_steps
+from hypergraph_ssl._utils.checks import check_choice, check_count
+from hypergraph_ssl._utils.limits import MAX_ENTRIES
 from hypergraph_ssl.core import ids
-from hypergraph_ssl.core.attributes import check_choice, check_count
 from hypergraph_ssl.core.graph import Graph
 from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
+from hypergraph_ssl.core.internal import graph_from_laplacian
 from hypergraph_ssl.solvers.laplacians import PairLaplacian
-from hypergraph_ssl.solvers.overlaps import gram, steps
-from hypergraph_ssl.solvers.rows import MAX_ENTRIES, Rows, index_type
 
 Side = Literal["nodes", "edges"]
 
@@ -33,12 +35,12 @@ def star_expansion(hypergraph: Hypergraph) -> Graph:
     [('node', 0), ('node', 1), ('edge', 0)]
     """
     check_hypergraph(hypergraph)
-    spokes = hypergraph._connecting.csr()
+    spokes = hypergraph._connecting.to_scipy()
     spokes.data = spokes.data * np.repeat(hypergraph.weights, np.diff(spokes.indptr))
     names = [*zip(repeat("node"), hypergraph.nodes), *zip(repeat("edge"), hypergraph.edges)]
-    rows = Rows.from_csr(spokes)
+    rows = CSR.from_scipy(spokes)
     links = PairLaplacian(star(rows.transposed(), rows))
-    return Graph._from_operator(links, ids.wrap(np.fromiter(names, object)), ordered=False)
+    return graph_from_laplacian(links, ids.wrap(np.fromiter(names, object)), ordered=False)
 
 
 def line_graph(
@@ -77,17 +79,17 @@ def line_graph(
     rows, columns, index = sides(hypergraph, on)
     links = overlaps(rows, columns, s, counted=weights != "binary")
     if weights == "jaccard":
-        lengths, shared = rows.lengths(), links.csr().data
-        unions = lengths[links.owners()] + lengths[links.indices] - shared
+        lengths, shared = rows.lengths(), links.entry_values()
+        unions = lengths[links.entry_rows()] + lengths[links.indices] - shared
         links = links.with_values(shared / unions)
     if on == "nodes":
         ordered, table = hypergraph.ordered, hypergraph._node_table
     else:
         ordered, table = ids.is_range(index), hypergraph._edge_table
-    return Graph._from_operator(PairLaplacian(links), index, ordered, table)
+    return graph_from_laplacian(PairLaplacian(links), index, ordered, table)
 
 
-def sides(hypergraph: Hypergraph, on: Side) -> tuple[Rows, Rows, pd.Index]:
+def sides(hypergraph: Hypergraph, on: Side) -> tuple[CSR, CSR, pd.Index]:
     """The incidences that connect, from this side and from the other, and this side's ids."""
     check_hypergraph(hypergraph)
     check_choice(on, "on", "nodes", "edges")
@@ -97,30 +99,30 @@ def sides(hypergraph: Hypergraph, on: Side) -> tuple[Rows, Rows, pd.Index]:
     return by_edge, by_node, hypergraph.edges
 
 
-def star(rows: Rows, columns: Rows) -> Rows:
+def star(rows: CSR, columns: CSR) -> CSR:
     """The adjacency of a matrix's rows and, numbered after them, its columns."""
     size = len(rows) + len(columns)
-    return Rows.from_lengths(
+    return CSR.from_lengths(
         np.concatenate([rows.lengths(), columns.lengths()]),
         np.concatenate([rows.indices.astype(index_type(size)) + len(rows), columns.indices]),
-        None if rows.values is None else np.concatenate([rows.values, columns.csr().data]),
+        None if rows.values is None else np.concatenate([rows.values, columns.entry_values()]),
         size,
     )
 
 
-def overlaps(rows: Rows, columns: Rows, s: int, counted: bool = False) -> Rows:
+def overlaps(rows: CSR, columns: CSR, s: int, counted: bool = False) -> CSR:
     """For each row, the others that share ``s`` or more of its columns, and perhaps how many."""
     rows, columns, paired = rows.with_values(None), columns.with_values(None), False
     if check_count(s, "s", 1) > 1:
         rows = rows.where(np.repeat(rows.lengths() >= s, rows.lengths()))
         columns = rows.transposed()
         # Rows that share s columns share s(s−1)/2 pairs of columns, and pairs are rarely hubs.
-        if steps(rows) < min(steps(columns) / 20, _MAX_PAIRS):
+        if gram_steps(rows) < min(gram_steps(columns) / 20, _MAX_PAIRS):
             pairs = _pairs(rows)
-            if steps(holders := pairs.transposed()) < steps(columns):
+            if gram_steps(holders := pairs.transposed()) < gram_steps(columns):
                 rows, columns, paired = pairs, holders, True
     links = None
-    if steps(columns) <= MAX_STEPS:
+    if gram_steps(columns) <= MAX_STEPS:
         least = comb(s, 2) if paired else s
         links = gram(rows, columns, np.ones(len(columns)) if counted else None, least)
     if links is None:
@@ -131,14 +133,14 @@ def overlaps(rows: Rows, columns: Rows, s: int, counted: bool = False) -> Rows:
         )
     if paired and counted:
         links.data = (1 + np.sqrt(1 + 8 * links.data)) / 2
-    return Rows.from_csr(links.T.tocsr())  # the same matrix, sorted in linear time
+    return CSR.from_scipy(links)
 
 
-def _pairs(rows: Rows) -> Rows:
+def _pairs(rows: CSR) -> CSR:
     """The same rows, with a column for each pair of columns that a row holds."""
     entries, lengths = np.arange(len(rows.indices)), rows.lengths()
     later = np.repeat(rows.offsets[1:], lengths) - entries - 1
     seconds = np.arange(later.sum()) - np.repeat(np.cumsum(later) - later - entries - 1, later)
     keys = np.repeat(rows.indices.astype(np.int64) * rows.n_columns, later) + rows.indices[seconds]
     codes, distinct = pd.factorize(keys)
-    return Rows.from_lengths(lengths * (lengths - 1) // 2, codes, None, len(distinct))
+    return CSR.from_lengths(lengths * (lengths - 1) // 2, codes, None, len(distinct))

@@ -6,12 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hypergraph_ssl._sparse.compilation import compiled
+from hypergraph_ssl._sparse.csr import CSR, index_type
+from hypergraph_ssl._utils.arrays import unwrap
+from hypergraph_ssl._utils.checks import check_count
+from hypergraph_ssl._utils.limits import check_entries
 from hypergraph_ssl.core import build
-from hypergraph_ssl.core.attributes import check_count, check_weights
-from hypergraph_ssl.core.foreign import unwrap
+from hypergraph_ssl.core.attributes import check_weights
 from hypergraph_ssl.core.hypergraph import Hypergraph
-from hypergraph_ssl.solvers.compiled import compiled
-from hypergraph_ssl.solvers.rows import Rows, check_entries, index_type
+from hypergraph_ssl.core.internal import hypergraph_from_csr
 
 RandomState = int | np.random.Generator | None
 
@@ -31,7 +34,7 @@ def random_hypergraph(
     <Hypergraph: 100 nodes, 40 hyperedges of 3 nodes>
     """
     rng = np.random.default_rng(random_state)
-    n_nodes, n_edges = check_count(n_nodes, "n_nodes"), check_count(n_edges, "n_edges")
+    n_nodes, n_edges = check_count(n_nodes, "n_nodes", 0), check_count(n_edges, "n_edges", 0)
     sizes = _sizes(size, n_nodes, n_edges, n_nodes, "there are only")
 
     def draw(edges: np.ndarray, size: int) -> np.ndarray:
@@ -65,7 +68,7 @@ def planted_partition(
     """
     if not 0 <= purity <= 1:
         raise ValueError(f"purity must lie between 0 and 1, not {purity}.")
-    n_nodes, n_edges = check_count(n_nodes, "n_nodes"), check_count(n_edges, "n_edges")
+    n_nodes, n_edges = check_count(n_nodes, "n_nodes", 0), check_count(n_edges, "n_edges", 0)
     n_classes = check_count(n_classes, "n_classes", 1)
     sizes = _sizes(size, n_nodes, n_edges, n_nodes // n_classes, "the smallest class has only")
     rng = np.random.default_rng(random_state)
@@ -139,7 +142,7 @@ def _sizes(size: Any, n_nodes: int, n_edges: int, largest: int, reason: str) -> 
     if (sizes.size and sizes.dtype.kind not in "iu") or sizes.shape not in ((), (n_edges,)):
         raise ValueError(f"size must be a whole number, or {n_edges:,} of them: one a hyperedge.")
     sizes = np.broadcast_to(sizes.astype(np.int64), n_edges)
-    check_count(sizes.min(initial=0), "size")
+    check_count(sizes.min(initial=0), "size", 0)
     if sizes.max(initial=0) > largest:
         raise ValueError(f"A hyperedge is to have {sizes.max():,} nodes, but {reason} {largest:,}.")
     check_entries(sizes.sum(), "The incidence", "Ask for fewer or smaller hyperedges.")
@@ -150,14 +153,14 @@ def _by_size(n: int, sizes: np.ndarray, draw: Callable[[np.ndarray, int], Any]) 
     """Fill the hyperedges from ``draw(edges, size)``, which gives a sorted row for each."""
     starts = np.cumsum(sizes) - sizes
     members = np.empty(sizes.sum(), index_type(n))
-    groups = Rows.grouping(sizes, sizes.max(initial=0) + 1)
+    groups = CSR.from_groups(sizes, sizes.max(initial=0) + 1)
     for size in (np.flatnonzero(groups.lengths()[1:]) + 1).tolist():
         step = max(_BATCH // size, 1)
         for first in range(0, len(groups[size]), step):
             edges = groups[size][first : first + step]
             members[starts[edges, None] + np.arange(size)] = draw(edges, size)
-    rows = Rows.from_lengths(sizes, members, None, n)
-    return Hypergraph._from_rows(rows, pd.RangeIndex(n), pd.RangeIndex(len(sizes)))
+    rows = CSR.from_lengths(sizes, members, None, n)
+    return hypergraph_from_csr(rows, pd.RangeIndex(n), pd.RangeIndex(len(sizes)))
 
 
 def _distinct(edges: np.ndarray, size: int, sample: Callable[[np.ndarray], Any]) -> np.ndarray:
@@ -192,7 +195,7 @@ def _shuffled_stubs(degrees: np.ndarray, rng: np.random.Generator) -> np.ndarray
 
 def _from_members(n: int, sizes: np.ndarray, members: np.ndarray) -> Hypergraph:
     nodes, edges = pd.RangeIndex(n), pd.RangeIndex(len(sizes))
-    return Hypergraph._from_rows(build.pack(sizes, members, None, nodes, edges), nodes, edges)
+    return hypergraph_from_csr(build.pack(sizes, members, None, nodes, edges), nodes, edges)
 
 
 def _swap_out_repeats(members: np.ndarray, bases: np.ndarray, rng: np.random.Generator) -> bool:

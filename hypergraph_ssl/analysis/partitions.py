@@ -11,10 +11,11 @@ import pandas as pd
 import scipy.sparse as sp
 from scipy.special import bdtrc
 
+from hypergraph_ssl._sparse.csr import CSR
+from hypergraph_ssl._utils.arrays import unwrap
+from hypergraph_ssl._utils.checks import check_choice
 from hypergraph_ssl.core import foreign, ids
-from hypergraph_ssl.core.attributes import check_choice
 from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
-from hypergraph_ssl.solvers.rows import Rows
 
 
 def cut(hypergraph: Hypergraph, labels: Any, kind: Literal["whole", "clique"] = "whole") -> float:
@@ -75,7 +76,7 @@ def modularity(
     check_choice(kind, "kind", "linear", "majority", "strict")
     codes = class_codes(hypergraph, labels)[0]
     tally = _tally(hypergraph.by_edge.with_values(None), codes)
-    owners, counts, sizes = tally.owners(), tally.csr().data, hypergraph.sizes()
+    owners, counts, sizes = tally.entry_rows(), tally.entry_values(), hypergraph.sizes()
     weights, d = hypergraph.weights[owners], sizes[owners]
     if not weights.any():
         raise ValueError("Modularity needs a hyperedge with a member and a positive weight.")
@@ -108,9 +109,9 @@ def homophily(hypergraph: Hypergraph, labels: Any) -> float:
     rows = hypergraph._connecting
     rows = rows.where((codes >= 0).take(rows.indices))
     tally = _tally(rows, codes)
-    squares = rows.with_values(rows.csr().data ** 2).sums()
+    squares = rows.with_values(rows.entry_values() ** 2).sums()
     pairs = rows.sums() ** 2 - squares
-    agreeing = tally.with_values(tally.csr().data ** 2).sums() - squares
+    agreeing = tally.with_values(tally.entry_values() ** 2).sums() - squares
     if not (counted := pairs > 0).any():
         return np.nan
     return float(
@@ -123,7 +124,7 @@ def class_codes(
 ) -> tuple[np.ndarray, pd.Index]:
     """Each node's class as a number, or −1 if ``partial`` lets it have none, and the classes."""
     check_hypergraph(hypergraph)
-    nodes, labels = hypergraph.nodes, foreign.unwrap(labels)
+    nodes, labels = hypergraph.nodes, unwrap(labels)
     foreign.refuse_view(labels, "labels")
     if isinstance(labels, Mapping | pd.Series):
         places = ids.locate(nodes, ids.as_index(labels.keys(), "node"))
@@ -149,20 +150,20 @@ def class_codes(
     return codes, classes
 
 
-def _tally(rows: Rows, codes: np.ndarray) -> Rows:
+def _tally(rows: CSR, codes: np.ndarray) -> CSR:
     """The sum of each row's values in each class."""
     classes = codes.astype(rows.indices.dtype).take(rows.indices)
     shape = len(rows), codes.max(initial=0) + 1
-    matrix = sp.csr_array((rows.csr().data.copy(), classes, rows.offsets.copy()), shape)
+    matrix = sp.csr_array((rows.entry_values().copy(), classes, rows.offsets.copy()), shape)
     matrix.sum_duplicates()
-    return Rows.from_csr(matrix)
+    return CSR.from_scipy(matrix)
 
 
 def _boundaries(hypergraph: Hypergraph, labels: Any) -> tuple[np.ndarray, np.ndarray]:
     """For each class, the clique weight from it to the others, and to all nodes."""
     codes = class_codes(hypergraph, labels)[0]
     tally = _tally(hypergraph.by_edge, codes)
-    owners, inside = tally.owners(), tally.csr().data
+    owners, inside = tally.entry_rows(), tally.entry_values()
     mass = inside * hypergraph.weights[owners] / hypergraph.sizes()[owners]
     totals = tally.sums()[owners]
     return (

@@ -12,12 +12,12 @@ import pandas as pd
 import scipy.sparse as sp
 from scipy.sparse import csgraph
 
+from hypergraph_ssl._sparse.components import column_components, graph_components
+from hypergraph_ssl._utils.checks import check_count
+from hypergraph_ssl._utils.limits import check_entries
 from hypergraph_ssl.analysis.expansions import MAX_STEPS, Side, overlaps, sides, star
 from hypergraph_ssl.core import ids
-from hypergraph_ssl.core.attributes import check_count
 from hypergraph_ssl.core.hypergraph import Hypergraph
-from hypergraph_ssl.solvers.blocks import components
-from hypergraph_ssl.solvers.rows import check_entries
 
 _BATCH = 64  # vertices of small components that are searched together
 _SAMPLED_ABOVE = 128  # vertices in a component
@@ -33,7 +33,7 @@ def s_components(hypergraph: Hypergraph, s: int = 1, on: Side = "nodes") -> pd.S
     [0, 0, 1]
     """
     rows, columns, index = sides(hypergraph, on)
-    labels = components(columns) if s == 1 else components(overlaps(rows, columns, s), square=True)
+    labels = column_components(columns) if s == 1 else graph_components(overlaps(rows, columns, s))
     return pd.Series(labels, index, np.int64, name="component")
 
 
@@ -59,7 +59,7 @@ def s_distances(
     # At s = 1, two steps in the star expansion make one, and no hub is expanded.
     links, stride = (star(rows, columns), 2) if s == 1 else (overlaps(rows, columns, s), 1)
     table = np.empty((len(starts), len(index)))
-    for part, distances in _searches(links.with_values(None).csr(), starts):
+    for part, distances in _searches(links.with_values(None).to_scipy(), starts):
         table[part] = distances[:, : len(index)] / stride
     return pd.DataFrame(table.T, index, index[starts], copy=False)
 
@@ -168,7 +168,7 @@ def _batches(
     """The line graph in pieces that no link joins, without the components below a size."""
     rows, columns, index = sides(hypergraph, on)
     links = overlaps(rows, columns, s)
-    labels = components(links, square=True)
+    labels = graph_components(links)
     sizes = np.bincount(labels)[labels]
     if np.minimum(sizes, samples or np.inf) @ links.lengths() > MAX_STEPS:
         raise ValueError(
@@ -176,7 +176,7 @@ def _batches(
             "Raise s, give s_distances a few sources, or give s_betweenness some samples."
         )
     order = np.lexsort((labels, sizes))[np.count_nonzero(sizes < smallest) :]
-    matrix = links.csr()[order][:, order]
+    matrix = links.to_scipy()[order][:, order]
     firsts = np.flatnonzero(np.diff(labels[order], prepend=-1))
     cuts = firsts[(np.diff(firsts // _BATCH, prepend=-1) > 0) | (sizes[order[firsts]] > _BATCH)]
     return index, ((order[a:b], matrix[a:b, a:b]) for a, b in pairwise([*cuts, len(order)]))

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
+from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl.analysis.expansions import MAX_STEPS, overlaps, sides
 from hypergraph_ssl.core.components import connected_components
 from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
 from hypergraph_ssl.core.redundancy import first_equal
-from hypergraph_ssl.solvers.rows import Rows
 
 _PATHS = 20_000_000  # of two steps, held at once
 
@@ -65,7 +65,7 @@ def clustering_coefficient(hypergraph: Hypergraph) -> pd.Series:
     rows = rows.take(kept)
     links, counts = overlaps(rows, rows.transposed(), s=1), counts.astype(float)
     twins = (counts - 1) * (rows.lengths() > 0)
-    others, within = (links.csr() @ np.column_stack([counts, _pairs(counts)])).T
+    others, within = (links.to_scipy() @ np.column_stack([counts, _pairs(counts)])).T
     closed = _triangles(links, counts) + within + twins * others + _pairs(twins)
     shares = closed / np.maximum(_pairs(twins + others), 1)
     return pd.Series(shares[vertices], hypergraph.nodes, name="clustering")
@@ -83,7 +83,7 @@ def degree_assortativity(hypergraph: Hypergraph, *, weighted: bool = False) -> f
     -1.0
     """
     check_hypergraph(hypergraph)
-    members = hypergraph.by_edge.with_values(None).csr()
+    members = hypergraph.by_edge.with_values(None).to_scipy()
     degrees = hypergraph.degrees(weighted=weighted)
     weights = hypergraph.weights if weighted else np.ones(hypergraph.n_edges)
     pairs = members.T @ (weights * (hypergraph.sizes() - 1))  # at each node
@@ -98,19 +98,24 @@ def _pairs(counts: np.ndarray) -> np.ndarray:
     return counts * (counts - 1) / 2
 
 
-def _triangles(links: Rows, counts: np.ndarray) -> np.ndarray:
+def _triangles(links: CSR, counts: np.ndarray) -> np.ndarray:
     """The triangles at each vertex, each as the product of its other two vertices' counts."""
     # With every link pointing to the larger degree, hubs start few paths.
     ranks = np.argsort(np.argsort(links.lengths(), kind="stable"))
-    up = links.where(ranks[links.owners()] < ranks[links.indices])
+    up = links.where(ranks[links.entry_rows()] < ranks[links.indices])
     if up.lengths()[up.indices].sum() > MAX_STEPS:
         raise ValueError(
             f"Counting triangles would take over {MAX_STEPS:.0e} steps, the limit. "
             "Remove the largest hyperedges."
         )
-    plain, both = up.csr(), up.with_values(counts[up.owners()] * counts[up.indices]).csr()
-    lowest, highest = _closed_paths(up.with_values(counts[up.indices]).csr(), plain, both)
-    middle = _closed_paths(up.with_values(counts[up.owners()]).csr().T.tocsr(), plain, both)[0]
+    plain, both = (
+        up.to_scipy(),
+        up.with_values(counts[up.entry_rows()] * counts[up.indices]).to_scipy(),
+    )
+    lowest, highest = _closed_paths(up.with_values(counts[up.indices]).to_scipy(), plain, both)
+    middle = _closed_paths(
+        up.with_values(counts[up.entry_rows()]).to_scipy().T.tocsr(), plain, both
+    )[0]
     return (lowest + middle + highest) / counts
 
 

@@ -11,11 +11,13 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
+from hypergraph_ssl._sparse.backends import DEFAULT_BACKEND
+from hypergraph_ssl._sparse.csr import CSR
+from hypergraph_ssl._utils.checks import check_count
+from hypergraph_ssl._utils.limits import check_entries
 from hypergraph_ssl.core import ids
-from hypergraph_ssl.core.attributes import as_weights, check_count
+from hypergraph_ssl.core.attributes import as_weights
 from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
-from hypergraph_ssl.solvers import blocks
-from hypergraph_ssl.solvers.rows import Rows, check_entries
 
 
 def transition_matrix(hypergraph: Hypergraph) -> sp.csr_array:
@@ -31,14 +33,14 @@ def transition_matrix(hypergraph: Hypergraph) -> sp.csr_array:
     """
     check_hypergraph(hypergraph)
     leave, arrive = _halves(hypergraph)
-    reach = leave.with_values(None).csr() @ arrive.lengths()
+    reach = leave.with_values(None).to_scipy() @ arrive.lengths()
     check_entries(
         np.minimum(reach, hypergraph.n_nodes).sum(),
         "The transition matrix",
         "pagerank and random_walks work without it.",
     )
     stay = sp.diags_array((leave.lengths() == 0).astype(float), format="csr")
-    matrix = leave.csr() @ arrive.csr()
+    matrix = leave.to_scipy() @ arrive.to_scipy()
     return matrix + stay if stay.nnz else matrix
 
 
@@ -60,8 +62,8 @@ def random_walks(
     check_hypergraph(hypergraph)
     nodes, rng = hypergraph.nodes, np.random.default_rng(random_state)
     first = np.arange(len(nodes)) if starts is None else ids.locate(nodes, starts)
-    check_entries(len(first) * check_count(steps, "steps"), "The walks", "Take them in batches.")
-    halves = [(rows, np.append(0, np.cumsum(rows.csr().data))) for rows in _halves(hypergraph)]
+    check_entries(len(first) * check_count(steps, "steps", 0), "The walks", "Take them in batches.")
+    halves = [(rows, np.append(0, np.cumsum(rows.entry_values()))) for rows in _halves(hypergraph)]
     walks = np.tile(first, (steps + 1, 1))
     moving = np.flatnonzero(halves[0][0].lengths()[first])
     here = first[moving]
@@ -107,20 +109,20 @@ def pagerank(
     leave, arrive = (rows.transposed() for rows in _halves(hypergraph))
     # Each step shrinks the error by alpha, which bounds both it and the number of steps.
     for _ in range(int(np.log(tol / 2) / np.log(max(alpha, tol / 2))) + 1):
-        moved = alpha * blocks.product(arrive, blocks.product(leave, ranks))
+        moved = alpha * DEFAULT_BACKEND.product(arrive, DEFAULT_BACKEND.product(leave, ranks))
         ranks, before = moved + (1 - moved.sum()) * restart, ranks
         if alpha * np.abs(ranks - before).sum() <= tol * (1 - alpha):
             break
     return pd.Series(ranks[:, 0], hypergraph.nodes, name="pagerank")
 
 
-def _halves(hypergraph: Hypergraph) -> tuple[Rows, Rows]:
+def _halves(hypergraph: Hypergraph) -> tuple[CSR, CSR]:
     """The probabilities from nodes to hyperedges, and from hyperedges to nodes."""
     by_node = hypergraph._connecting_by_node
     leave = by_node.with_values(hypergraph.weights.take(by_node.indices))
     return _normalized(leave), _normalized(hypergraph._connecting)
 
 
-def _normalized(rows: Rows) -> Rows:
+def _normalized(rows: CSR) -> CSR:
     values = 1 if rows.values is None else rows.values
     return rows.with_values(values / np.repeat(rows.sums(), rows.lengths()))

@@ -14,7 +14,7 @@ from hypergraph_ssl.cli.run import Run, records
 if TYPE_CHECKING:
     import pandas as pd
 
-    from hypergraph_ssl.io.command_input import Source
+    from hypergraph_ssl.cli.inputs import Source
 
 labelled_input = options.together(options.data, options.text, options.labels, options.table_output)
 details = options.together(options.reading, options.seed, options.reporting)
@@ -76,8 +76,8 @@ def demo(save: Path | None, papers: int, seed: int, as_json: bool, quiet: bool) 
     Example:
       hypergraph-ssl demo --save papers.csv
     """
-    from hypergraph_ssl.io.command_input import Request
-    from hypergraph_ssl.io.results import write_table
+    from hypergraph_ssl.cli.inputs import Request
+    from hypergraph_ssl.io.tables.results import write_table
 
     if save and save.exists():
         raise ValueError(f"{save} exists already. Choose another name.")

@@ -16,7 +16,7 @@ import hypergraph_ssl as hs
 if TYPE_CHECKING:
     import pandas as pd
 
-    from hypergraph_ssl.io.command_input import Source
+    from hypergraph_ssl.cli.inputs import Source
 
 
 @dataclass
@@ -43,8 +43,8 @@ class Run:
         """Check the output's name, then read the input and tell what it held."""
         if needs_labels and not (options["label"] or options["labels"]):
             raise click.UsageError("Name the known labels, with --label COLUMN or --labels FILE.")
-        from hypergraph_ssl.io.command_input import Request
-        from hypergraph_ssl.io.results import check_format, check_target
+        from hypergraph_ssl.cli.inputs import Request
+        from hypergraph_ssl.io.tables.results import check_format, check_target
 
         request = Request(**{name: value for name, value in options.items() if value is not None})
         if self.output:
@@ -100,7 +100,7 @@ class Run:
         """Deliver the table, if any, and the summary. ``shown`` stands for it on a screen."""
         piped = False
         if table is not None:
-            from hypergraph_ssl.io.results import write_csv, write_table
+            from hypergraph_ssl.io.tables.results import write_csv, write_table
 
             if self.output:
                 self.progress(f"Writing {self.output}")
@@ -123,7 +123,7 @@ def records(table: pd.DataFrame) -> list[dict[str, object]]:
     """A table's rows, in the types that JSON has."""
     import pandas as pd
 
-    from hypergraph_ssl.io.columns import as_objects, with_distinct_names
+    from hypergraph_ssl.io.tables.columns import as_objects, with_distinct_names
 
     def plain(cell: object) -> object:
         cell = cell.tolist() if hasattr(cell, "tolist") else cell

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import hypergraph_ssl as hs
-from hypergraph_ssl._optional import require
+from hypergraph_ssl._utils.optional import require
 from hypergraph_ssl.cli import options
 from hypergraph_ssl.cli.run import Run
 
 if TYPE_CHECKING:
-    from hypergraph_ssl.io.command_input import Source
+    from hypergraph_ssl.cli.inputs import Source
 
 
 @click.command()
@@ -70,7 +70,7 @@ def info(as_json: bool, quiet: bool, **reading: Any) -> None:
     Example:
       hypergraph-ssl info papers.csv --link Authors --label Topic
     """
-    from hypergraph_ssl.io.command_input import ALL, UnlinkedTableError
+    from hypergraph_ssl.cli.inputs import ALL, UnlinkedTableError
 
     run = Run(as_json, quiet)
     try:

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
+from hypergraph_ssl._sparse.csr import CSR, index_type
 from hypergraph_ssl.core import build, ids
 from hypergraph_ssl.core.attributes import overlay
 from hypergraph_ssl.core.removals import Removals
-from hypergraph_ssl.solvers.rows import Rows, index_type
 
 
 class Additions(Removals):
@@ -83,9 +83,9 @@ class Additions(Removals):
             places = keys.searchsorted(old)
             table = overlay(pd.RangeIndex(len(keys)), (table, places))
             values = np.ones(len(keys))
-            values[places] = whole.by_edge.csr().data
+            values[places] = whole.by_edge.entry_values()
         offsets = keys.searchsorted(np.arange(self.n_edges + 1) * n)
-        rows = Rows(offsets, keys % max(n, 1), values, n)
+        rows = CSR(offsets, keys % max(n, 1), values, n)
         return whole._replace(by_edge=build.without_ones(rows), _incidence_table=table)
 
     def union(self, other: Self, *, renumber: bool = False) -> Self:
@@ -118,7 +118,7 @@ class Additions(Removals):
             ranks, nodes = ids.factorize(nodes.to_numpy())
             my_nodes, their_nodes = ranks[my_nodes], ranks[their_nodes]
             members = my_nodes.astype(mine.indices.dtype).take(members)
-        mine = Rows(mine.offsets, members, mine.values, len(nodes))
+        mine = CSR(mine.offsets, members, mine.values, len(nodes))
         theirs, their_entries = _moved(other.by_edge, their_nodes, len(nodes))
 
         new = their_edges >= self.n_edges
@@ -126,7 +126,9 @@ class Additions(Removals):
             twins = their_edges[~new]
             differ = self.weights[twins] != other.weights[~new]
             a, b = mine.take(twins), theirs.take(~new)
-            differ |= (a.lengths() != b.lengths()) | (np.diff((a.csr() != b.csr()).indptr) > 0)
+            differ |= (a.lengths() != b.lengths()) | (
+                np.diff((a.to_scipy() != b.to_scipy()).indptr) > 0
+            )
             if differ.any() or not np.array_equal(a.indices, b.indices):
                 raise ValueError(
                     f"Hyperedge {ids.show(edges[twins[differ.argmax()]])} has other members or "
@@ -168,7 +170,7 @@ def _check_unused(present: pd.Index, new: pd.Index, kind: str, advice: str) -> N
         raise ValueError(f"There is already a {kind} {ids.show(new[taken.argmax()])}. {advice}")
 
 
-def _moved(rows: Rows, places: np.ndarray, n_columns: int) -> tuple[Rows, np.ndarray]:
+def _moved(rows: CSR, places: np.ndarray, n_columns: int) -> tuple[CSR, np.ndarray]:
     """Sorted rows with their columns at new places, and where each entry came from."""
     indices = places.astype(index_type(n_columns)).take(rows.indices)
     entries = np.arange(len(indices))
@@ -177,15 +179,15 @@ def _moved(rows: Rows, places: np.ndarray, n_columns: int) -> tuple[Rows, np.nda
         matrix.sort_indices()
         indices, entries = matrix.indices, matrix.data
     values = None if rows.values is None else rows.values[entries]
-    return Rows(rows.offsets, indices, values, n_columns), entries
+    return CSR(rows.offsets, indices, values, n_columns), entries
 
 
-def _stacked(top: Rows, bottom: Rows) -> Rows:
+def _stacked(top: CSR, bottom: CSR) -> CSR:
     weighted = top.values is not None or bottom.values is not None
     index = index_type(len(top.indices) + len(bottom.indices))
-    return Rows(
+    return CSR(
         np.concatenate([top.offsets, bottom.offsets[1:].astype(index) + len(top.indices)]),
         np.concatenate([top.indices, bottom.indices]),
-        np.concatenate([top.csr().data, bottom.csr().data]) if weighted else None,
+        np.concatenate([top.entry_values(), bottom.entry_values()]) if weighted else None,
         top.n_columns,
     )

@@ -6,25 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hypergraph_ssl._utils.arrays import as_floats, is_foreign_array, unwrap
 from hypergraph_ssl.core import ids
-from hypergraph_ssl.core.foreign import as_floats, is_foreign_array, refuse_view, unwrap
-
-
-def check_count(value: Any, name: str, least: int = 0) -> int:
-    """An argument that must be a whole number of at least ``least``."""
-    value = unwrap(value)
-    if not isinstance(value, int | np.integer):
-        raise TypeError(f"{name} must be a whole number, not {value!r}.")
-    if value < least:
-        raise ValueError(f"{name} must be at least {least}, not {value}.")
-    return int(value)
-
-
-def check_choice(value: Any, name: str, *choices: str) -> None:
-    """Refuse an argument that is none of its choices."""
-    if not isinstance(value, str) or value not in choices:
-        listed = ", ".join(map(repr, choices[:-1]))
-        raise ValueError(f"{name} must be {listed} or {choices[-1]!r}, not {value!r}.")
+from hypergraph_ssl.core.foreign import refuse_view
 
 
 def check_weights(values: Any, count: int, name: str, owner: Callable[[int], str]) -> np.ndarray:

@@ -10,20 +10,21 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
+from hypergraph_ssl._sparse.csr import CSR, index_type
+from hypergraph_ssl._utils.arrays import is_foreign_array, unwrap
 from hypergraph_ssl.core import foreign, ids
 from hypergraph_ssl.core.attributes import check_weights
-from hypergraph_ssl.solvers.rows import Rows, index_type
 
 
 def from_groups(
     hyperedges: Any, nodes: Iterable[Hashable] | None, weights: Any
-) -> tuple[Rows, pd.Index, pd.Index]:
+) -> tuple[CSR, pd.Index, pd.Index]:
     """The rows, the node ids and the hyperedge ids of collections of members."""
     if foreign.graph_library(hyperedges):
         hyperedges = _networkx_pairs(hyperedges)
     edges, sizes, members = flatten(hyperedges, in_order=weights is not None)
     if weights is not None:
-        weights = flatten_weights(foreign.unwrap(weights), sizes, edges)
+        weights = flatten_weights(unwrap(weights), sizes, edges)
 
     def place(i: int) -> str:
         return f"Hyperedge {ids.show(edges[np.cumsum(sizes).searchsorted(i, 'right')])}"
@@ -49,7 +50,7 @@ def flatten(
     Sets are refused where the members' order matters.
     """
     is_table = hasattr(type(hyperedges), "columns")  # a DataFrame of any library
-    hyperedges = hyperedges if is_table else foreign.unwrap(hyperedges)
+    hyperedges = hyperedges if is_table else unwrap(hyperedges)
     foreign.refuse_graph(hyperedges, "collections of node ids")
     if sp.issparse(hyperedges):
         raise TypeError("For an incidence matrix, use Hypergraph.from_incidence.")
@@ -104,8 +105,8 @@ def flatten_weights(weights: Any, sizes: np.ndarray, edges: pd.Index) -> list[fl
         return [weights] * sizes.sum()
     if len(groups) != len(sizes):
         raise ValueError(f"Got incidence weights for {len(groups):,} of {len(sizes):,} hyperedges.")
-    if any(map(foreign.is_foreign_array, set(map(type, groups)))):
-        groups = list(map(foreign.unwrap, groups))
+    if any(map(is_foreign_array, set(map(type, groups)))):
+        groups = list(map(unwrap, groups))
     for edge, group, size in zip(edges, groups, sizes, strict=True):
         in_order = isinstance(group, Collection) and not isinstance(group, Mapping | Set | str)
         if not in_order or len(group) != size:
@@ -143,7 +144,7 @@ def number(
 
 def pack(
     sizes: np.ndarray, members: np.ndarray, weights: Any, nodes: pd.Index, edges: pd.Index
-) -> Rows:
+) -> CSR:
     """Rows of ascending, distinct members. Takes over ``members``, which are positions."""
     offsets = np.zeros(len(sizes) + 1, index_type(len(members)))
     np.cumsum(sizes, out=offsets[1:])
@@ -152,19 +153,21 @@ def pack(
             (np.ones(len(members), bool), members, offsets), (len(edges), len(nodes))
         )
         matrix.sum_duplicates()
-        return Rows.from_csr(matrix)
+        return CSR.from_scipy(matrix)
     owner = describer(offsets, members, nodes, edges)
     values = check_weights(weights, len(members), "incidence weights", owner).copy()
     matrix = sp.csr_array((values, members, offsets), (len(edges), len(nodes)))
     matrix.sort_indices()
-    rows, owner = Rows.from_csr(matrix), describer(offsets, matrix.indices, nodes, edges)
-    repeated = (np.diff(rows.indices, prepend=-1) == 0) & (np.diff(rows.owners(), prepend=-1) == 0)
+    rows, owner = CSR.from_scipy(matrix), describer(offsets, matrix.indices, nodes, edges)
+    repeated = (np.diff(rows.indices, prepend=-1) == 0) & (
+        np.diff(rows.entry_rows(), prepend=-1) == 0
+    )
     if (clash := repeated & (np.diff(matrix.data, prepend=0) != 0)).any():
         raise ValueError(f"Two different weights were given for {owner(int(clash.argmax()))}.")
     return without_ones(rows.where(~repeated))
 
 
-def without_ones(rows: Rows) -> Rows:
+def without_ones(rows: CSR) -> CSR:
     """The same rows, with no values if all are 1."""
     return rows.with_values(None) if rows.values is not None and (rows.values == 1).all() else rows
 
@@ -183,7 +186,7 @@ def describer(
 
 def checked_csr(matrix: Any, name: str) -> sp.csr_array:
     """A float copy of a user's matrix, with valid indices and no duplicates or stored zeros."""
-    matrix = foreign.unwrap(matrix)
+    matrix = unwrap(matrix)
     foreign.refuse_graph(matrix, f"the {name}")
     if np.ndim(matrix) != 2:
         raise ValueError(f"The {name} must have two dimensions, not {np.ndim(matrix)}.")
@@ -216,7 +219,7 @@ def _networkx_pairs(view: Any) -> list[tuple[Hashable, Hashable]]:
 
 
 def _collection(group: Any, in_order: bool, kind: str, id: Hashable) -> Collection[Hashable]:
-    group = foreign.unwrap(group)
+    group = unwrap(group)
     if isinstance(group, np.ndarray) and group.ndim:
         return group.tolist()
     if isinstance(group, str | bytes | Mapping) or not np.iterable(group):

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from hypergraph_ssl._sparse.components import column_components
 from hypergraph_ssl.core.foreign import wrong_type
 from hypergraph_ssl.core.graph import Graph, accept_networkx
 from hypergraph_ssl.core.hypergraph import Hypergraph
-from hypergraph_ssl.solvers.blocks import components
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -28,4 +28,4 @@ def connected_components(data: Hypergraph | Graph | nx.Graph) -> np.ndarray:
         return data.operator.null_space.components.astype(np.int64)
     if not isinstance(data, Hypergraph):
         raise wrong_type(data, "a Hypergraph or a Graph")
-    return components(data._connecting).astype(np.int64)
+    return column_components(data._connecting).astype(np.int64)

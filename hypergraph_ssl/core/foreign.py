@@ -1,18 +1,16 @@
-"""Other libraries' arrays and graphs, recognised without importing those libraries."""
+"""Other libraries' graphs, recognised without importing those libraries."""
 
 from __future__ import annotations
 
-from functools import lru_cache
-from typing import TYPE_CHECKING, Any, TypeGuard
+from typing import TYPE_CHECKING, TypeGuard
 
-import numpy as np
-import pandas as pd
 import scipy.sparse as sp
+
+from hypergraph_ssl._utils.arrays import PANDAS_TYPES
 
 if TYPE_CHECKING:
     import networkx as nx
 
-_PANDAS = (pd.Series, pd.DataFrame, pd.Index, pd.api.extensions.ExtensionArray)
 _CONVERSIONS = {
     "networkx": "Use Hypergraph(graph.edges), from_cliques or from_networkx.",
     "xgi": "Convert the hypergraph with from_xgi.",
@@ -20,41 +18,6 @@ _CONVERSIONS = {
     "hypergraphx": "Use Hypergraph(h.get_edges(), h.get_weights(), h.get_nodes()).",
     "torch_geometric": "Convert its hyperedge index with from_hyperedge_index.",
 }
-
-
-@lru_cache
-def is_foreign_array(kind: type) -> bool:
-    """Whether a type offers numpy's array protocol, and is neither numpy's nor pandas's."""
-    return hasattr(kind, "__array__") and not issubclass(kind, (np.ndarray, np.generic, *_PANDAS))
-
-
-def unwrap(value: Any) -> Any:
-    """Another library's array as numpy's, or as a number if it has no axes. All else is unchanged.
-
-    Iterating over such an array is never right: a tensor's elements are tensors, which hash by
-    identity, so that equal labels or ids would all differ.
-    """
-    kind: type = type(value)
-    if not is_foreign_array(kind):
-        return value
-    if getattr(value, "requires_grad", False):
-        value = value.detach()
-    array = np.asarray(value)
-    return array if array.ndim else array.item()
-
-
-def unwrap_items(items: np.ndarray) -> np.ndarray:
-    """An array of objects with each one unwrapped, or the same array if none needs it."""
-    if not any(map(is_foreign_array, set(map(type, items)))):
-        return items
-    return np.fromiter(map(unwrap, items), object, len(items))
-
-
-def as_floats(values: Any) -> np.ndarray:
-    """Numbers or rows as floats, from an array of any library or from a list of its items."""
-    if isinstance(values, list | tuple) and values and unwrap(values[0]) is not values[0]:
-        values = list(map(unwrap, values))
-    return np.asarray(unwrap(values), float)
 
 
 def graph_library(value: object) -> str | None:
@@ -81,7 +44,7 @@ def networkx_matrix(graph: nx.Graph, weight: str | None = "weight") -> sp.csr_ar
 
 def refuse_graph(value: object, expected: str) -> None:
     """Refuse a whole graph or hypergraph, which may iterate over anything, such as its nodes."""
-    if isinstance(value, _PANDAS):  # their labels are attributes too
+    if isinstance(value, PANDAS_TYPES):  # their labels are attributes too
         return
     has_both_sides = hasattr(value, "nodes") and hasattr(value, "edges")
     if has_both_sides or graph_library(value) in ("hypergraphx", "torch_geometric"):

@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
+from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl.core import foreign, ids
 from hypergraph_ssl.core.attributes import as_table, check_weights
 from hypergraph_ssl.core.build import checked_csr
 from hypergraph_ssl.solvers.laplacians import Laplacian, PairLaplacian
-from hypergraph_ssl.solvers.rows import Rows
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -68,9 +68,9 @@ class Graph:
                 f"The adjacency matrix must be square with a row for each of {len(self.nodes):,} "
                 f"nodes, but its shape is {matrix.shape}."
             )
-        rows = Rows.from_csr(_symmetric(matrix, self.nodes))
+        rows = CSR.from_scipy(_symmetric(matrix, self.nodes))
         if matrix.diagonal().any():
-            rows = rows.where(rows.owners() != rows.indices)
+            rows = rows.where(rows.entry_rows() != rows.indices)
         self.operator: Laplacian = PairLaplacian(rows)
         self._node_table = as_table(node_attributes, self.nodes, "node")
 

@@ -9,14 +9,16 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from hypergraph_ssl._sparse.csr import CSR
+from hypergraph_ssl._utils.arrays import unwrap
+from hypergraph_ssl._utils.checks import check_choice
 from hypergraph_ssl.core import build, display, foreign, ids
 from hypergraph_ssl.core.additions import Additions
-from hypergraph_ssl.core.attributes import as_table, check_choice
+from hypergraph_ssl.core.attributes import as_table
 from hypergraph_ssl.core.changes import Changes
 from hypergraph_ssl.core.graph import Graph
 from hypergraph_ssl.core.removals import Sizes, in_range
 from hypergraph_ssl.solvers.laplacians import CliqueLaplacian, PairLaplacian
-from hypergraph_ssl.solvers.rows import Rows
 
 
 class Hypergraph(Additions, Changes):
@@ -47,7 +49,7 @@ class Hypergraph(Additions, Changes):
     nodes, edges : pandas.Index
         The ids.
     weights, node_weights : numpy.ndarray
-    by_edge, by_node : Rows
+    by_edge, by_node : CSR
         The read-only incidence arrays: ascending positions, with any incidence weights.
     ordered : bool
         Whether the user knows the node order, so that arrays without ids can follow it.
@@ -101,9 +103,9 @@ class Hypergraph(Additions, Changes):
         place = "Pair {}".format
         owners, edge_index = build.number(ids.as_array(edge_column), edges, "hyperedge", place)
         members, node_index = build.number(ids.as_array(node_column), nodes, "node", place)
-        grouped = Rows.grouping(owners, len(edge_index))
+        grouped = CSR.from_groups(owners, len(edge_index))
         if incidence_weights is not None:
-            incidence_weights = foreign.unwrap(incidence_weights)
+            incidence_weights = unwrap(incidence_weights)
             if np.shape(incidence_weights) != members.shape:
                 raise ValueError(f"Expected {len(members):,} incidence weights, one a pair.")
             incidence_weights = np.asarray(incidence_weights)[grouped.indices]

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hypergraph_ssl.core.foreign import unwrap, unwrap_items
-from hypergraph_ssl.solvers.rows import index_type
+from hypergraph_ssl._sparse.csr import index_type
+from hypergraph_ssl._utils.arrays import unwrap, unwrap_items
 
 
 def as_array(values: Iterable[Any]) -> np.ndarray:

@@ -5,11 +5,11 @@ from itertools import count
 import numpy as np
 import pandas as pd
 
-from hypergraph_ssl.solvers.compiled import compiled
-from hypergraph_ssl.solvers.rows import Rows
+from hypergraph_ssl._sparse.compilation import compiled
+from hypergraph_ssl._sparse.csr import CSR
 
 
-def first_equal(rows: Rows) -> np.ndarray:
+def first_equal(rows: CSR) -> np.ndarray:
     """For each row, the first one with the same indices and values."""
     lengths = rows.lengths()
     for salt in count():  # equal hashes are checked, and a collision draws new ones
@@ -23,7 +23,7 @@ def first_equal(rows: Rows) -> np.ndarray:
     return first
 
 
-def is_maximal(rows: Rows) -> np.ndarray:
+def is_maximal(rows: CSR) -> np.ndarray:
     """Which rows lie inside no longer row."""
     rows = rows.with_values(None)
     first = first_equal(rows)
@@ -40,7 +40,7 @@ def is_maximal(rows: Rows) -> np.ndarray:
     return ~inside[first]
 
 
-def _hashes(rows: Rows, salt: int) -> np.ndarray:
+def _hashes(rows: CSR, salt: int) -> np.ndarray:
     keys = np.random.default_rng(salt).integers(2**64, size=rows.n_columns, dtype=np.uint64)
     terms = keys.take(rows.indices)
     if rows.values is not None:  # adding 0 turns −0 into 0

@@ -6,13 +6,13 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from hypergraph_ssl._sparse.components import column_components
+from hypergraph_ssl._sparse.csr import CSR
+from hypergraph_ssl._utils.arrays import unwrap
 from hypergraph_ssl.core import build, ids
 from hypergraph_ssl.core.attributes import as_weights
-from hypergraph_ssl.core.foreign import unwrap
 from hypergraph_ssl.core.redundancy import first_equal, is_maximal
 from hypergraph_ssl.core.storage import Storage
-from hypergraph_ssl.solvers.blocks import components
-from hypergraph_ssl.solvers.rows import Rows
 
 Sizes = int | tuple[int, int | None]
 
@@ -92,7 +92,7 @@ class Removals(Storage):
 
     def largest_component(self) -> Self:
         """The connected component with the most nodes; of several, the first."""
-        labels = components(self._connecting)
+        labels = column_components(self._connecting)
         inside = labels == np.bincount(labels, minlength=1).argmax()
         return self._part(inside, self._count(inside) > 0)
 
@@ -143,7 +143,7 @@ class Removals(Storage):
             kept = np.flatnonzero(nodes)
             places = np.full(self.n_nodes, -1, rows.indices.dtype)
             places[kept] = np.arange(len(kept))
-            rows = Rows(rows.offsets, places.take(rows.indices), rows.values, len(kept))
+            rows = CSR(rows.offsets, places.take(rows.indices), rows.values, len(kept))
             if not (inside := rows.indices >= 0).all():
                 rows, table = rows.where(inside), _rows(table, inside)
             fields["nodes"] = ids.take(self.nodes, kept)

@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
+from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl.core import build, ids
 from hypergraph_ssl.core.attributes import as_table, as_weights, same_table
 from hypergraph_ssl.core.collector import paused_collector
-from hypergraph_ssl.solvers.rows import Rows
 
 # The whole state of a hypergraph; all else is cached. A table without columns is None.
 _FIELDS = (
@@ -25,7 +25,7 @@ _FIELDS = (
 class Storage:
     """The arrays under `Hypergraph`, with its lookups and its equality."""
 
-    by_edge: Rows
+    by_edge: CSR
     nodes: pd.Index
     edges: pd.Index
     ordered: bool
@@ -60,7 +60,7 @@ class Storage:
 
     def _assemble(
         self,
-        by_edge: Rows,
+        by_edge: CSR,
         nodes: pd.Index,
         edges: pd.Index,
         *,
@@ -87,7 +87,7 @@ class Storage:
         )
 
     @classmethod
-    def _from_rows(cls, by_edge: Rows, nodes: pd.Index, edges: pd.Index, **rest: Any) -> Self:
+    def _from_rows(cls, by_edge: CSR, nodes: pd.Index, edges: pd.Index, **rest: Any) -> Self:
         """For the library's own builders, whose rows and ids are already checked."""
         self = cls.__new__(cls)
         self._assemble(by_edge, nodes, edges, **rest)
@@ -112,7 +112,7 @@ class Storage:
         return len(self.edges)
 
     @cached_property
-    def by_node(self) -> Rows:
+    def by_node(self) -> CSR:
         return self.by_edge.transposed()
 
     @property
@@ -137,7 +137,7 @@ class Storage:
 
     def incidence(self) -> sp.csr_array:
         """The nodes x hyperedges matrix of incidence weights."""
-        return self.by_node.csr().copy()
+        return self.by_node.to_scipy().copy()
 
     def sizes(self) -> np.ndarray:
         """The number of nodes in each hyperedge."""
@@ -146,7 +146,7 @@ class Storage:
     def degrees(self, *, weighted: bool = False) -> np.ndarray:
         """The number of hyperedges at each node, or the sum of weight times incidence weight."""
         if weighted:
-            return self.by_edge.csr().T @ self.weights
+            return self.by_edge.to_scipy().T @ self.weights
         return np.bincount(self.by_edge.indices, minlength=self.n_nodes)
 
     def members(self, edge: Hashable) -> pd.Index:
@@ -168,7 +168,7 @@ class Storage:
         return self.nodes.take(found[(np.diff(found, prepend=-1) != 0) & (found != own)])
 
     @cached_property
-    def _connecting(self) -> Rows:
+    def _connecting(self) -> CSR:
         """`by_edge` without the incidences that a weight of 0 cuts off."""
         rows = self.by_edge
         if self.weights.all() and (rows.values is None or rows.values.all()):
@@ -177,7 +177,7 @@ class Storage:
         return rows.where(keep if rows.values is None else keep & (rows.values > 0))
 
     @cached_property
-    def _connecting_by_node(self) -> Rows:
+    def _connecting_by_node(self) -> CSR:
         return self.by_node if self._connecting is self.by_edge else self._connecting.transposed()
 
     @paused_collector()
@@ -209,7 +209,7 @@ class Storage:
 
     def _keys(self) -> np.ndarray:
         """One ascending number for each incidence."""
-        return self.by_edge.owners().astype(np.int64) * self.n_nodes + self.by_edge.indices
+        return self.by_edge.entry_rows().astype(np.int64) * self.n_nodes + self.by_edge.indices
 
     def __eq__(self, other: object) -> bool:
         """Equal ids, members, weights and attributes, in any order. Metadata does not count."""
@@ -222,11 +222,11 @@ class Storage:
         if (nodes < 0).any() or (edges < 0).any():
             return False
         theirs = other.by_edge
-        keys = edges.astype(np.int64)[theirs.owners()] * self.n_nodes + nodes[theirs.indices]
+        keys = edges.astype(np.int64)[theirs.entry_rows()] * self.n_nodes + nodes[theirs.indices]
         order = np.argsort(keys, kind="stable")
         return (
             np.array_equal(keys[order], self._keys())
-            and np.array_equal(self.by_edge.csr().data, theirs.csr().data[order])
+            and np.array_equal(self.by_edge.entry_values(), theirs.entry_values()[order])
             and np.array_equal(self.weights[edges], other.weights)
             and np.array_equal(self.node_weights[nodes], other.node_weights)
             and same_table(self.node_attributes.iloc[nodes], other.node_attributes)

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from hypergraph_ssl._optional import require
+from hypergraph_ssl._utils.optional import require
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.datasets.dataset import Dataset
 from hypergraph_ssl.io.text import PathLike

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
+from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl.core.build import checked_csr
 from hypergraph_ssl.energies.values import finite, per_node
 from hypergraph_ssl.solvers import blocks
@@ -16,7 +17,6 @@ from hypergraph_ssl.solvers.laplacians import PairLaplacian
 from hypergraph_ssl.solvers.null_space import NullSpace
 from hypergraph_ssl.solvers.operators import Matrix, Operator
 from hypergraph_ssl.solvers.quadratic import ConvergenceError, QuadraticSolver
-from hypergraph_ssl.solvers.rows import Rows
 
 _WRITE_OUT = 500  # nodes up to which a function is replaced by its matrix
 _MAX_PROBES = 2_000_000_000  # entries of products, in the search for a function's components
@@ -65,15 +65,15 @@ def as_operator(given: Any, nodes: pd.Index | None, diagonal: Any, components: A
         raise ValueError("The energy's matrix is not symmetric.")
     if ((matrix.diagonal() <= 0) & (np.diff(matrix.indptr) > 0)).any():
         raise ValueError("The energy's matrix is not positive semidefinite.")
-    rows = Rows.from_csr(matrix)
-    links = rows.where(rows.owners() != rows.indices).csr().copy()
+    rows = CSR.from_scipy(matrix)
+    links = rows.where(rows.entry_rows() != rows.indices).to_scipy().copy()
     if (links.data < 0).all() and (abs(rows.sums()) <= 1e-14 * matrix.diagonal()).all():
-        return PairLaplacian(Rows.from_csr(-links))  # which keeps the digits of faint weights
+        return PairLaplacian(CSR.from_scipy(-links))  # which keeps the digits of faint weights
     return _from_matrix(matrix)
 
 
 def _from_matrix(matrix: sp.csr_array) -> Operator:
-    components, diagonal = blocks.components(Rows.from_csr(matrix), square=True), matrix.diagonal()
+    components, diagonal = blocks.components(CSR.from_scipy(matrix), square=True), matrix.diagonal()
     null = _constants(components, matrix.sum(axis=1), diagonal)
     trial = _semidefinite(Matrix(matrix, null), "matrix")
     # A component whose diagonal dominates, and somewhere strictly, is definite.
@@ -150,7 +150,7 @@ def _components(function: Callable[[np.ndarray], np.ndarray], n: int) -> np.ndar
     for start in range(0, len(rest), blocks.WIDTH):
         spikes = np.arange(n)[:, None] == rest[start : start + blocks.WIDTH]
         links.append(sp.csr_array(touched(spikes.astype(float)).T))
-    return blocks.components(Rows.from_csr(sp.vstack(links, format="csr")))
+    return blocks.components(CSR.from_scipy(sp.vstack(links, format="csr")))
 
 
 def _constants(components: np.ndarray, row_sums: np.ndarray, diagonal: np.ndarray) -> NullSpace:

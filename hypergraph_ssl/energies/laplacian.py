@@ -9,7 +9,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
-from hypergraph_ssl.core.foreign import unwrap, wrong_type
+from hypergraph_ssl._utils.arrays import unwrap
+from hypergraph_ssl.core.foreign import wrong_type
 from hypergraph_ssl.core.graph import Graph, accept_networkx
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.core.removals import Sizes

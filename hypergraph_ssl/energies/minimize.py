@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hypergraph_ssl._utils.arrays import unwrap
 from hypergraph_ssl.core.build import checked_csr
-from hypergraph_ssl.core.foreign import unwrap
 from hypergraph_ssl.energies.energy import BaseEnergy, Energy
 from hypergraph_ssl.energies.values import BY_ID, by_id, finite, per_node
 from hypergraph_ssl.solvers.quadratic import Solution

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl.solvers.laplacians import PairLaplacian
 from hypergraph_ssl.solvers.quadratic import ConvergenceError, QuadraticSolver, Solution
-from hypergraph_ssl.solvers.rows import Rows
 
 _GROWTH = 1.6  # of p − 1, from one stage to the next
 _ROUGH = 1e-2  # the tolerance of all stages but the last, and of each linear solve
@@ -20,16 +20,16 @@ _STEPS = 200  # in one stage
 class Pairs:
     """Each pair of a graph once, as ``heads[e] < tails[e]``."""
 
-    def __init__(self, rows: Rows) -> None:
-        if not rows.csr().has_sorted_indices:
+    def __init__(self, rows: CSR) -> None:
+        if not rows.to_scipy().has_sorted_indices:
             rows = rows.transposed()  # the same matrix, sorted
-        self.laplacian, owners = PairLaplacian(rows), rows.owners()
+        self.laplacian, owners = PairLaplacian(rows), rows.entry_rows()
         upper = owners < rows.indices
         self.heads, self.tails = owners[upper].astype(np.intp), rows.indices[upper].astype(np.intp)
-        self.weights = rows.csr().data[upper]
+        self.weights = rows.entry_values()[upper]
         self._of_entry = np.empty(len(upper), rows.indices.dtype)
         self._of_entry[upper] = np.arange(len(self.heads))
-        self._of_entry[~upper] = Rows.grouping(self.tails, len(rows)).indices
+        self._of_entry[~upper] = CSR.from_groups(self.tails, len(rows)).indices
 
     def gaps(self, v: np.ndarray) -> np.ndarray:
         return v.take(self.heads) - v.take(self.tails)
@@ -184,7 +184,7 @@ class _Column:
             settled = steep | (widest <= least[pairs.heads])
             self.fixed[pairs.heads[settled]] = self.fixed[pairs.tails[settled]] = True
             rows = pairs.laplacian.weights
-            rows = rows.where(~(self.fixed[rows.owners()] & self.fixed[rows.indices]))
+            rows = rows.where(~(self.fixed[rows.entry_rows()] & self.fixed[rows.indices]))
             if not len(rows.indices):
                 return residual
             self.pairs = Pairs(rows)

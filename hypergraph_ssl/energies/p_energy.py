@@ -6,9 +6,12 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from hypergraph_ssl.core.foreign import as_floats, unwrap
+from hypergraph_ssl._sparse.csr import CSR
+from hypergraph_ssl._utils.arrays import as_floats, unwrap
+from hypergraph_ssl._utils.checks import check_count
 from hypergraph_ssl.core.graph import Graph, accept_networkx
 from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.core.internal import graph_from_laplacian
 from hypergraph_ssl.energies.energy import BaseEnergy
 from hypergraph_ssl.energies.newton import NewtonSolver, Pairs
 from hypergraph_ssl.energies.scaling import check_p, factor
@@ -16,10 +19,8 @@ from hypergraph_ssl.energies.values import per_node
 from hypergraph_ssl.geometry import cliques
 from hypergraph_ssl.geometry.graphs import as_graph, epsilon_graph, pair_weights
 from hypergraph_ssl.geometry.neighbors import Metric
-from hypergraph_ssl.geometry.points import check_count
 from hypergraph_ssl.geometry.weights import Kernel, as_kernel
 from hypergraph_ssl.solvers.laplacians import CliqueLaplacian
-from hypergraph_ssl.solvers.rows import Rows
 
 MAX_PAIRS = 50_000_000  # Newton's method holds about 200 bytes for each
 
@@ -88,9 +89,9 @@ class PEnergy(BaseEnergy):
             for k, coefficient in reversed(list(enumerate([1] if lambdas is None else lambdas, 1))):
                 if coefficient and n:
                     scale = factor(-(k + 1) * np.log(n) - (p + k * d) * np.log(eps))
-                    sums = cliques.tuple_sums(pairs, k + 1, diagonal).csr()
+                    sums = cliques.tuple_sums(pairs, k + 1, diagonal).to_scipy()
                     total += 2 * coefficient * scale * sums  # a pair stands for both its orders
-            self.graph, self._per_node = as_graph(Rows.from_csr(total), graph.nodes), n / 2
+            self.graph, self._per_node = as_graph(CSR.from_scipy(total), graph.nodes), n / 2
         _check_size(self.graph)
         self.nodes, self._pairs = self.graph.nodes, Pairs(pair_weights(self.graph))
 
@@ -152,4 +153,4 @@ def _expansion(data: Graph | Hypergraph, coefficients: np.ndarray | None) -> Gra
     sizes = data.sizes()
     by_size = np.r_[0, 0, coefficients, 0].take(sizes, mode="clip")
     operator = CliqueLaplacian(data.by_edge, by_size * data.weights / np.maximum(sizes, 1))
-    return Graph._from_operator(operator, data.nodes, data.ordered)
+    return graph_from_laplacian(operator, data.nodes, data.ordered)

@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from hypergraph_ssl.geometry.points import check_length
+from hypergraph_ssl._utils.checks import check_positive
 from hypergraph_ssl.geometry.weights import Kernel, as_kernel
 
 
 def check_p(p: float) -> float:
-    if check_length(p, "p") <= 1:
+    if check_positive(p, "p") <= 1:
         raise ValueError(f"p must be greater than 1, not {p}.")
     return float(p)
 

@@ -8,15 +8,16 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
+from hypergraph_ssl._sparse.csr import CSR
+from hypergraph_ssl._utils.checks import check_positive
 from hypergraph_ssl.core.graph import Graph
 from hypergraph_ssl.energies.energy import Energy
 from hypergraph_ssl.geometry.graphs import epsilon_graph
 from hypergraph_ssl.geometry.neighbors import nearest
-from hypergraph_ssl.geometry.points import check_length, check_points
+from hypergraph_ssl.geometry.points import check_points
 from hypergraph_ssl.geometry.weights import Kernel, as_kernel
 from hypergraph_ssl.solvers.laplacians import PairLaplacian
 from hypergraph_ssl.solvers.operators import Operator, Scaled
-from hypergraph_ssl.solvers.rows import Rows
 
 
 class WeightedLaplacian:
@@ -69,7 +70,7 @@ class WeightedLaplacian:
             eta.data /= n * unit
         else:
             eta.data *= np.repeat(self.factors, np.diff(eta.indptr)) * self.factors[eta.indices]
-        self.links = PairLaplacian(Rows.from_csr(eta))
+        self.links = PairLaplacian(CSR.from_scipy(eta))
         self.symmetric: Operator = Scaled(self.links, scale)
 
 
@@ -118,17 +119,17 @@ class SobolevEnergy(Energy):
         kernel: Kernel = "gaussian",
         box: Any = None,
     ) -> None:
-        eps = check_length(eps, "eps")
+        eps = check_positive(eps, "eps")
         graph = epsilon_graph(points, eps, kernel=kernel, box=box)
         if dimension is None:
             dimension = estimate_dimension(points)
-        self.dimension = check_length(dimension, "dimension")
+        self.dimension = check_positive(dimension, "dimension")
         peak = as_kernel(kernel)(np.zeros(1))[0]
         with np.errstate(over="ignore"):
             unit = np.float64(eps) ** self.dimension
         self._weighted = weighted = WeightedLaplacian(graph, eps, p, q, r, peak, unit)
         self.nodes, self.weights = graph.nodes, weighted.mass * graph.n_nodes
-        power = weighted.symmetric.power(check_length(smoothness, "smoothness"))
+        power = weighted.symmetric.power(check_positive(smoothness, "smoothness"))
         self.operator = Scaled(power, np.sqrt(weighted.mass))
 
     def laplacian(self) -> sp.csr_array:

@@ -12,10 +12,10 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from hypergraph_ssl._utils.arrays import unwrap
+from hypergraph_ssl._utils.checks import check_count, check_positive
 from hypergraph_ssl.core import ids
-from hypergraph_ssl.core.foreign import unwrap
 from hypergraph_ssl.energies.scaling import check_p, log_moment
-from hypergraph_ssl.geometry.points import check_count, check_length
 from hypergraph_ssl.geometry.weights import Kernel, as_kernel
 
 __all__ = ["Diagnosis", "diagnose", "flatness", "sigma", "sigma_eta"]
@@ -47,7 +47,7 @@ def sigma(k: int, p: float, dimension: int, kernel: Kernel = "gaussian") -> floa
     >>> round(sigma(2, 3, dimension=1, kernel="indicator"), 3)
     0.6
     """
-    k, p = check_count(k, "k"), check_length(p, "p")
+    k, p = check_count(k, "k"), check_positive(p, "p")
     d = check_count(dimension, "dimension")
     logarithm = log_moment(p, d, kernel) + (k - 1) * log_moment(0, d, kernel)
     return math.exp(logarithm) * (_mean_closeness(k, p, d, kernel) if k > 1 else 1.0)
@@ -143,7 +143,7 @@ def diagnose(
     if energy not in ("p", "hohl"):
         raise ValueError(f"energy must be 'p' or 'hohl', not {energy!r}.")
     n, d = check_count(n, "n", 2), check_count(dimension, "dimension")
-    eps, p = check_length(eps, "eps"), check_p(p) if energy == "p" else check_length(p, "p")
+    eps, p = check_positive(eps, "eps"), check_p(p) if energy == "p" else check_positive(p, "p")
 
     def size(power: float) -> float:
         with np.errstate(over="ignore"):

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hypergraph_ssl._utils.arrays import as_floats
 from hypergraph_ssl.core import ids
-from hypergraph_ssl.core.foreign import as_floats
 
 BY_ID = Mapping | pd.Series | pd.DataFrame
 

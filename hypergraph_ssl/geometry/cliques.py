@@ -7,20 +7,21 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
+from hypergraph_ssl._sparse.compilation import compiled
+from hypergraph_ssl._sparse.csr import CSR, index_type
+from hypergraph_ssl._utils import threads
+from hypergraph_ssl._utils.limits import MAX_ENTRIES
 from hypergraph_ssl.geometry import clique_kernels
-from hypergraph_ssl.solvers import threads
-from hypergraph_ssl.solvers.compiled import compiled
-from hypergraph_ssl.solvers.rows import MAX_ENTRIES, Rows, index_type
 
 MAX_STEPS = 200_000_000_000  # of a sum over cliques: a few minutes of one core
 
 
-def listed(pairs: Rows, max_size: int) -> tuple[Rows, np.ndarray]:
+def listed(pairs: CSR, max_size: int) -> tuple[CSR, np.ndarray]:
     """All cliques of 2 to ``max_size`` nodes, by size and then by members, and their weights."""
     max_size = min(max_size, 32)  # one clique of this size holds too many others
     graph, walk = _arrays(pairs), _kernel(clique_kernels.walk, pairs, max_size)
     count = threads.count()
-    bounds, sizes = threads.even(len(pairs), 16 * count), np.arange(max_size + 1)
+    bounds, sizes = threads.even_bounds(len(pairs), 16 * count), np.arange(max_size + 1)
     counts = np.zeros((len(bounds) - 1, max_size + 1), np.int64)
 
     def visit(tallies: np.ndarray, places: np.ndarray, *out: np.ndarray) -> None:
@@ -48,29 +49,29 @@ def listed(pairs: Rows, max_size: int) -> tuple[Rows, np.ndarray]:
             place, place + number * size, size, dtype=offsets.dtype
         )
     visit(starts, places, members, weights)
-    return Rows(offsets, members, None, len(pairs)), weights
+    return CSR(offsets, members, None, len(pairs)), weights
 
 
-def pair_sums(pairs: Rows, size: int) -> Rows:
+def pair_sums(pairs: CSR, size: int) -> CSR:
     """For each pair, the total weight of the cliques of this size that hold it."""
     return _extended(pairs, size, 0.0, first_hit=False)
 
 
-def covered_pairs(pairs: Rows, size: int) -> Rows:
+def covered_pairs(pairs: CSR, size: int) -> CSR:
     """The pattern of the pairs that lie in a clique of this size."""
     return _extended(pairs.with_values(None), size, 0.0, first_hit=True).with_values(None)
 
 
-def tuple_sums(pairs: Rows, size: int, diagonal: float) -> Rows:
+def tuple_sums(pairs: CSR, size: int, diagonal: float) -> CSR:
     """For each pair, the total weight of the ordered tuples that it starts, repeats included."""
     sums = _extended(pairs, size, diagonal, first_hit=False)
-    return sums.with_values(sums.csr().data * float(math.factorial(size - 2)))
+    return sums.with_values(sums.entry_values() * float(math.factorial(size - 2)))
 
 
-def _extended(pairs: Rows, size: int, diagonal: float, first_hit: bool) -> Rows:
+def _extended(pairs: CSR, size: int, diagonal: float, first_hit: bool) -> CSR:
     if size == 2 or not len(pairs.indices):
         return pairs
-    graph, owners = _arrays(pairs), pairs.owners()
+    graph, owners = _arrays(pairs), pairs.entry_rows()
     entries = np.flatnonzero(owners < pairs.indices)
     owners, sums = owners[entries], np.empty(len(entries))
     extend = _kernel(clique_kernels.extend, pairs, size)
@@ -88,18 +89,20 @@ def _extended(pairs: Rows, size: int, diagonal: float, first_hit: bool) -> Rows:
 
     sample = np.random.default_rng(0).integers(len(sums), size=2 + len(sums) // 2_000)
     run(sample, MAX_STEPS * len(sample) // len(sums))
-    threads.run(lambda start, stop: run(slice(start, stop), 2 * MAX_STEPS), threads.even(len(sums)))
+    threads.run(
+        lambda start, stop: run(slice(start, stop), 2 * MAX_STEPS), threads.even_bounds(len(sums))
+    )
     offsets = entries.searchsorted(pairs.offsets).astype(pairs.offsets.dtype)
     upper = sp.csr_array(
         (sums * graph[2][entries], pairs.indices[entries], offsets), (len(pairs),) * 2
     )
-    return Rows.from_csr(upper + upper.T)
+    return CSR.from_scipy(upper + upper.T)
 
 
-def _arrays(pairs: Rows) -> tuple[np.ndarray, ...]:
+def _arrays(pairs: CSR) -> tuple[np.ndarray, ...]:
     """The kernels' ``graph``. Its weights are always read-only, so one compilation serves all."""
-    before = np.flatnonzero(pairs.indices < pairs.owners()).searchsorted(pairs.offsets)
-    weights = pairs.csr().data
+    before = np.flatnonzero(pairs.indices < pairs.entry_rows()).searchsorted(pairs.offsets)
+    weights = pairs.entry_values()
     weights.flags.writeable = False
     return pairs.offsets, pairs.indices, weights, pairs.offsets[:-1] + np.diff(before)
 
@@ -109,6 +112,6 @@ def _starts(counts: np.ndarray) -> np.ndarray:
     return (np.cumsum(counts.T).reshape(counts.T.shape).T - counts).copy()
 
 
-def _kernel(function: Callable[..., Any], pairs: Rows, size: int) -> Callable[..., Any]:
+def _kernel(function: Callable[..., Any], pairs: CSR, size: int) -> Callable[..., Any]:
     steps = (np.minimum(pairs.lengths(), 1e6) ** min(size - 1, 32)).sum()
     return compiled(function, len(pairs) + steps)

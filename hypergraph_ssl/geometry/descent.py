@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
+from hypergraph_ssl._utils import threads
 from hypergraph_ssl.geometry import descent_kernels as kernels
 from hypergraph_ssl.geometry.points import Points
 from hypergraph_ssl.geometry.scan import arrays
-from hypergraph_ssl.solvers import threads
 
 _LINKS = 20  # neighbours followed from a point, and as many of those that chose it
 _TREES, _LEAF = 8, 400
@@ -47,7 +47,7 @@ def nearest(points: Points, k: int, rng: np.random.Generator) -> tuple[np.ndarra
         improve(trial, 0, len(trial))
         if (before > squares[trial, k - 1 : k]).mean() < _SETTLED:
             break
-        threads.run(partial(improve, order), threads.even(n))
+        threads.run(partial(improve, order), threads.even_bounds(n))
     return found[:, :k].copy(), np.sqrt(np.sort(squares[:, :k]))
 
 
@@ -64,11 +64,11 @@ def _from_trees(
         for tree in range(start, stop):
             kernels.grow_tree(points, pivots[tree], orders[tree])
 
-    threads.run(grow, threads.even(_TREES))
+    threads.run(grow, threads.even_bounds(_TREES))
     with threads.one_blas_thread():
         for order in orders:
             work = partial(kernels.search_leaves, points, order, 2**depth, found, squares)
-            threads.run(work, threads.even(2**depth))
+            threads.run(work, threads.even_bounds(2**depth))
     return orders[0]
 
 
@@ -86,5 +86,5 @@ def _from_columns(
     shortest = np.argsort(norms, kind="stable")[: width + 1]  # the nearest, of rows that share none
     limits = _ENTRIES, max(_MEASURED, 3 * width)
     work = partial(kernels.search_columns, rows, columns, norms, shortest, *limits)
-    threads.run(partial(work, found, squares), threads.even(n))
+    threads.run(partial(work, found, squares), threads.even_bounds(n))
     return np.argsort(found[:, :_LINKS].min(axis=1), kind="stable").astype(np.int32)

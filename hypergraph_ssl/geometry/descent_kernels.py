@@ -6,9 +6,9 @@ import numpy as np
 from numba import types, uintp
 from numba.extending import overload
 
+from hypergraph_ssl._sparse.jit import kernel
+from hypergraph_ssl._sparse.simd import prefetch
 from hypergraph_ssl.geometry.search_kernels import insert, squared_distance
-from hypergraph_ssl.solvers.jit import kernel
-from hypergraph_ssl.solvers.vectors import prefetch
 
 Array = np.ndarray
 

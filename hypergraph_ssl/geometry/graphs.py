@@ -6,14 +6,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hypergraph_ssl.core.foreign import unwrap
+from hypergraph_ssl._sparse.csr import CSR
+from hypergraph_ssl._utils.arrays import unwrap
+from hypergraph_ssl._utils.checks import check_count, check_positive
 from hypergraph_ssl.core.graph import Graph
 from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.core.internal import graph_from_laplacian, hypergraph_from_csr
 from hypergraph_ssl.geometry.neighbors import Metric, nearest, within
-from hypergraph_ssl.geometry.points import check_count, check_length, point_ids
+from hypergraph_ssl.geometry.points import point_ids
 from hypergraph_ssl.geometry.weights import Kernel, as_kernel
 from hypergraph_ssl.solvers.laplacians import PairLaplacian
-from hypergraph_ssl.solvers.rows import Rows
 
 
 def epsilon_graph(
@@ -63,12 +65,15 @@ def epsilon_graphs(
     >>> epsilon_graphs([[0], [1], [5]], eps=[4, 2])
     [<Graph: 3 nodes, 2 edges>, <Graph: 3 nodes, 1 edges>]
     """
-    scales, eta = [check_length(scale, "eps") for scale in _several(eps, "eps")], as_kernel(kernel)
+    scales, eta = (
+        [check_positive(scale, "eps") for scale in _several(eps, "eps")],
+        as_kernel(kernel),
+    )
     pairs = within(points, max(scales), metric=metric, box=box)
     nodes, graphs = point_ids(points), []
     for scale in scales:
-        near = pairs if scale == max(scales) else pairs.where(pairs.csr().data <= scale)
-        weights = eta(near.csr().data / scale)
+        near = pairs if scale == max(scales) else pairs.where(pairs.entry_values() <= scale)
+        weights = eta(near.entry_values() / scale)
         graphs.append(as_graph(near.with_values(weights), nodes))
     return graphs
 
@@ -176,34 +181,34 @@ def knn_hypergraph(
     )
     nodes = point_ids(points)
     members = np.sort(np.column_stack([np.arange(len(nodes)), positions]), axis=1)
-    return Hypergraph._from_rows(_table(members, None), nodes, nodes, ordered=True)
+    return hypergraph_from_csr(_table(members, None), nodes, nodes, ordered=True)
 
 
 def neighbor_graph(positions: np.ndarray, weights: np.ndarray, nodes: pd.Index) -> Graph:
     """The graph (A + Aᵀ)/2, where row i of A has ``weights[i]`` at `nearest`'s ``positions[i]``."""
-    backward = _table(positions, weights.ravel() / 2).csr().T.tocsr()
-    return as_graph(Rows.from_csr(backward + backward.T.tocsr()), nodes)  # transposing sorts
+    backward = _table(positions, weights.ravel() / 2).to_scipy().T.tocsr()
+    return as_graph(CSR.from_scipy(backward + backward.T.tocsr()), nodes)  # transposing sorts
 
 
-def as_graph(weights: Rows, nodes: pd.Index) -> Graph:
+def as_graph(weights: CSR, nodes: pd.Index) -> Graph:
     """The graph of symmetric weights off the diagonal, less the pairs of weight 0."""
     if weights.values is not None and not weights.values.all():
         weights = weights.where(weights.values > 0)
     if weights.values is not None and (weights.values == 1).all():
         weights = weights.with_values(None)
-    return Graph._from_operator(PairLaplacian(weights), nodes)
+    return graph_from_laplacian(PairLaplacian(weights), nodes)
 
 
-def pair_weights(graph: Graph) -> Rows:
+def pair_weights(graph: Graph) -> CSR:
     """A graph's explicit weights, expanded if it is factored."""
     if isinstance(graph.operator, PairLaplacian):
         return graph.operator.weights
-    return Rows.from_csr(graph.adjacency())
+    return CSR.from_scipy(graph.adjacency())
 
 
-def _table(positions: np.ndarray, values: np.ndarray | None) -> Rows:
+def _table(positions: np.ndarray, values: np.ndarray | None) -> CSR:
     n, width = positions.shape
-    return Rows(np.arange(n + 1) * width, positions.ravel(), values, n)
+    return CSR(np.arange(n + 1) * width, positions.ravel(), values, n)
 
 
 def _several(scales: Any, name: str) -> list[Any]:

@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hypergraph_ssl._utils.checks import check_count
 from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.core.internal import hypergraph_from_csr
 from hypergraph_ssl.geometry import cliques
 from hypergraph_ssl.geometry.graphs import epsilon_graph, pair_weights
 from hypergraph_ssl.geometry.neighbors import Metric
-from hypergraph_ssl.geometry.points import check_count
 from hypergraph_ssl.geometry.weights import Kernel
 
 
@@ -70,6 +71,6 @@ def _cliques_of(
     graph = epsilon_graph(points, eps, kernel=kernel, metric=metric, box=box)
     rows, weights = cliques.listed(pair_weights(graph), max_size)
     edges = pd.RangeIndex(len(rows))
-    return Hypergraph._from_rows(
+    return hypergraph_from_csr(
         rows, graph.nodes, edges, ordered=True, weights=weights, node_attributes=table
     )

@@ -5,15 +5,11 @@ from typing import Any, Literal
 import numpy as np
 import scipy.sparse as sp
 
+from hypergraph_ssl._sparse.csr import CSR
+from hypergraph_ssl._utils.checks import check_count, check_positive
+from hypergraph_ssl._utils.limits import check_entries
 from hypergraph_ssl.geometry import tree
-from hypergraph_ssl.geometry.points import (
-    Points,
-    check_count,
-    check_length,
-    check_points,
-    unit_rows,
-)
-from hypergraph_ssl.solvers.rows import Rows, check_entries
+from hypergraph_ssl.geometry.points import Points, check_points, unit_rows
 
 Metric = Literal["euclidean", "angular"]
 
@@ -68,7 +64,7 @@ def within(
     queries: Any = None,
     metric: Metric = "euclidean",
     box: Any = None,
-) -> Rows:
+) -> CSR:
     """The other points at most ``eps`` from each point, or the points that near to each query.
 
     Positions ascend within a row. The values are the distances, zeros included.
@@ -79,11 +75,11 @@ def within(
     array([1, 2, 1])
     """
     points, queries, box = _prepared(points, queries, metric, box)
-    eps = check_length(eps, "eps")
+    eps = check_positive(eps, "eps")
     asking = points if queries is None else queries
     n, m = points.shape[0], asking.shape[0]
     if m * n == 0:
-        return Rows(np.zeros(m + 1), np.zeros(0), np.zeros(0), n)
+        return CSR(np.zeros(m + 1), np.zeros(0), np.zeros(0), n)
     if _suits_a_tree(points, m, box):
         search: Any = tree.Balls(points, eps, box)
     else:
@@ -147,7 +143,7 @@ def _sides(box: Any, dimension: int, metric: str) -> np.ndarray:
         raise ValueError(
             f"box must be one side length, or one for each of {dimension} columns, not {box!r}."
         )
-    return np.array([check_length(side, "box") for side in np.broadcast_to(box, dimension)])
+    return np.array([check_positive(side, "box") for side in np.broadcast_to(box, dimension)])
 
 
 def _suits_a_tree(points: Points, n_queries: int, box: Any) -> bool:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
+from hypergraph_ssl._utils.arrays import unwrap
 from hypergraph_ssl.core import foreign, ids
 from hypergraph_ssl.core.build import checked_csr
 
@@ -74,26 +75,8 @@ def unit_rows(points: Points, name: str = "points") -> Points:
     return sp.csr_array((values, points.indices, points.indptr), points.shape)
 
 
-def check_count(count: Any, name: str, least: int = 1) -> int:
-    count = foreign.unwrap(count)
-    if isinstance(count, bool) or not isinstance(count, int | np.integer):
-        raise TypeError(f"{name} must be one whole number, not {count!r}.")
-    if count < least:
-        raise ValueError(f"{name} must be at least {least}, not {count}.")
-    return int(count)
-
-
-def check_length(length: Any, name: str) -> float:
-    length = foreign.unwrap(length)
-    if isinstance(length, bool) or not isinstance(length, int | float | np.integer | np.floating):
-        raise TypeError(f"{name} must be one number, not {length!r}.")
-    if not 0 < length < np.inf:
-        raise ValueError(f"{name} must be positive and finite, not {length}.")
-    return float(length)
-
-
 def _as_array(points: Any, name: str) -> np.ndarray:
-    points = foreign.unwrap(points)
+    points = unwrap(points)
     foreign.refuse_graph(points, name)
     try:
         if isinstance(points, pd.DataFrame):

@@ -11,10 +11,10 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 import scipy.sparse as sp
 
+from hypergraph_ssl._sparse.csr import CSR
+from hypergraph_ssl._utils import threads
 from hypergraph_ssl.geometry import search_kernels as kernels
 from hypergraph_ssl.geometry.points import Points
-from hypergraph_ssl.solvers import threads
-from hypergraph_ssl.solvers.rows import Rows
 
 T = TypeVar("T")
 
@@ -53,7 +53,7 @@ class Balls:
     def count(self, queries: Points) -> int:
         return sum(self._pairs(queries, lambda pairs: len(pairs[0]), step=8))
 
-    def rows(self, queries: Points) -> Rows:
+    def rows(self, queries: Points) -> CSR:
         parts = self._pairs(queries, lambda pairs: pairs)
         i, j, distances = map(np.concatenate, zip(*parts, strict=True))
         m = n = self.points.shape[0]
@@ -61,7 +61,7 @@ class Balls:
             i, j, distances = np.concatenate([i, j]), np.concatenate([j, i]), np.tile(distances, 2)
         else:
             m = queries.shape[0]
-        return Rows.from_csr(sp.coo_array((distances, (i, j)), (m, n)).tocsr())
+        return CSR.from_scipy(sp.coo_array((distances, (i, j)), (m, n)).tocsr())
 
     def _pairs(self, queries: Points, keep: Callable[[Any], T], step: int = _QUERIES) -> list[T]:
         screen, tile = _screen(self.points, self.points if queries is None else queries)

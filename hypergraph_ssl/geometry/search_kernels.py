@@ -10,8 +10,8 @@ import numpy as np
 from numba import types, uintp
 from numba.extending import overload
 
+from hypergraph_ssl._sparse.jit import kernel
 from hypergraph_ssl.geometry.points import TIE
-from hypergraph_ssl.solvers.jit import kernel
 
 Array = np.ndarray
 

@@ -2,11 +2,11 @@
 
 from typing import Any, Literal
 
+from hypergraph_ssl._utils.checks import check_count
 from hypergraph_ssl.core.graph import Graph
 from hypergraph_ssl.geometry import cliques
 from hypergraph_ssl.geometry.graphs import as_graph, epsilon_graph, pair_weights
 from hypergraph_ssl.geometry.neighbors import Metric
-from hypergraph_ssl.geometry.points import check_count
 from hypergraph_ssl.geometry.weights import Kernel
 
 
@@ -44,6 +44,6 @@ def geometric_skeletons(
     for size in range(max_size, 1, -1):  # the costliest first, in case it is refused
         rows = (cliques.covered_pairs if weights == "binary" else cliques.pair_sums)(pairs, size)
         if weights == "clique":
-            rows = rows.with_values(rows.csr().data / size)
+            rows = rows.with_values(rows.entry_values() / size)
         skeletons.append(as_graph(rows, graph.nodes))
     return skeletons[::-1]

@@ -6,9 +6,9 @@ import numpy as np
 import scipy.sparse as sp
 from scipy.spatial import KDTree
 
+from hypergraph_ssl._sparse.csr import CSR, index_type
+from hypergraph_ssl._utils import threads
 from hypergraph_ssl.geometry.points import TIE, Points
-from hypergraph_ssl.solvers import threads
-from hypergraph_ssl.solvers.rows import Rows, index_type
 
 _CHUNK = 1 << 20  # coordinates subtracted at once
 _QUERIES_FOR_THREADS = 2_000
@@ -84,7 +84,7 @@ class Balls:
     def count(self, queries: Points) -> int:
         return self.tree.count_neighbors(_tree(queries, self.box), self.eps)
 
-    def rows(self, queries: Points) -> Rows:
+    def rows(self, queries: Points) -> CSR:
         reach = self.eps * (1 + 1e-9)  # the distance itself decides, not the tree's bounds
         if queries is None:
             asking = self.tree
@@ -96,8 +96,8 @@ class Balls:
             i, j = pairs["i"], pairs["j"]
         pattern = sp.coo_array((np.ones(len(i), bool), (j, i)), (self.tree.n, asking.n))
         pattern.has_canonical_format = True  # no pair repeats, and transposing sorts faster
-        rows = Rows.from_csr(pattern.tocsr()).transposed()
-        distances = self._distances(asking.data, rows.owners(), rows.indices)
+        rows = CSR.from_scipy(pattern.tocsr()).transposed()
+        distances = self._distances(asking.data, rows.entry_rows(), rows.indices)
         rows, inside = rows.with_values(distances), distances <= self.eps
         return rows if inside.all() else rows.where(inside)
 

@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from hypergraph_ssl.geometry.points import check_count
+from hypergraph_ssl._utils.checks import check_count
 from hypergraph_ssl.learning.auto.links import Links, typical_degree
 from hypergraph_ssl.learning.auto.method import AutoScorer
 from hypergraph_ssl.learning.folds import in_id_order

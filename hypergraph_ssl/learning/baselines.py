@@ -11,13 +11,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hypergraph_ssl.geometry.points import check_length
+from hypergraph_ssl._sparse.csr import CSR
+from hypergraph_ssl._utils.checks import check_positive
 from hypergraph_ssl.learning.baselines_operators import CenteredResolvent
 from hypergraph_ssl.learning.method import TOLERANCE, Method, Scorer, Scores
 from hypergraph_ssl.learning.task import Data, Known
 from hypergraph_ssl.solvers.null_space import NullSpace
 from hypergraph_ssl.solvers.quadratic import ConvergenceError, QuadraticSolver
-from hypergraph_ssl.solvers.rows import Rows
 
 Solve = Callable[[Known], np.ndarray]
 
@@ -71,7 +71,7 @@ class Poisson(Baseline):
         laplacian = data.graph.operator
         null, degrees = laplacian.null_space, laplacian.degrees
         solver = QuadraticSolver(laplacian, solves)
-        groups = Rows.grouping(null.components, null.count)
+        groups = CSR.from_groups(null.components, null.count)
         hubs = np.lexsort((-degrees, null.components))[groups.offsets[:-1]]
         masses = groups.with_values(degrees[groups.indices])
         volumes = np.maximum(masses.sums(), np.finfo(float).tiny)[:, None]
@@ -92,7 +92,7 @@ class Poisson(Baseline):
             linear = np.zeros((laplacian.size, len(known.classes)))
             linear[known.rows] = -2 * _centered(known, null)
             values = potential(linear)
-            values -= (masses.plain @ values / volumes)[null.components]
+            values -= (masses.to_scipy() @ values / volumes)[null.components]
             return values
 
         return solve
@@ -123,7 +123,7 @@ class RandomWalk(Baseline):
     name = "random_walk"
 
     def __post_init__(self) -> None:
-        if check_length(self.alpha, "alpha") >= 1:
+        if check_positive(self.alpha, "alpha") >= 1:
             raise ValueError(f"alpha must be below 1, not {self.alpha}.")
 
     def solver(self, data: Data, solves: int) -> Solve:
@@ -174,7 +174,7 @@ class CenteredKernel(Baseline):
     name = "centered_kernel"
 
     def __post_init__(self) -> None:
-        if check_length(self.alpha, "alpha") <= 1:
+        if check_positive(self.alpha, "alpha") <= 1:
             raise ValueError(f"alpha must be above 1, not {self.alpha}.")
 
     def solver(self, data: Data, solves: int) -> Solve:

@@ -6,8 +6,8 @@ import numpy as np
 from numba.extending import intrinsic
 from numpy import uintp
 
-from hypergraph_ssl.solvers.jit import kernel
-from hypergraph_ssl.solvers.vectors import fma, load, store, zeros
+from hypergraph_ssl._sparse.jit import kernel
+from hypergraph_ssl._sparse.simd import fma, load, store, zeros
 
 Array = np.ndarray
 Lanes = tuple[int, ...]

@@ -3,11 +3,11 @@
 import numpy as np
 import scipy.sparse as sp
 
+from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl.solvers import blocks
 from hypergraph_ssl.solvers.laplacians import Laplacian, PairLaplacian
 from hypergraph_ssl.solvers.null_space import NullSpace
 from hypergraph_ssl.solvers.operators import Operator
-from hypergraph_ssl.solvers.rows import Rows
 
 _LANCZOS_STEPS = 300  # leaves λ within 10⁻⁴ even on a long path
 
@@ -21,7 +21,7 @@ def reweighted(laplacian: Laplacian, factors: np.ndarray) -> Operator:
     pairs, halves = laplacian.weights, factors / 2
     weights = halves.repeat(pairs.lengths())
     weights += halves.take(pairs.indices)
-    weights *= pairs.plain.data
+    weights *= pairs.entry_values()
     result = PairLaplacian(pairs.with_values(weights))
     result.null_space = laplacian.null_space
     return result
@@ -56,7 +56,10 @@ class CenteredResolvent(Operator):
     def __init__(self, laplacian: Laplacian, alpha: float) -> None:
         null, self.alpha = laplacian.null_space, alpha
         self.size, self.cost = laplacian.size, laplacian.cost + 4 * laplacian.size
-        self.components, self.members = null.components, Rows.grouping(null.components, null.count)
+        self.components, self.members = (
+            null.components,
+            CSR.from_groups(null.components, null.count),
+        )
         self.owners, self.ones = self.members.transposed(), np.ones(self.size)
         self.shares = 1 / self.members.lengths()
         self.minus_weights = laplacian.shifted(-laplacian.degrees)

@@ -7,14 +7,15 @@ from functools import partial
 
 import numpy as np
 
-from hypergraph_ssl.geometry.points import check_length
+from hypergraph_ssl._sparse.csr import CSR
+from hypergraph_ssl._sparse.numba_backend import rows_by_length
+from hypergraph_ssl._utils.checks import check_positive
 from hypergraph_ssl.learning.baselines import Baseline, Solve
 from hypergraph_ssl.learning.method import TOLERANCE
 from hypergraph_ssl.learning.task import Data, Known
 from hypergraph_ssl.solvers import blocks
 from hypergraph_ssl.solvers.laplacians import CliqueLaplacian, Laplacian, PairLaplacian
 from hypergraph_ssl.solvers.quadratic import ConvergenceError, QuadraticSolver
-from hypergraph_ssl.solvers.rows import Rows
 
 COMPILE_FROM = 50_000  # multiplications in a sweep, of which there will be hundreds
 _SWEEPS, _MOST_SWEEPS = 6, 5_000  # between two extrapolations
@@ -47,7 +48,7 @@ class PLaplace(Baseline):
     name = "p_laplace"
 
     def __post_init__(self) -> None:
-        if check_length(self.p, "p") < 2:
+        if check_positive(self.p, "p") < 2:
             raise ValueError(f"p must be at least 2, not {self.p}.")
 
     def solver(self, data: Data, solves: int) -> Solve:
@@ -57,7 +58,8 @@ class PLaplace(Baseline):
         def solve(known: Known) -> np.ndarray:
             is_free = laplacian.null_space.reached(known.rows)
             is_free[known.rows] = False
-            free = relax.links.schedule[is_free[relax.links.schedule]]
+            order = rows_by_length(relax.links)
+            free = order[is_free[order]]
             sweep, u = partial(relax, free), np.zeros((laplacian.size, len(known.classes)))
             u[known.rows] = known.one_hot()
             probe = 1.0 - is_free[:, None]
@@ -92,12 +94,12 @@ class _Relaxation:
     def __init__(self, laplacian: Laplacian, a: float) -> None:
         self.groups, echoes = None, np.zeros(laplacian.size)
         if isinstance(laplacian, CliqueLaplacian):
-            members = laplacian.by_node.plain.data
+            members = laplacian.by_node.entry_values()
             self.groups = laplacian.groups
             self.links = laplacian.by_node.with_values(
                 members * laplacian.weights[laplacian.by_node.indices]
             )
-            echoes = self.links.with_values(members * self.links.plain.data).sums()
+            echoes = self.links.with_values(members * self.links.entry_values()).sums()
         else:
             assert isinstance(laplacian, PairLaplacian)
             self.links = laplacian.weights
@@ -127,17 +129,17 @@ class _Relaxation:
         relax(*_arrays(self.links), free, self.factors, sums, extremes, u, lanes)
 
 
-def _arrays(rows: Rows) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    return rows.offsets, rows.indices, rows.plain.data
+def _arrays(rows: CSR) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    return rows.offsets, rows.indices, rows.entry_values()
 
 
-def _summaries(rows: Rows, *parts: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _summaries(rows: CSR, *parts: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Over each row: the first part's weighted sum, the second's maximum, the third's minimum."""
     filled = np.flatnonzero(rows.lengths())
     high, low = np.zeros((2, len(rows), parts[0].shape[1]))
     high[filled] = np.maximum.reduceat(parts[1][rows.indices], rows.offsets[filled])
     low[filled] = np.minimum.reduceat(parts[2][rows.indices], rows.offsets[filled])
-    return rows.plain @ parts[0], high, low
+    return rows.to_scipy() @ parts[0], high, low
 
 
 def _fixed_point(sweep: Callable[[np.ndarray], None], u: np.ndarray) -> np.ndarray:

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from hypergraph_ssl._utils.checks import check_positive
 from hypergraph_ssl.energies.values import BY_ID, per_node
-from hypergraph_ssl.geometry.points import Points, check_length, check_points
+from hypergraph_ssl.geometry.points import Points, check_points
 from hypergraph_ssl.learning.baselines import Baseline, Solve
 from hypergraph_ssl.learning.baselines_operators import reweighted
 from hypergraph_ssl.learning.method import TOLERANCE
@@ -73,9 +74,9 @@ class ProperlyWeighted(Baseline):
     name = "properly_weighted"
 
     def __post_init__(self) -> None:
-        check_length(self.alpha, "alpha")
-        check_length(self.radius, "radius")
-        if check_length(self.zeta, "zeta") <= 1:
+        check_positive(self.alpha, "alpha")
+        check_positive(self.radius, "radius")
+        if check_positive(self.zeta, "zeta") <= 1:
             raise ValueError(f"zeta must be above 1, not {self.zeta}.")
 
     def solver(self, data: Data, solves: int) -> Solve:

@@ -4,13 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hypergraph_ssl.core.attributes import check_count
-from hypergraph_ssl.geometry.points import check_length
+from hypergraph_ssl._sparse.csr import CSR
+from hypergraph_ssl._utils.checks import check_count, check_positive
 from hypergraph_ssl.learning.baselines import Baseline, Solve
 from hypergraph_ssl.learning.task import Data, Known
 from hypergraph_ssl.solvers import blocks
 from hypergraph_ssl.solvers.laplacians import CliqueLaplacian, Laplacian
-from hypergraph_ssl.solvers.rows import Rows
 
 MAX_PAIRS = 20_000_000  # about 2 GB
 _FLOWS = 32_000_000  # numbers in one block of the dual variable
@@ -50,12 +49,12 @@ class SparseLabelPropagation(Baseline):
 
     def __post_init__(self) -> None:
         check_count(self.steps, "steps", 1)
-        check_length(self.step_size, "step_size")
+        check_positive(self.step_size, "step_size")
 
     def solver(self, data: Data, solves: int) -> Solve:
         laplacian = data.graph.operator
         gradient, divergence = _differences(laplacian)
-        gradient = gradient.with_values(self.step_size * gradient.csr().data)
+        gradient = gradient.with_values(self.step_size * gradient.entry_values())
         nodes, pairs = np.ones(len(divergence)), np.ones(len(gradient))
         width = min(blocks.fit(_FLOWS // (len(pairs) + 1)), blocks.WIDTH)
 
@@ -75,10 +74,10 @@ class SparseLabelPropagation(Baseline):
         return solve
 
 
-def _differences(laplacian: Laplacian) -> tuple[Rows, Rows]:
+def _differences(laplacian: Laplacian) -> tuple[CSR, CSR]:
     """The maps from values to v_j − v_i on the pairs i < j, and from Z to 2 Σ_j w_ij Z_ij/d_i."""
     if isinstance(laplacian, CliqueLaplacian):
-        reach = laplacian.by_node.with_values(None).csr() @ (laplacian.groups.lengths() - 1)
+        reach = laplacian.by_node.with_values(None).to_scipy() @ (laplacian.groups.lengths() - 1)
         count = np.minimum(reach, np.count_nonzero(reach)).sum() // 2
     else:
         count = (laplacian.cost - laplacian.size) // 2
@@ -87,10 +86,10 @@ def _differences(laplacian: Laplacian) -> tuple[Rows, Rows]:
             f"Sparse label propagation could need {count:,.0f} pairs of nodes, and the limit is "
             f"{MAX_PAIRS:,}. Every other method works without listing the pairs."
         )
-    pairs = Rows.from_csr(laplacian.adjacency())
-    pairs = pairs.where(pairs.owners() < pairs.indices)
-    ends = np.column_stack([pairs.owners(), pairs.indices]).ravel()
+    pairs = CSR.from_scipy(laplacian.adjacency())
+    pairs = pairs.where(pairs.entry_rows() < pairs.indices)
+    ends = np.column_stack([pairs.entry_rows(), pairs.indices]).ravel()
     signs = np.tile([-1.0, 1.0], len(pairs.indices))
-    gradient = Rows(np.arange(0, len(ends) + 1, 2), ends, signs, laplacian.size)
-    shares = -2 * signs * pairs.csr().data.repeat(2) / laplacian.degrees[ends]
+    gradient = CSR(np.arange(0, len(ends) + 1, 2), ends, signs, laplacian.size)
+    shares = -2 * signs * pairs.entry_values().repeat(2) / laplacian.degrees[ends]
     return gradient, gradient.with_values(shares).transposed()

@@ -17,9 +17,9 @@ from sklearn.utils.validation import (
     validate_data,
 )
 
-from hypergraph_ssl.core.foreign import unwrap
+from hypergraph_ssl._utils.arrays import unwrap
+from hypergraph_ssl._utils.checks import check_count
 from hypergraph_ssl.geometry.neighbors import nearest
-from hypergraph_ssl.geometry.points import check_count
 from hypergraph_ssl.learning.label import label
 
 

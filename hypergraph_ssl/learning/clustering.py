@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hypergraph_ssl.geometry.points import check_count
+from hypergraph_ssl._utils.checks import check_count
 from hypergraph_ssl.learning.task import Data
 from hypergraph_ssl.solvers.eigen.layouts import Restricted
 from hypergraph_ssl.solvers.eigen.pairs import TOLERANCE, eigenpairs

@@ -9,16 +9,16 @@ import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
-from hypergraph_ssl.core.foreign import unwrap
+from hypergraph_ssl._utils.arrays import unwrap
+from hypergraph_ssl._utils.checks import check_count
+from hypergraph_ssl._utils.parallel import parallel_map
 from hypergraph_ssl.core.graph import accept_networkx
 from hypergraph_ssl.energies.energy import BaseEnergy
-from hypergraph_ssl.geometry.points import check_count
 from hypergraph_ssl.learning.folds import shuffled
 from hypergraph_ssl.learning.label import choose
 from hypergraph_ssl.learning.labelling import predict
 from hypergraph_ssl.learning.method import Method
 from hypergraph_ssl.learning.task import Data, Known
-from hypergraph_ssl.solvers import workers
 
 _COLUMNS = ["method", "rate", "trial", "accuracy", "macro_f1", "coverage", "seconds", "features"]
 
@@ -82,7 +82,7 @@ def evaluate(
     folds = unwrap(folds)
     draws = _draws(known, rates, trials, folds)
     study = _Study(data, parsed.features, known, named, len(draws), folds, seed)
-    rows = workers.spread(study.run, list(enumerate(draws)), n_jobs)
+    rows = parallel_map(study.run, list(enumerate(draws)), n_jobs)
     bar = tqdm(rows, "Evaluating", len(draws) * len(named), leave=False, disable=None, unit="fit")
     return pd.DataFrame([row for _, row in sorted(bar)], columns=_COLUMNS)
 

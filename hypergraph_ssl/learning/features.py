@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
+from hypergraph_ssl._utils.arrays import unwrap
 from hypergraph_ssl.core import foreign, ids
 from hypergraph_ssl.energies.values import BY_ID, finite
 
@@ -27,7 +28,7 @@ class Features:
 
 def parse(features: Any, nodes: pd.Index, ordered: bool) -> Features:
     """From a matrix or texts in node order, or from a DataFrame, Series or mapping by id."""
-    features = foreign.unwrap(features)
+    features = unwrap(features)
     foreign.refuse_view(features, "features")
     if isinstance(features, str | bytes) or not hasattr(features, "__len__"):
         raise TypeError(
@@ -93,7 +94,7 @@ def _split(features: Any) -> tuple[Any, list[str] | None]:
     if isinstance(features, Mapping):
         features = list(features.values())
     if isinstance(features, list | tuple):
-        features = list(map(foreign.unwrap, features))
+        features = list(map(unwrap, features))
     if not isinstance(features, pd.DataFrame):
         if getattr(features, "ndim", 1) != 1:
             return features, None

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hypergraph_ssl._utils.arrays import unwrap
+from hypergraph_ssl._utils.checks import check_count
 from hypergraph_ssl.core import ids
-from hypergraph_ssl.core.foreign import unwrap
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.energies.energy import BaseEnergy
-from hypergraph_ssl.geometry.points import check_count
 from hypergraph_ssl.learning import folds
 from hypergraph_ssl.learning.auto.links import Links, damping
 from hypergraph_ssl.learning.auto.method import AutoScorer
@@ -177,8 +177,8 @@ def _hyperedges(
     """The hyperedges through which most current flows, from some members to the others."""
     edges, flows, support = np.zeros(0, int), np.zeros(0), []
     if hypergraph.n_edges and isinstance(cliques := links.original, CliqueLaplacian):
-        members, owners = cliques.groups.indices, cliques.groups.owners()
-        shares, at = cliques.groups.csr().data * damping(cliques)[members], potentials[members]
+        members, owners = cliques.groups.indices, cliques.groups.entry_rows()
+        shares, at = cliques.groups.entry_values() * damping(cliques)[members], potentials[members]
         totals, pulls = np.bincount(owners, shares), np.bincount(owners, shares * at)
         currents = shares * np.abs(totals[owners] * at - pulls[owners])
         flows = cliques.weights * np.bincount(owners, currents) / 2

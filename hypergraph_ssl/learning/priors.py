@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hypergraph_ssl._utils.arrays import unwrap
 from hypergraph_ssl.core import ids
-from hypergraph_ssl.core.foreign import unwrap
 from hypergraph_ssl.learning.labelling import predict, probabilities
 from hypergraph_ssl.learning.method import Scores
 from hypergraph_ssl.learning.task import Known

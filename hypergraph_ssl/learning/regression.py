@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import nnls
 
-from hypergraph_ssl.core.foreign import unwrap
+from hypergraph_ssl._utils.arrays import unwrap
 from hypergraph_ssl.energies.energy import BaseEnergy, Energy
 from hypergraph_ssl.energies.values import by_id, match
 from hypergraph_ssl.learning import folds

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hypergraph_ssl._utils.checks import check_positive
 from hypergraph_ssl.core.graph import Graph
+from hypergraph_ssl.core.internal import graph_from_laplacian
 from hypergraph_ssl.energies.energy import BaseEnergy, Energy
 from hypergraph_ssl.energies.laplacian import GraphEnergy, HOHLEnergy
 from hypergraph_ssl.energies.values import match
-from hypergraph_ssl.geometry.points import check_length
 from hypergraph_ssl.learning.method import TOLERANCE, Method, Scorer, Scores
 from hypergraph_ssl.learning.task import Data, Known
 from hypergraph_ssl.solvers.laplacians import CliqueLaplacian, Laplacian, PairLaplacian
@@ -107,7 +108,7 @@ class FractionalLaplace(Interpolation):
     name = "fractional_laplace"
 
     def __post_init__(self) -> None:
-        check_length(self.power, "power")
+        check_positive(self.power, "power")
 
     def energy(self, data: Data) -> BaseEnergy:
         return GraphEnergy(_bounded([data.graph])[0]) ** self.power
@@ -174,7 +175,7 @@ def _bounded(graphs: Sequence[Graph]) -> list[Graph]:
     largest = np.zeros(first.null_space.count)
     np.maximum.at(largest, first.null_space.components, first.degrees)
     scales = 2 * largest[first.null_space.components]
-    return [Graph._from_operator(_divided(each.operator, scales), each.nodes) for each in graphs]
+    return [graph_from_laplacian(_divided(each.operator, scales), each.nodes) for each in graphs]
 
 
 def _divided(laplacian: Laplacian, scales: np.ndarray) -> Laplacian:
@@ -185,4 +186,4 @@ def _divided(laplacian: Laplacian, scales: np.ndarray) -> Laplacian:
         return CliqueLaplacian(groups, laplacian.weights / scales[members])
     assert isinstance(laplacian, PairLaplacian)
     pairs = laplacian.weights
-    return PairLaplacian(pairs.with_values(pairs.csr().data / scales.repeat(pairs.lengths())))
+    return PairLaplacian(pairs.with_values(pairs.entry_values() / scales.repeat(pairs.lengths())))

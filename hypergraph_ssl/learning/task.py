@@ -10,9 +10,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hypergraph_ssl._utils.arrays import unwrap
 from hypergraph_ssl.core import foreign, ids
 from hypergraph_ssl.core.graph import Graph, accept_networkx
 from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.core.internal import graph_from_laplacian
 from hypergraph_ssl.geometry.points import check_points, point_ids
 from hypergraph_ssl.learning.features import Features, parse
 
@@ -23,7 +25,7 @@ class Data:
     """A hypergraph, a graph or points, seen in whichever way a method needs."""
 
     def __init__(self, data: Any, features: Any = None) -> None:
-        data = accept_networkx(foreign.unwrap(data))
+        data = accept_networkx(unwrap(data))
         self.hypergraph = data if isinstance(data, Hypergraph) else None
         self.points: Any = None
         if isinstance(data, Hypergraph | Graph):
@@ -42,7 +44,7 @@ class Data:
         """The graph itself, the clique expansion, or the points' nearest-neighbour graph."""
         from hypergraph_ssl.geometry.graphs import knn_graph
 
-        return Graph._from_operator(knn_graph(self.points, NEIGHBORS).operator, self.nodes)
+        return graph_from_laplacian(knn_graph(self.points, NEIGHBORS).operator, self.nodes)
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from hypergraph_ssl._optional import require
+from hypergraph_ssl._utils.optional import require
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from scipy.spatial import ConvexHull, KDTree
 
+from hypergraph_ssl._utils.arrays import as_floats, unwrap
 from hypergraph_ssl.core import ids
-from hypergraph_ssl.core.foreign import as_floats, unwrap
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.plot.canvas import axes, palette
 from hypergraph_ssl.plot.marks import NEUTRAL, Marks
@@ -109,12 +109,12 @@ def bipartite(
     from matplotlib.collections import LineCollection
 
     rows, sizes = hypergraph.by_edge.with_values(None), hypergraph.sizes()
-    centres = rows.csr() @ points / np.maximum(sizes, 1)[:, None]
+    centres = rows.to_scipy() @ points / np.maximum(sizes, 1)[:, None]
     # A square steps aside if it would lie on a node, or on its twin.
     crowded = pd.DataFrame(centres).duplicated(keep=False).to_numpy()
     crowded = crowded | (KDTree(points).query(centres)[0] < 0.3 * gap)
     centres[crowded] += 0.4 * gap * _CIRCLE[np.flatnonzero(crowded) * 13 % len(_CIRCLE)]
-    owners, colors = rows.owners(), _edge_colors(hypergraph, marks)
+    owners, colors = rows.entry_rows(), _edge_colors(hypergraph, marks)
     spokes = list(np.stack([centres[owners], points[rows.indices]], axis=1))
     widths = _widths(hypergraph)[owners]
     alpha = float(np.clip(600 / max(len(spokes), 1), 0.1, 0.6))

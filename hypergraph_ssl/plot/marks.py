@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from hypergraph_ssl._utils.arrays import unwrap
 from hypergraph_ssl.analysis.partitions import class_codes
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.attributes import as_table
-from hypergraph_ssl.core.foreign import unwrap
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.learning.labelling import Labelling
 from hypergraph_ssl.plot.canvas import literal, palette

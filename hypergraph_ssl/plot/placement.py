@@ -8,10 +8,10 @@ from scipy.sparse.linalg import eigsh
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
+from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl.analysis.expansions import star
 from hypergraph_ssl.core.components import connected_components
 from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
-from hypergraph_ssl.solvers.rows import Rows
 
 MAX_NODES, MAX_EDGES = 2_000, 5_000
 _SPACING = 0.45  # the least distance that two nodes are pushed towards
@@ -32,12 +32,13 @@ def layout(hypergraph: Hypergraph) -> pd.DataFrame:
     by_edge, by_node = hypergraph._connecting, hypergraph._connecting_by_node
     radii = np.sqrt(by_edge.lengths()) * 0.35  # a hyperedge's area grows with its size
     links = star(
-        by_node.with_values(radii[by_node.indices]), by_edge.with_values(radii[by_edge.owners()])
+        by_node.with_values(radii[by_node.indices]),
+        by_edge.with_values(radii[by_edge.entry_rows()]),
     )
     nodes = np.arange(hypergraph.n_nodes)
-    distances = csgraph.dijkstra(sp.csr_array(links.csr(), copy=True), indices=nodes)
+    distances = csgraph.dijkstra(sp.csr_array(links.to_scipy(), copy=True), indices=nodes)
     labels = connected_components(hypergraph)
-    groups = Rows.grouping(labels, labels.max(initial=-1) + 1)
+    groups = CSR.from_groups(labels, labels.max(initial=-1) + 1)
     parts = [groups[i] for i in np.argsort(-groups.lengths(), kind="stable")]
     points = np.empty((len(nodes), 2))
     shapes = [_place(distances[np.ix_(part, part)]) for part in parts]

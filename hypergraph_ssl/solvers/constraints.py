@@ -4,8 +4,8 @@ import numpy as np
 import scipy.linalg
 import scipy.sparse as sp
 
+from hypergraph_ssl._utils.limits import check_entries
 from hypergraph_ssl.solvers.linear import ConvergenceError, LinearSystem, Report
-from hypergraph_ssl.solvers.rows import check_entries
 
 MAX_CONSTRAINTS = 5_000  # each costs one right-hand side
 UNBOUNDED = (

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from hypergraph_ssl.solvers.jit import kernel
-from hypergraph_ssl.solvers.vectors import fma, load, store
+from hypergraph_ssl._sparse.jit import kernel
+from hypergraph_ssl._sparse.simd import fma, load, store
 
 GROUP = 8  # rows of the matrix that one pass over the result adds
 

@@ -9,10 +9,12 @@ from functools import cached_property
 import numpy as np
 import scipy.sparse as sp
 
-from hypergraph_ssl.solvers import blocks, overlaps
+from hypergraph_ssl._sparse.csr import CSR
+from hypergraph_ssl._sparse.gram import gram, gram_steps
+from hypergraph_ssl._utils.limits import check_entries
+from hypergraph_ssl.solvers import blocks
 from hypergraph_ssl.solvers.null_space import NullSpace
 from hypergraph_ssl.solvers.operators import MATRIX_FREE, Diagonal, Operator, Scaled, Sum
-from hypergraph_ssl.solvers.rows import Rows, check_entries
 
 _DELICATE = 1e9  # contrast from which D x − W x loses the faint weights to rounding
 _DIFFERENCES_UP_TO = 20_000_000  # entries, since differences take a row of memory each
@@ -48,10 +50,10 @@ class Laplacian(Operator):
         return self.contrast > _DELICATE and self.cost < _DIFFERENCES_UP_TO and block.itemsize == 8
 
     @cached_property
-    def _differences(self) -> tuple[Rows, Operator, Rows]:
+    def _differences(self) -> tuple[CSR, Operator, CSR]:
         a, b, inner = self._ends()
         ends, signs = np.column_stack([a, b]).ravel(), np.tile([1, -1], len(a))
-        subtract = Rows.from_lengths(np.full(len(a), 2), ends, signs, self.size)
+        subtract = CSR.from_lengths(np.full(len(a), 2), ends, signs, self.size)
         subtract = subtract.where(np.repeat(a != b, 2))
         return subtract, inner, subtract.transposed()
 
@@ -90,7 +92,7 @@ class _Shifted(Sum):
 class PairLaplacian(Laplacian):
     """The Laplacian of explicit weights: symmetric, positive and off the diagonal."""
 
-    def __init__(self, weights: Rows) -> None:
+    def __init__(self, weights: CSR) -> None:
         self.weights = weights
         self.size, self.cost = len(weights), len(weights.indices) + len(weights)
         self.degrees = self._own = weights.sums()
@@ -100,18 +102,18 @@ class PairLaplacian(Laplacian):
         return blocks.product(self.weights, block, self._own, block)
 
     def _ends(self) -> tuple[np.ndarray, np.ndarray, Operator]:
-        upper = sp.triu(self.weights.csr())
+        upper = sp.triu(self.weights.to_scipy())
         return upper.row, upper.col, Diagonal(upper.data)
 
     def _null_space(self) -> NullSpace:
         return NullSpace(blocks.components(self.weights, square=True), np.ones(self.size))
 
     def adjacency(self) -> sp.csr_array:
-        return self.weights.csr().copy()
+        return self.weights.to_scipy().copy()
 
     def dense(self) -> np.ndarray:
         check_entries(self.size**2, "The dense matrix", MATRIX_FREE)
-        matrix = -self.weights.csr().toarray()
+        matrix = -self.weights.to_scipy().toarray()
         np.fill_diagonal(matrix, self.degrees)
         return matrix
 
@@ -124,12 +126,12 @@ class PairLaplacian(Laplacian):
         squares = self.weights.with_values(None if values is None else values**2).sums()
         return self.degrees + squares / np.where(self.degrees > 0, self.degrees, 1)
 
-    def pattern(self) -> Rows:
+    def pattern(self) -> CSR:
         return self.weights
 
     def reordered(self, places: np.ndarray) -> Operator:
         rows = self.weights.take(np.argsort(places))
-        return PairLaplacian(Rows(rows.offsets, places.take(rows.indices), rows.values, self.size))
+        return PairLaplacian(CSR(rows.offsets, places.take(rows.indices), rows.values, self.size))
 
     def describe(self) -> str:
         return f"{len(self.weights.indices) // 2:,} edges"
@@ -142,7 +144,7 @@ class CliqueLaplacian(Laplacian):
     Rows that join nothing are dropped.
     """
 
-    def __init__(self, groups: Rows, weights: np.ndarray) -> None:
+    def __init__(self, groups: CSR, weights: np.ndarray) -> None:
         if groups.values is not None and not groups.values.all():
             groups = groups.where(groups.values > 0)
         self.kept = (weights > 0) & (groups.lengths() > 1)
@@ -160,7 +162,7 @@ class CliqueLaplacian(Laplacian):
             self.degrees = self._gather(self.by_node.with_values(values * others), self.weights)
 
     @staticmethod
-    def _gather(rows: Rows, vector: np.ndarray) -> np.ndarray:
+    def _gather(rows: CSR, vector: np.ndarray) -> np.ndarray:
         return blocks.product(rows, vector.reshape(-1, 1))[:, 0]
 
     def _product(self, block: np.ndarray) -> np.ndarray:
@@ -174,27 +176,29 @@ class CliqueLaplacian(Laplacian):
     def _ends(self) -> tuple[np.ndarray, np.ndarray, Operator]:
         groups, count = self.groups, len(self.groups.indices)
         apart = CliqueLaplacian(
-            Rows(groups.offsets, np.arange(count), groups.values, count), self.weights
+            CSR(groups.offsets, np.arange(count), groups.values, count), self.weights
         )
         apart.contrast = 1.0  # no two of these cliques meet
-        return groups.indices, groups.indices[groups.offsets[groups.owners()]], apart
+        return groups.indices, groups.indices[groups.offsets[groups.entry_rows()]], apart
 
     def _null_space(self) -> NullSpace:
         return NullSpace(blocks.components(self.groups), np.ones(self.size))
 
     def adjacency(self) -> sp.csr_array:
-        if blocks.is_compiled(int(overlaps.steps(self.groups))):
-            matrix = overlaps.gram(self.by_node, self.groups, self.weights)
+        if blocks.is_compiled(int(gram_steps(self.groups))):
+            matrix = gram(self.by_node, self.groups, self.weights)
             if matrix is not None:  # otherwise too large, which _expand explains
-                return matrix.T.tocsr()  # sorted, as below
-        weighted = self.by_node.csr()
+                return matrix
+        weighted = self.by_node.to_scipy()
         weighted.data = weighted.data * self.weights[weighted.indices]
-        return self._expand(weighted, self.groups.csr())
+        return self._expand(weighted, self.groups.to_scipy())
 
-    def pairs(self) -> Rows:
+    def pairs(self) -> CSR:
         """The pattern of W."""
-        left, right = (rows.with_values(None).csr(bool) for rows in (self.by_node, self.groups))
-        return Rows.from_csr(self._expand(left, right))
+        left, right = (
+            rows.with_values(None).to_scipy(bool) for rows in (self.by_node, self.groups)
+        )
+        return CSR.from_scipy(self._expand(left, right))
 
     def _expand(self, left: sp.csr_array, right: sp.csr_array) -> sp.csr_array:
         reach = self._gather(self.by_node.with_values(None), self.groups.lengths().astype(float))
@@ -212,7 +216,7 @@ class CliqueLaplacian(Laplacian):
     def dense(self) -> np.ndarray:
         if self.size * len(self.groups) > 1_000_000:
             return super().dense()
-        groups = self.groups.plain.toarray()
+        groups = self.groups.to_scipy().toarray()
         matrix = -(groups.T * self.weights) @ groups
         np.fill_diagonal(matrix, self.degrees)
         return matrix
@@ -220,7 +224,7 @@ class CliqueLaplacian(Laplacian):
     def sketch(self) -> sp.csr_array:
         """The star expansion: eliminating its centres gives exactly this Laplacian."""
         totals = self.groups.sums()
-        spokes = sp.diags_array(self.weights * totals) @ self.groups.csr()
+        spokes = sp.diags_array(self.weights * totals) @ self.groups.to_scipy()
         centres = sp.diags_array(self.weights * totals**2)
         return sp.block_array(
             [[sp.diags_array(self._own), -spokes.T], [-spokes, centres]], format="csr"

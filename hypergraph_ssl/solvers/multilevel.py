@@ -12,8 +12,8 @@ import scipy.sparse as sp
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 from scipy.sparse.linalg import splu
 
+from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl.solvers import blocks
-from hypergraph_ssl.solvers.rows import Rows
 
 _COARSEST = 200
 _MARGIN = 1e-15  # added to diagonals, so that rounding leaves them definite
@@ -46,7 +46,7 @@ class Multilevel:
         self.exact = not isinstance(self.inverse, _Level)
         if jacobi is not None and isinstance(self.inverse, _Level):
             self.inverse.rough = (np.r_[jacobi, np.zeros(extra)] / scale**2)[kept]
-        self.down = Rows.from_csr(pick[:, : len(active)])
+        self.down = CSR.from_scipy(pick[:, : len(active)])
         self.up = self.down.transposed()
 
     def __call__(self, block: np.ndarray) -> np.ndarray:
@@ -56,13 +56,15 @@ class Multilevel:
 class _Level:
     """Jacobi for the rough part of a vector, plus a solve on merged rows for its smoothed part."""
 
-    def __init__(self, matrix: sp.csr_array, links: Rows, ground: np.ndarray) -> None:
+    def __init__(self, matrix: sp.csr_array, links: CSR, ground: np.ndarray) -> None:
         self.rough = 1 / matrix.diagonal()
-        merged = _merge(links, ground).csr()
+        merged = _merge(links, ground).to_scipy()
         sharp = matrix @ merged
-        ground = ground - links.csr() @ (1 - merged.sum(axis=1))  # links to the rows left out
-        self.coarse = _inverse(sp.csr_array(merged.T @ (links.csr() @ merged)), merged.T @ ground)
-        self.up = Rows.from_csr(merged - sp.diags_array(_DAMPING * self.rough) @ sharp)
+        ground = ground - links.to_scipy() @ (1 - merged.sum(axis=1))  # links to the rows left out
+        self.coarse = _inverse(
+            sp.csr_array(merged.T @ (links.to_scipy() @ merged)), merged.T @ ground
+        )
+        self.up = CSR.from_scipy(merged - sp.diags_array(_DAMPING * self.rough) @ sharp)
         self.down = self.up.transposed()
 
     def __call__(self, r: np.ndarray) -> np.ndarray:
@@ -75,34 +77,34 @@ def _inverse(matrix: sp.csr_array, ground: np.ndarray) -> Callable[[np.ndarray],
 
     Summing diagonals as rows merge would lose the faint weights to rounding.
     """
-    rows = Rows.from_csr(matrix)
-    links = rows.where(rows.owners() != rows.indices)
+    rows = CSR.from_scipy(matrix)
+    links = rows.where(rows.entry_rows() != rows.indices)
     diagonal = (ground - links.sums()) * (1 + _MARGIN)
-    matrix = links.csr() + sp.diags_array(np.where(diagonal > 0, diagonal, 1), format="csr")
+    matrix = links.to_scipy() + sp.diags_array(np.where(diagonal > 0, diagonal, 1), format="csr")
     if len(rows) <= _COARSEST:
         inverse = np.linalg.inv(matrix.toarray())
         return lambda r: (inverse @ r).astype(r.dtype)
     leak = (
-        _MARGIN * diagonal.sum() * np.abs(1 / links.csr().data).sum()
+        _MARGIN * diagonal.sum() * np.abs(1 / links.entry_values()).sum()
     )  # against a chain's resistance
     return (_banded_inverse(matrix) if leak < 10 else None) or _Level(matrix, links, ground)
 
 
-def _merge(links: Rows, ground: np.ndarray) -> Rows:
+def _merge(links: CSR, ground: np.ndarray) -> CSR:
     """Rows x groups: each row joins the group of its heaviest neighbour.
 
     A row tied more strongly to the ground is as good as fixed, so its group is left out.
     """
     n, lengths = len(links), links.lengths()
     noise = np.random.default_rng(0).random(n)  # so that equal weights do not form one long chain
-    strength, best = np.abs(links.csr().data) * (1 + 0.01 * noise[links.indices]), np.zeros(n)
+    strength, best = np.abs(links.entry_values()) * (1 + 0.01 * noise[links.indices]), np.zeros(n)
     best[lengths > 0] = np.maximum.reduceat(strength, links.offsets[:-1][lengths > 0])
     held = (ground > best) | (lengths == 0)
     chosen = strength == np.repeat(np.where(held, -1, best), lengths)
     groups = blocks.components(links.where(chosen), square=True)
     loose = np.bincount(groups, held)[groups] == 0
     used, groups = np.unique(groups[loose], return_inverse=True)
-    return Rows.from_lengths(loose, groups, None, len(used))
+    return CSR.from_lengths(loose, groups, None, len(used))
 
 
 def _banded_inverse(matrix: sp.csr_array) -> Callable[[np.ndarray], np.ndarray] | None:

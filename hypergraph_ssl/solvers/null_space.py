@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 import scipy.sparse as sp
 
+from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl.solvers import blocks
-from hypergraph_ssl.solvers.rows import Rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +53,7 @@ class NullSpace:
         """The null space of the sum of two operators."""
         n, total = len(self.vector), self.count + other.count
         ends = np.column_stack([self.components, other.components + self.count])
-        links = Rows(np.arange(0, 2 * n + 1, 2), ends.ravel(), None, total)
+        links = CSR(np.arange(0, 2 * n + 1, 2), ends.ravel(), None, total)
         components = blocks.components(links)[self.components]
         mine, theirs = self.vector, other.vector
         if not np.array_equal(mine, theirs):

@@ -10,9 +10,10 @@ from operator import and_
 import numpy as np
 import scipy.sparse as sp
 
+from hypergraph_ssl._sparse.csr import CSR
+from hypergraph_ssl._utils.limits import check_entries
 from hypergraph_ssl.solvers import blocks
 from hypergraph_ssl.solvers.null_space import NullSpace
-from hypergraph_ssl.solvers.rows import Rows, check_entries
 
 MATRIX_FREE = "Energies, minimize and label work without this matrix."
 _STENCIL = 30  # entries a row up to which a matrix may be a penalty on differences
@@ -76,7 +77,7 @@ class Operator(ABC):
         """What this operator is a power of, if it is one."""
         return None
 
-    def pattern(self) -> Rows | None:
+    def pattern(self) -> CSR | None:
         """If all couplings are stored as pairs, the most numerous; `reordered` then works."""
         return None
 
@@ -121,7 +122,7 @@ class Matrix(Operator):
     """An explicit sparse matrix, with what is known of its null space."""
 
     def __init__(self, matrix: sp.csr_array, null_space: NullSpace) -> None:
-        self.rows, self._null = Rows.from_csr(matrix), null_space
+        self.rows, self._null = CSR.from_scipy(matrix), null_space
         self.size, self.cost = matrix.shape[0], matrix.nnz + matrix.shape[0]
         if matrix.nnz:
             self.contrast = float(np.abs(matrix.data).max()) / float(np.abs(matrix.data).min())
@@ -133,7 +134,7 @@ class Matrix(Operator):
         return blocks.product(collect, blocks.product(subtract, block), row_sums, block)
 
     @cached_property
-    def _differences(self) -> tuple[Rows, Rows, np.ndarray] | None:
+    def _differences(self) -> tuple[CSR, CSR, np.ndarray] | None:
         """A penalty on differences, as (Ax)ᵢ = xᵢ Σⱼ aᵢⱼ − Σⱼ aᵢⱼ (xᵢ − xⱼ); otherwise None.
 
         On a smooth x the plain sum cancels almost wholly, but the differences are exact.
@@ -142,24 +143,24 @@ class Matrix(Operator):
         is_balanced = np.abs(row_sums) <= 1e-14 * self.diagonal()
         if 2 * is_balanced.sum() < self.size or self.cost > _STENCIL * self.size:
             return None
-        upper = sp.triu(self.rows.csr(), 1)
+        upper = sp.triu(self.rows.to_scipy(), 1)
         ends = np.column_stack([upper.row, upper.col]).ravel()
         signs = np.tile([1, -1], upper.nnz)
-        subtract = Rows.from_lengths(np.full(upper.nnz, 2), ends, signs, self.size)
+        subtract = CSR.from_lengths(np.full(upper.nnz, 2), ends, signs, self.size)
         collect = subtract.with_values(signs * upper.data.repeat(2)).transposed()
         return subtract, collect, np.where(is_balanced, 0, row_sums)
 
     def diagonal(self) -> np.ndarray:
-        return self.rows.csr().diagonal()
+        return self.rows.to_scipy().diagonal()
 
     def _null_space(self) -> NullSpace:
         return self._null
 
     def sparse(self) -> sp.csr_array:
-        return self.rows.csr()
+        return self.rows.to_scipy()
 
     def sketch(self) -> sp.csr_array | None:
-        matrix = self.rows.csr()
+        matrix = self.rows.to_scipy()
         dominant = (abs(matrix).sum(axis=1) <= 2.0001 * matrix.diagonal()).all()
         return matrix if dominant else None  # the multilevel smoother needs that
 
@@ -219,7 +220,7 @@ class Sum(Operator):
         (c, term), *others = self.terms
         return None if others else _scaled_root(term, c**0.5)
 
-    def pattern(self) -> Rows | None:
+    def pattern(self) -> CSR | None:
         found = [rows for _, term in self.terms if (rows := term.pattern()) is not None]
         return (
             max(found, key=lambda rows: len(rows.indices))
@@ -263,7 +264,7 @@ class Power(Operator):
     def root(self) -> Root:
         return self.base, self.exponent, 1.0
 
-    def pattern(self) -> Rows | None:
+    def pattern(self) -> CSR | None:
         return self.base.pattern()
 
     def reordered(self, places: np.ndarray) -> Operator:

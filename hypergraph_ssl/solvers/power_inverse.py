@@ -85,5 +85,5 @@ class PowerInverse:
 def _weyl(written: Written) -> float:
     """The k-th of n eigenvalues is near (k/n)^(2/d): 2/d, for a chain or else a surface."""
     rows = written.rows
-    band = np.abs(rows.owners() - rows.indices).max()
+    band = np.abs(rows.entry_rows() - rows.indices).max()
     return 2.0 if band < 3 * rows.lengths().max() else 1.0

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import scipy.sparse as sp
 
-from hypergraph_ssl.solvers import workers
+from hypergraph_ssl._utils.parallel import parallel_map
 from hypergraph_ssl.solvers.linear import ConvergenceError, LinearSystem, Report
 from hypergraph_ssl.solvers.operators import Operator
 
@@ -112,7 +112,7 @@ class QuadraticSolver:
         parts = [slice(i, min(i + step, problem.count)) for i in range(0, problem.count, step)]
         values, report = np.empty((self.operator.size, problem.count)), Report()
         for part, (x, outcome) in zip(
-            parts, workers.spread(problem.solve, parts, n_jobs), strict=True
+            parts, parallel_map(problem.solve, parts, n_jobs), strict=True
         ):
             values[:, part] = x
             report.add(outcome)
@@ -141,7 +141,7 @@ class QuadraticSolver:
             return self.operator, None
         from scipy.sparse.csgraph import reverse_cuthill_mckee
 
-        links = pattern.with_values(None).csr(bool).copy()
+        links = pattern.with_values(None).to_scipy(bool).copy()
         places = np.argsort(reverse_cuthill_mckee(links, symmetric_mode=True)).astype(np.int32)
         return self.operator.reordered(places), places
 

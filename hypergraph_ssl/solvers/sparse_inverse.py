@@ -3,11 +3,11 @@
 import numpy as np
 import scipy.sparse as sp
 
+from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl.solvers import blocks
 from hypergraph_ssl.solvers.eigen.factor import Factor, is_thin
 from hypergraph_ssl.solvers.eigen.layouts import Written
 from hypergraph_ssl.solvers.operators import Operator
-from hypergraph_ssl.solvers.rows import Rows
 
 _MARGIN = 4e-16  # of the diagonal, so that rounding leaves the factor definite
 
@@ -23,9 +23,9 @@ class SparseInverse:
             raise np.linalg.LinAlgError("The operator is not thin.")
         kept = active[written.origins]
         self.rows = written.origins[kept]
-        matrix = written.rows.csr()[kept][:, kept] + sp.diags_array(shift[self.rows])
+        matrix = written.rows.to_scipy()[kept][:, kept] + sp.diags_array(shift[self.rows])
         matrix.setdiag(matrix.diagonal() * (1 + _MARGIN))
-        self.factor = Factor(Rows.from_csr(matrix.tocsr()), 0)
+        self.factor = Factor(CSR.from_scipy(matrix.tocsr()), 0)
 
     def __call__(self, block: np.ndarray) -> np.ndarray:
         out = blocks.zeros(*block.shape)

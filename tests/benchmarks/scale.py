@@ -9,7 +9,8 @@ from functools import partial
 import numpy as np
 
 import hypergraph_ssl as hs
-from hypergraph_ssl.solvers import blocks, threads
+from hypergraph_ssl._utils import threads
+from hypergraph_ssl.solvers import blocks
 from tests.benchmarks.harness import Row, isolated, process_memory, timed
 
 
@@ -42,7 +43,7 @@ def bandwidths(n):
     def copy(start, stop):
         np.copyto(target[start:stop], source[start:stop])
 
-    copying = 2 * source.nbytes / timed(partial(threads.run, copy, threads.even(10**8)))[0]
+    copying = 2 * source.nbytes / timed(partial(threads.run, copy, threads.even_bounds(10**8)))[0]
     operator = hs.Hypergraph(generate(n)[0], nodes=range(n)).clique_expansion().operator
     block = blocks.pad(np.ones((n, 8), np.float32), np.float32)
     moved = 2 * 5 * n * (4 + 32) + 2 * n * (4 + 8) + 3 * block.nbytes

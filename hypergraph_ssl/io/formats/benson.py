@@ -9,8 +9,9 @@ import pandas as pd
 
 from hypergraph_ssl.core import build
 from hypergraph_ssl.core.hypergraph import Hypergraph
-from hypergraph_ssl.io.csv_cells import parse_values
+from hypergraph_ssl.core.internal import hypergraph_from_csr
 from hypergraph_ssl.io.formats import integers
+from hypergraph_ssl.io.tables.csv_cells import parse_values
 from hypergraph_ssl.io.text import PathLike, read_text, unix_lines
 
 _MAIN = re.compile(r"(?:hyperedges-(.+)|(.+)-(?:nverts|simplices))\.txt(?:\.gz)?")
@@ -122,7 +123,7 @@ def _assemble(
 
     codes, index = build.number(members, nodes, "node", place)
     edges = pd.RangeIndex(len(sizes))
-    return Hypergraph._from_rows(
+    return hypergraph_from_csr(
         build.pack(sizes, codes, None, index, edges),
         index,
         edges,

@@ -7,13 +7,14 @@ import pandas as pd
 
 from hypergraph_ssl.core import build, ids
 from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.core.internal import hypergraph_from_csr
 from hypergraph_ssl.io import losses
-from hypergraph_ssl.io.csv_cells import join_lines, to_cells
 from hypergraph_ssl.io.formats import edgelist_layout as layout
 from hypergraph_ssl.io.formats import integers, lines, weighted_edgelist
 from hypergraph_ssl.io.formats.edgelist_checks import Cells
 from hypergraph_ssl.io.formats.edgelist_columns import Columns
-from hypergraph_ssl.io.formulas import restore
+from hypergraph_ssl.io.tables.csv_cells import join_lines, to_cells
+from hypergraph_ssl.io.tables.formulas import restore
 from hypergraph_ssl.io.text import PathLike, parse_ids, suffix
 
 _SPREADSHEETS = (".csv", ".tsv")
@@ -50,7 +51,7 @@ def read(path: PathLike, encoding: str, separator: str | None = None) -> Hypergr
         nodes = ids.wrap(names)
     sizes = sizes[sizes > 0]
     edges = pd.RangeIndex(len(sizes))
-    return Hypergraph._from_rows(build.pack(sizes, codes, None, nodes, edges), nodes, edges)
+    return hypergraph_from_csr(build.pack(sizes, codes, None, nodes, edges), nodes, edges)
 
 
 def dump(hypergraph: Hypergraph, path: PathLike, lossy: bool) -> bytes:

@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 from hypergraph_ssl.core.ids import first_seen
-from hypergraph_ssl.io.columns import tidy
 from hypergraph_ssl.io.formats.edgelist_checks import TABLE_ADVICE, TOP, TableError
+from hypergraph_ssl.io.tables.columns import tidy
 
 SEPARATORS = "\t;|,"  # ids hold the later ones more often than the earlier ones
 _MEMBER_COLUMN = re.compile(

@@ -7,6 +7,7 @@ import pandas as pd
 
 from hypergraph_ssl.core import build, ids
 from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.core.internal import hypergraph_from_csr
 from hypergraph_ssl.io import losses
 from hypergraph_ssl.io.formats import integers
 from hypergraph_ssl.io.text import PathLike, read_text, unix_lines
@@ -45,7 +46,7 @@ def read(path: PathLike, encoding: str) -> Hypergraph:
             f"Line {line:,} has the node {members[outside.argmax()]}, but nodes are 1 to {n}."
         )
     nodes, edges = ids.wrap(np.arange(first, first + n)), pd.RangeIndex(m)
-    return Hypergraph._from_rows(
+    return hypergraph_from_csr(
         build.pack(sizes, members - 1, None, nodes, edges),
         nodes,
         edges,

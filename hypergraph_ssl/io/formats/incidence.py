@@ -7,18 +7,23 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hypergraph_ssl._optional import require
+from hypergraph_ssl._utils.optional import require
 from hypergraph_ssl.core.attributes import same_table
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.io import losses
-from hypergraph_ssl.io.attribute_dicts import as_column
-from hypergraph_ssl.io.columns import as_text
-from hypergraph_ssl.io.csv_cells import join_lines, parse_values, to_cells, with_decimal_points
+from hypergraph_ssl.io.adapters.attribute_dicts import as_column
+from hypergraph_ssl.io.adapters.pandas import from_pandas, layout, role, spread
 from hypergraph_ssl.io.formats import integers
-from hypergraph_ssl.io.formulas import protect, restore
-from hypergraph_ssl.io.grid import SAMPLE
-from hypergraph_ssl.io.pandas import from_pandas, layout, role, spread
-from hypergraph_ssl.io.tables import read_table
+from hypergraph_ssl.io.tables.columns import as_text
+from hypergraph_ssl.io.tables.csv_cells import (
+    join_lines,
+    parse_values,
+    to_cells,
+    with_decimal_points,
+)
+from hypergraph_ssl.io.tables.formulas import protect, restore
+from hypergraph_ssl.io.tables.grid import SAMPLE
+from hypergraph_ssl.io.tables.reading import read_table
 from hypergraph_ssl.io.text import NUMBER, PathLike, parse_ids, read_text, suffix, unix_lines
 
 

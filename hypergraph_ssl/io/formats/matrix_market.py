@@ -11,6 +11,7 @@ import scipy.sparse as sp
 
 from hypergraph_ssl.core import build
 from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.core.internal import hypergraph_from_csr
 from hypergraph_ssl.io import losses
 from hypergraph_ssl.io.formats import integers
 from hypergraph_ssl.io.text import NUMBER, PathLike, read_text, unix_lines
@@ -75,7 +76,7 @@ def read(path: PathLike, encoding: str) -> Hypergraph:
     nodes, edges = pd.RangeIndex(n), pd.RangeIndex(m)
     values = None if (matrix.data == 1).all() else matrix.data
     rows = build.pack(np.diff(matrix.indptr), matrix.indices, values, nodes, edges)
-    return Hypergraph._from_rows(rows, nodes, edges)
+    return hypergraph_from_csr(rows, nodes, edges)
 
 
 def _entries(body: str, width: int, first: int) -> tuple[np.ndarray, np.ndarray]:
@@ -98,7 +99,7 @@ def dump(hypergraph: Hypergraph, path: PathLike, lossy: bool) -> bytes:
     lost, rows, places = losses.parts(hypergraph, *held), hypergraph.by_edge, []
     for kind, index, used in [
         ("node", hypergraph.nodes, rows.indices),
-        ("hyperedge", hypergraph.edges, rows.owners()),
+        ("hyperedge", hypergraph.edges, rows.entry_rows()),
     ]:
         integers.check_claim(len(index), len(used), f"{kind}s")
         numbers = losses.as_numbers(index, 0)

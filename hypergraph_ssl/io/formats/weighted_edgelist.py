@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from hypergraph_ssl.core.hypergraph import Hypergraph
-from hypergraph_ssl.io.attribute_dicts import from_dicts
+from hypergraph_ssl.io.adapters.attribute_dicts import from_dicts
 from hypergraph_ssl.io.formats import edgelist_layout as layout
 from hypergraph_ssl.io.formats import lines
 from hypergraph_ssl.io.text import PathLike

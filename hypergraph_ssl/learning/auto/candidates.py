@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from hypergraph_ssl.core.graph import Graph
+from hypergraph_ssl.core.internal import graph_from_laplacian
 from hypergraph_ssl.geometry.neighbors import nearest
 from hypergraph_ssl.learning.auto import ridge
 from hypergraph_ssl.learning.auto.footing import Footing
@@ -40,7 +40,7 @@ class Candidates:
         self.operator = self.clique.operator  # perhaps a quicker form of the same
         self.hohl = None
         if original.cost <= HOHL_UP_TO and original.contrast <= _HOHL_CONTRAST:
-            graph = Data(Graph._from_operator(original, data.nodes))
+            graph = Data(graph_from_laplacian(original, data.nodes))
             self.hohl = _HOHL.energy(data if data.points is None else graph).solver(solves)
         self.regressions: dict[str, ridge.Regression] = {}
         if isinstance(original, CliqueLaplacian):

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
+from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl.learning.auto import similarity
 from hypergraph_ssl.learning.folds import in_id_order
 from hypergraph_ssl.learning.task import Data
@@ -13,7 +14,6 @@ from hypergraph_ssl.solvers import blocks, pair_sums
 from hypergraph_ssl.solvers.laplacians import CliqueLaplacian, Laplacian, PairLaplacian
 from hypergraph_ssl.solvers.null_space import NullSpace
 from hypergraph_ssl.solvers.operators import Operator, Scaled, Sum
-from hypergraph_ssl.solvers.rows import Rows
 
 _RANK = 200  # coordinates kept of the features
 _PROBES = 32  # columns of noise, which show how alike linked nodes are by chance
@@ -33,13 +33,13 @@ def damped(original: Laplacian) -> Operator:
         if original.contrast < 1e8 and np.all((scale > 1e-8) & (scale < 1e8)):
             return _Damped(original, scale)
         groups = original.groups
-        values = groups.csr().data * scale[groups.indices]
+        values = groups.entry_values() * scale[groups.indices]
         sizes = groups.with_values(values).sums()
-        shares = groups.with_values(values / sizes[groups.owners()])
+        shares = groups.with_values(values / sizes[groups.entry_rows()])
         return CliqueLaplacian(shares, original.weights * sizes**2)
-    weights = Rows.from_csr(original.adjacency())
-    factors = scale[weights.owners()] * scale[weights.indices]
-    return PairLaplacian(weights.with_values(weights.csr().data * factors))
+    weights = CSR.from_scipy(original.adjacency())
+    factors = scale[weights.entry_rows()] * scale[weights.indices]
+    return PairLaplacian(weights.with_values(weights.entry_values() * factors))
 
 
 class _Damped(Scaled):
@@ -112,7 +112,7 @@ class Links:
             return null
         columns = features.rows.T if sp.issparse(features.rows) else features.present[None]
         return null & NullSpace(
-            blocks.components(Rows.from_csr(sp.csr_array(columns))), null.vector
+            blocks.components(CSR.from_scipy(sp.csr_array(columns))), null.vector
         )
 
     @cached_property

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
+from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl.solvers import blocks, pair_sums
 from hypergraph_ssl.solvers.laplacians import CliqueLaplacian
 from hypergraph_ssl.solvers.null_space import NullSpace
 from hypergraph_ssl.solvers.operators import Operator, Scaled
 from hypergraph_ssl.solvers.quadratic import QuadraticSolver
-from hypergraph_ssl.solvers.rows import Rows
 
 # From the labelled rows and their centred targets to a prediction for every row.
 Regression = Callable[[np.ndarray, np.ndarray], np.ndarray]
@@ -26,7 +26,7 @@ def on_matrix(matrix: Any, penalty: float) -> Regression:
     """The regression on a dense or sparse matrix whose rows are about 1 long."""
     if not sp.issparse(matrix):
         return partial(_dense, matrix, penalty)
-    rows = Rows.from_csr(matrix)
+    rows = CSR.from_scipy(matrix)
     return partial(_sparse, _Gram(rows, rows.transposed(), np.ones(rows.n_columns)), penalty)
 
 
@@ -46,7 +46,7 @@ def on_hyperedges(cliques: CliqueLaplacian, penalty: float) -> Regression:
 class _Gram(Operator):
     """R diag(weights) Rᵀ, for sparse rows R."""
 
-    def __init__(self, rows: Rows, columns: Rows, weights: np.ndarray) -> None:
+    def __init__(self, rows: CSR, columns: CSR, weights: np.ndarray) -> None:
         self.rows, self.columns, self.weights = rows, columns, weights
         self.size, self.cost = len(rows), 2 * len(rows.indices) + len(rows)
         squares = rows if rows.values is None else rows.with_values(rows.values**2)
@@ -68,7 +68,7 @@ class _Gram(Operator):
         columns = rows.transposed()
         used = columns.lengths() > 0
         places = (np.cumsum(used) - 1)[rows.indices]
-        rows = Rows(rows.offsets, places, rows.values, int(used.sum()))
+        rows = CSR(rows.offsets, places, rows.values, int(used.sum()))
         return _Gram(rows, columns.take(used), self.weights[used])
 
     def unit(self) -> Scaled:

@@ -6,9 +6,9 @@ import numpy as np
 import scipy.linalg
 import scipy.sparse as sp
 
+from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl.geometry.neighbors import nearest
 from hypergraph_ssl.solvers.laplacians import PairLaplacian
-from hypergraph_ssl.solvers.rows import Rows
 
 APPROXIMATE_FROM = 30_000  # rows from which the search for neighbours is approximate
 COORDINATES = 50  # in which neighbours are sought
@@ -42,7 +42,7 @@ def neighbor_links(
     n = len(coordinates)
     rows = np.arange(n) if present is None else np.flatnonzero(present)
     if len(rows) < 2:
-        return PairLaplacian(Rows.from_csr(sp.csr_array((n, n))))
+        return PairLaplacian(CSR.from_scipy(sp.csr_array((n, n))))
     positions, distances = nearest(
         coordinates[rows],
         _NEIGHBORS,
@@ -55,4 +55,4 @@ def neighbor_links(
     ends = np.repeat(rows, positions.shape[1]), rows[positions.ravel()]
     chosen = sp.csr_array((weights.ravel(), ends), (n, n))
     back = chosen.T.tocsr()
-    return PairLaplacian(Rows.from_csr((chosen * back).sqrt() + one_sided * (chosen + back)))
+    return PairLaplacian(CSR.from_scipy((chosen * back).sqrt() + one_sided * (chosen + back)))

@@ -48,7 +48,7 @@ class Extension:
 
     def _predict(self, queries: np.ndarray) -> np.ndarray:
         closest = nearest(self.points, 1, queries=queries)[0][:, 0]
-        near = within(self.points, self.eps, queries=queries).csr()
+        near = within(self.points, self.eps, queries=queries).to_scipy()
         weights = as_kernel(self.kernel)(near.data / self.eps) * self.factors[near.indices]
         means = sp.csr_array((weights, near.indices, near.indptr), near.shape)
         totals = means.sum(axis=1)

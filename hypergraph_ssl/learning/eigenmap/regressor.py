@@ -8,16 +8,17 @@ import numpy as np
 from sklearn.base import BaseEstimator, MultiOutputMixin, RegressorMixin
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
-from hypergraph_ssl.core.foreign import unwrap
+from hypergraph_ssl._utils.arrays import unwrap
+from hypergraph_ssl._utils.checks import check_count, check_positive
+from hypergraph_ssl._utils.limits import check_entries
 from hypergraph_ssl.energies.sobolev import WeightedLaplacian, estimate_dimension
 from hypergraph_ssl.geometry.graphs import epsilon_graph
 from hypergraph_ssl.geometry.neighbors import nearest
-from hypergraph_ssl.geometry.points import check_count, check_length, check_points
+from hypergraph_ssl.geometry.points import check_points
 from hypergraph_ssl.geometry.weights import Kernel, as_kernel
 from hypergraph_ssl.learning.eigenmap import rules
 from hypergraph_ssl.learning.eigenmap.extension import Extension
 from hypergraph_ssl.learning.eigenmap.projection import Basis, Fits, Projection, check_known
-from hypergraph_ssl.solvers.rows import check_entries
 
 
 class EigenmapRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):
@@ -167,12 +168,12 @@ class EigenmapRegressor(MultiOutputMixin, RegressorMixin, BaseEstimator):
         if self.rule not in ("gcv", "lepski"):
             raise ValueError(f"rule must be 'gcv' or 'lepski', not {self.rule!r}.")
         check_count(self.max_components, "max_components")
-        check_length(self.radius, "radius")
+        check_positive(self.radius, "radius")
         if self.n_components is not None:
             check_count(self.n_components, "n_components")
         for name in "eps", "smoothness", "dimension":
             if getattr(self, name) is not None:
-                check_length(getattr(self, name), name)
+                check_positive(getattr(self, name), name)
 
 
 def _checked(points: np.ndarray) -> np.ndarray:

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from hypergraph_ssl._utils.arrays import as_floats
+from hypergraph_ssl._utils.checks import check_count
 from hypergraph_ssl.core import ids
-from hypergraph_ssl.core.foreign import as_floats
 from hypergraph_ssl.energies.values import BY_ID
-from hypergraph_ssl.geometry.points import check_count
 from hypergraph_ssl.learning.clustering import symmetric_form
 from hypergraph_ssl.learning.eigenmap.projection import Basis, Fits, Projection, check_known
 from hypergraph_ssl.learning.task import Data

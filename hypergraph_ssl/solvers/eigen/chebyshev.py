@@ -5,9 +5,10 @@ from functools import partial
 import numpy as np
 import scipy.linalg
 
-from hypergraph_ssl.solvers import blocks, threads
+from hypergraph_ssl._sparse.csr import CSR
+from hypergraph_ssl._utils import threads
+from hypergraph_ssl.solvers import blocks
 from hypergraph_ssl.solvers.operators import Operator
-from hypergraph_ssl.solvers.rows import Rows
 
 # After 40 Lanczos steps from a random start, the chance of falling 5% short is below √n / 10⁷.
 _STEPS = 40
@@ -44,7 +45,7 @@ class Recurrence:
     """
 
     def __init__(
-        self, operator: Operator, low: float, high: float, matrix: Rows | None = None
+        self, operator: Operator, low: float, high: float, matrix: CSR | None = None
     ) -> None:
         self.operator, self.matrix = operator, matrix
         self.slope, self.offset = -2 / (high - low), (high + low) / (high - low)
@@ -64,9 +65,9 @@ class Recurrence:
         from hypergraph_ssl.solvers.eigen.kernels import step
 
         rows, lanes = self.matrix, (0,) * z.shape[1]
-        values = rows.single if z.dtype == np.float32 else rows.values
+        values = rows.values
         assert values is not None
         c = c.astype(z.dtype).reshape(1, -1)
         work = partial(step, rows.offsets, rows.indices, values, a, b, z, before, c, source, lanes)
         parts = min(threads.count(), 1 + len(rows.indices) // 150_000)
-        threads.run(work, threads.balanced(rows.offsets, parts))
+        threads.run(work, threads.balanced_bounds(rows.offsets, parts))

@@ -4,13 +4,13 @@ import numpy as np
 import scipy.sparse as sp
 from scipy.sparse.linalg import splu
 
+from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl.solvers import blocks
-from hypergraph_ssl.solvers.rows import Rows
 
 MAX_FACTOR_ENTRIES = 100_000_000  # of all the factors that one operator holds
 
 
-def is_thin(matrix: Rows) -> bool:
+def is_thin(matrix: CSR) -> bool:
     """Whether a factor costs less than polynomials, judged by the band in Cuthill-McKee order.
 
     A factor costs the cube of the band's width. Polynomials must cross the graph many times.
@@ -24,8 +24,8 @@ def is_thin(matrix: Rows) -> bool:
 class Factor:
     """The inverse of ``matrix + shift * I``, which must be definite, on float64 blocks."""
 
-    def __init__(self, matrix: Rows, shift: float) -> None:
-        shifted = matrix.csr() + shift * sp.eye_array(len(matrix), format="csr")
+    def __init__(self, matrix: CSR, shift: float) -> None:
+        shifted = matrix.to_scipy() + shift * sp.eye_array(len(matrix), format="csr")
         options = {"SymmetricMode": True}
         factor = splu(shifted.T, "MMD_AT_PLUS_A", 0, relax=4, panel_size=4, options=options)
         # The matrix is symmetric, so the factors' columns serve as the rows of Uᵀ and Lᵀ.

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy import uintp
 
-from hypergraph_ssl.solvers.jit import kernel
-from hypergraph_ssl.solvers.vectors import fma, load, store, zeros
+from hypergraph_ssl._sparse.jit import kernel
+from hypergraph_ssl._sparse.simd import fma, load, store, zeros
 
 
 @kernel

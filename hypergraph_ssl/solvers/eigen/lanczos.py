@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from hypergraph_ssl._utils.limits import MAX_ENTRIES
 from hypergraph_ssl.solvers import blocks
 from hypergraph_ssl.solvers.eigen.factor import Factor, is_thin
 from hypergraph_ssl.solvers.eigen.layouts import Written
 from hypergraph_ssl.solvers.eigen.subspace import ROUNDING, whitener_of
-from hypergraph_ssl.solvers.rows import MAX_ENTRIES
 
 _BLOCK = 8  # vectors a step
 _SHIFT = 1e-10  # makes the matrix definite

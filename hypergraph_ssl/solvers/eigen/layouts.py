@@ -4,11 +4,11 @@ import numpy as np
 import scipy.sparse as sp
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 
+from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl.solvers import blocks
 from hypergraph_ssl.solvers.laplacians import CliqueLaplacian, PairLaplacian
 from hypergraph_ssl.solvers.null_space import NullSpace
 from hypergraph_ssl.solvers.operators import Diagonal, Matrix, Operator, Permuted, Scaled, Sum
-from hypergraph_ssl.solvers.rows import Rows
 
 
 class Restricted(Operator):
@@ -50,7 +50,7 @@ class Written(Operator):
         self.origins = reverse_cuthill_mckee(matrix, symmetric_mode=True)
         self.places = np.argsort(self.origins).astype(matrix.indices.dtype)
         matrix = matrix[self.origins]
-        self.rows = Rows(matrix.indptr, self.places[matrix.indices], matrix.data, operator.size)
+        self.rows = CSR(matrix.indptr, self.places[matrix.indices], matrix.data, operator.size)
         self.base = Permuted(operator, self.places)
         self.size, self.cost, self.contrast = operator.size, matrix.nnz, operator.contrast
 
@@ -69,7 +69,7 @@ class Written(Operator):
         return self.base.null_space
 
     def sketch(self) -> sp.csr_array:
-        return self.rows.csr().copy()
+        return self.rows.to_scipy().copy()
 
 
 def _is_explicit(operator: Operator) -> bool:

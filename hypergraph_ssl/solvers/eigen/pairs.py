@@ -11,12 +11,13 @@ from functools import cached_property
 import numpy as np
 import scipy.linalg
 
+from hypergraph_ssl._sparse.csr import CSR
+from hypergraph_ssl._utils.limits import check_entries
 from hypergraph_ssl.solvers.eigen.lanczos import Lanczos
 from hypergraph_ssl.solvers.eigen.layouts import Restricted, Written
 from hypergraph_ssl.solvers.eigen.subspace import Subspace, repeated
 from hypergraph_ssl.solvers.linear import ConvergenceError
 from hypergraph_ssl.solvers.operators import Operator, Scaled
-from hypergraph_ssl.solvers.rows import Rows, check_entries
 
 Part = tuple[np.ndarray, np.ndarray, np.ndarray]  # rows, eigenvalues, eigenvectors on those rows
 
@@ -95,7 +96,7 @@ def by_component(operator: Operator, count: int | None = None) -> Iterator[Part]
     """
     null, live = operator.null_space, operator.diagonal() > 0
     matrix = operator.dense() if live.all() else Restricted(operator, live).dense()
-    members, places = Rows.grouping(null.components[live], null.count), np.flatnonzero(live)
+    members, places = CSR.from_groups(null.components[live], null.count), np.flatnonzero(live)
     for component in np.flatnonzero(members.lengths()).tolist():
         own = members[component]
         part, vector = matrix[np.ix_(own, own)], null.vector[places[own]]

@@ -8,11 +8,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl.solvers import blocks
 from hypergraph_ssl.solvers.eigen.chebyshev import Recurrence, upper_bound
 from hypergraph_ssl.solvers.multilevel import Multilevel
 from hypergraph_ssl.solvers.operators import Operator
-from hypergraph_ssl.solvers.rows import Rows
 
 ROUNDING = 200 * np.finfo(float).eps
 _GROWTH = 9.0  # the logarithm of what one filter may gain: single precision loses the rest
@@ -30,7 +30,7 @@ class Subspace:
     ``matrix`` is the operator written out, if that is cheap. Eigenvalues should be about 1 at most.
     """
 
-    def __init__(self, operator: Operator, matrix: Rows | None, count: int, tol: float) -> None:
+    def __init__(self, operator: Operator, matrix: CSR | None, count: int, tol: float) -> None:
         self.operator, self.matrix, self.count, self.tol = operator, matrix, count, tol
         self.null, self.diagonal = operator.null_space.basis(), operator.diagonal()
         self.rng, self.excess = np.random.default_rng(0), np.full(count, np.inf)

@@ -11,7 +11,7 @@ import pandas as pd
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.collector import paused_collector
 from hypergraph_ssl.core.hypergraph import Hypergraph
-from hypergraph_ssl.io.attribute_dicts import Dicts, assemble
+from hypergraph_ssl.io.adapters.attribute_dicts import Dicts, assemble
 from hypergraph_ssl.io.formats.hif.schema import (
     MAX_DEPTH,
     NETWORK,

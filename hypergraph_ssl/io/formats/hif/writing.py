@@ -14,7 +14,7 @@ from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.collector import paused_collector
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.io import losses
-from hypergraph_ssl.io.attribute_dicts import Dicts, to_dicts
+from hypergraph_ssl.io.adapters.attribute_dicts import Dicts, to_dicts
 from hypergraph_ssl.io.formats.hif.schema import MAX_DEPTH, NETWORK, REPEATS, Edge, Incidence, Node
 from hypergraph_ssl.io.text import PathLike
 
@@ -26,7 +26,7 @@ def dump(hypergraph: Hypergraph, path: PathLike, lossy: bool) -> bytes:
     lost: list[str] = []
     nodes, edges = _ids(hypergraph.nodes, "node", lost), _ids(hypergraph.edges, "hyperedge", lost)
     rows = hypergraph.by_edge
-    pairs = edges[rows.owners()].tolist(), nodes[rows.indices].tolist()
+    pairs = edges[rows.entry_rows()].tolist(), nodes[rows.indices].tolist()
     metadata = _plain(hypergraph.metadata, lost, 2)
     parts = {
         "nodes": _records(

@@ -1,0 +1,1 @@
+"""The CSR container and its products, in numpy and in compiled form."""

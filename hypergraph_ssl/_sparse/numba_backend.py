@@ -1,0 +1,184 @@
+"""Block arithmetic in compiled, threaded SIMD kernels."""
+
+from collections.abc import Callable
+from functools import partial
+from types import ModuleType
+from typing import TypeVar
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from hypergraph_ssl._sparse import compilation
+from hypergraph_ssl._sparse.backend import Block
+from hypergraph_ssl._sparse.csr import CSR
+from hypergraph_ssl._sparse.numpy_backend import NumpyBackend
+from hypergraph_ssl._utils import threads
+
+T = TypeVar("T")
+
+_EXPECTED_CALLS = 20  # an operation on blocks is one step of an iteration, so more will follow
+_BYTES_PER_THREAD = 1_500_000  # below this, waking a thread costs more than it saves
+_BYTES_PER_ENTRY = 32  # what a product typically fetches for each entry of its matrix
+_CACHE_BYTES = 12_000_000  # a larger block does not stay in the processor's caches
+_CACHE_LINE_BYTES = 64
+_ALIGN_FROM_BYTES = 16_384
+_SHORT_ROW = 8  # entries, on average, below which mispredicting the end of a row dominates
+_SORTING_WINDOW = 4_096  # rows
+_SLOW_SUBSTITUTION = 10  # scipy's triangular solve costs as much as this many products
+
+_single_precision_values: WeakKeyDictionary[CSR, np.ndarray] = WeakKeyDictionary()
+_row_orders: WeakKeyDictionary[CSR, np.ndarray] = WeakKeyDictionary()
+
+
+class NumbaBackend(NumpyBackend):
+    """Runs kernels. If it ``waits``, numpy serves until `compilation` finds that they pay."""
+
+    def __init__(self, waits: bool) -> None:
+        self.waits = waits
+
+    def empty(self, n_rows: int, width: int, dtype: DTypeLike = float) -> Block:
+        """A block that starts on a cache line, so that no row straddles two."""
+        n_bytes = n_rows * width * np.dtype(dtype).itemsize
+        if n_bytes < _ALIGN_FROM_BYTES:
+            return super().empty(n_rows, width, dtype)
+        memory = np.empty(n_bytes + _CACHE_LINE_BYTES, np.uint8)
+        start = -memory.ctypes.data % _CACHE_LINE_BYTES
+        return memory[start : start + n_bytes].view(dtype).reshape(n_rows, width)
+
+    def product(self, matrix: CSR, y: Block, row_scales: np.ndarray | None = None) -> Block:
+        if not self._compiles((matrix.nnz + len(matrix)) * y.shape[1]):
+            return super().product(matrix, y, row_scales)
+        return self._run_product(matrix, y, row_scales, None)
+
+    def subtract_product(self, row_scales: np.ndarray, x: Block, matrix: CSR, y: Block) -> Block:
+        if not self._compiles((matrix.nnz + len(matrix)) * y.shape[1]):
+            return super().subtract_product(row_scales, x, matrix, y)
+        return self._run_product(matrix, y, row_scales, x)
+
+    def combine(
+        self,
+        x: Block,
+        beta: float | np.ndarray,
+        y: Block,
+        *,
+        row_scales: np.ndarray | None = None,
+        out: Block | None = None,
+    ) -> Block:
+        if not self._compiles(x.size):
+            return super().combine(x, beta, y, row_scales=row_scales, out=out)
+        out = self.empty(len(x), x.shape[1], x.dtype) if out is None else out
+        _over_rows(partial(_kernels().combine, row_scales, x, _as_row(beta, x), y, out), x)
+        return out
+
+    def dots(self, x: Block, y: Block, row_scales: np.ndarray | None = None) -> np.ndarray:
+        if not self._compiles(x.size):
+            return super().dots(x, y, row_scales)
+        return _total(_over_rows(partial(_kernels().dots, row_scales, x, y), x))
+
+    def cg_update(
+        self, x: Block, p: Block, r: Block, q: Block, alpha: np.ndarray, row_scales: np.ndarray
+    ) -> np.ndarray:
+        if not self._compiles(x.size):
+            return super().cg_update(x, p, r, q, alpha, row_scales)
+        update = partial(_kernels().cg_update, x, p, r, q, _as_row(alpha, x), row_scales)
+        return _total(_over_rows(update, x))
+
+    def group_norms(
+        self, x: Block, row_scales: np.ndarray, groups: np.ndarray, n_groups: int
+    ) -> np.ndarray:
+        if not self._compiles(x.size):
+            return super().group_norms(x, row_scales, groups, n_groups)
+        squares = np.zeros((n_groups, x.shape[1]), x.dtype)
+        _kernels().group_squares(row_scales, x, groups, squares, lanes_of(x))
+        return np.sqrt(squares, out=squares)
+
+    def scale_groups(self, x: Block, factors: np.ndarray, groups: np.ndarray) -> None:
+        if self._compiles(x.size):
+            _kernels().scale_groups(x, factors, groups, lanes_of(x))
+        else:
+            super().scale_groups(x, factors, groups)
+
+    def solve_triangular(self, matrix: CSR, diagonal: np.ndarray, x: Block, lower: bool) -> None:
+        if self._compiles(_SLOW_SUBSTITUTION * matrix.nnz * x.shape[1]):
+            arrays = matrix.offsets, matrix.indices, matrix.values
+            _kernels().solve_triangular(*arrays, diagonal, x, lower, lanes_of(x))
+        else:
+            super().solve_triangular(matrix, diagonal, x, lower)
+
+    def _compiles(self, multiplications: int) -> bool:
+        return not self.waits or array_kernels_pay(multiplications)
+
+    def _run_product(
+        self, matrix: CSR, y: Block, row_scales: np.ndarray | None, x: Block | None
+    ) -> Block:
+        if len(y) != matrix.n_columns:
+            raise ValueError(f"Expected a block of {matrix.n_columns:,} rows, got {len(y):,}.")
+        out = self.empty(len(matrix), y.shape[1], y.dtype)
+        values = _in_single_precision(matrix) if y.dtype == np.float32 else matrix.values
+        has_short_rows = matrix.nnz < _SHORT_ROW * len(matrix)
+        # The loads of a long row overlap by themselves, so short rows need prefetching sooner.
+        prefetches = y.nbytes > _CACHE_BYTES / (4 if has_short_rows else 1)
+        order = rows_by_length(matrix) if has_short_rows and not prefetches else matrix.indices[:0]
+        arrays = matrix.offsets, matrix.indices, values
+        work = partial(_kernels().product, *arrays, y, row_scales, x, out, order, prefetches)
+        n_bytes = (matrix.nnz + len(matrix)) * _BYTES_PER_ENTRY
+        n_threads = threads.count_for(n_bytes, _BYTES_PER_THREAD)
+        threads.run(partial(work, lanes_of(y)), threads.balanced_bounds(matrix.offsets, n_threads))
+        return out
+
+
+def array_kernels_pay(multiplications: float) -> bool:
+    """`compilation.should_compile` for the kernels that stand in for numpy and scipy calls."""
+    seconds = multiplications * compilation.NUMPY_STEP_SECONDS
+    return compilation.should_compile("arrays", seconds, _EXPECTED_CALLS)
+
+
+def lanes_of(block: Block) -> tuple[int, ...]:
+    """A tuple as long as the block is wide, which makes the width part of a kernel's signature."""
+    if not block.flags.c_contiguous or block.shape[1] not in (1, 2, 4, 8, 16):
+        raise ValueError(f"An array of shape {block.shape} is not a block; see Backend.pad.")
+    return (0,) * block.shape[1]
+
+
+def rows_by_length(matrix: CSR) -> np.ndarray:
+    """The rows in an order in which the processor can predict where each one ends.
+
+    They are sorted by length within a window, so that they stay near each other in memory.
+    """
+    if matrix not in _row_orders:
+        keys = np.arange(len(matrix)) // _SORTING_WINDOW * 32 + np.minimum(matrix.lengths(), 31)
+        keys = keys.astype(np.min_scalar_type(keys.max(initial=0)))  # short keys get a radix sort
+        _row_orders[matrix] = keys.argsort(kind="stable").astype(matrix.indices.dtype)
+    return _row_orders[matrix]
+
+
+def _in_single_precision(matrix: CSR) -> np.ndarray | None:
+    if matrix.values is None:
+        return None
+    if matrix not in _single_precision_values:
+        _single_precision_values[matrix] = matrix.values.astype(np.float32)
+    return _single_precision_values[matrix]
+
+
+def _kernels() -> ModuleType:
+    import hypergraph_ssl._sparse.kernels as kernels
+
+    return kernels
+
+
+def _as_row(values: float | np.ndarray, block: Block) -> Block:
+    row = np.empty((1, block.shape[1]), block.dtype)
+    row[0] = values
+    return row
+
+
+def _over_rows(kernel: Callable[..., T], block: Block) -> list[T]:
+    """Run a kernel over all the rows of a block, and return each thread's result."""
+    n_threads = threads.count_for(block.nbytes, _BYTES_PER_THREAD)
+    bounds = threads.even_bounds(len(block), n_threads)
+    return threads.run(partial(kernel, lanes_of(block)), bounds)
+
+
+def _total(partial_sums: list[np.ndarray]) -> np.ndarray:
+    return np.add.reduce(np.concatenate(partial_sums), dtype=float)

@@ -1,0 +1,73 @@
+"""Block arithmetic in numpy and scipy, which needs no compiler."""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import scipy.sparse as sp
+from numpy.typing import DTypeLike
+
+from hypergraph_ssl._sparse.backend import Backend, Block
+from hypergraph_ssl._sparse.csr import CSR
+
+_scipy_matrices: WeakKeyDictionary[CSR, sp.csr_array] = WeakKeyDictionary()
+
+
+class NumpyBackend(Backend):
+    """Each operation as its formula reads, on one thread."""
+
+    def empty(self, n_rows: int, width: int, dtype: DTypeLike = float) -> Block:
+        return np.empty((n_rows, width), dtype)
+
+    def product(self, matrix: CSR, y: Block, row_scales: np.ndarray | None = None) -> Block:
+        return _scaled(_as_scipy(matrix) @ y, row_scales).astype(y.dtype, copy=False)
+
+    def subtract_product(self, row_scales: np.ndarray, x: Block, matrix: CSR, y: Block) -> Block:
+        return (_scaled(x, row_scales) - _as_scipy(matrix) @ y).astype(y.dtype, copy=False)
+
+    def combine(
+        self,
+        x: Block,
+        beta: float | np.ndarray,
+        y: Block,
+        *,
+        row_scales: np.ndarray | None = None,
+        out: Block | None = None,
+    ) -> Block:
+        out = self.empty(len(x), x.shape[1], x.dtype) if out is None else out
+        return np.add(_scaled(x, row_scales), beta * y, out=out)
+
+    def dots(self, x: Block, y: Block, row_scales: np.ndarray | None = None) -> np.ndarray:
+        return np.einsum("ij,ij->j", _scaled(x, row_scales), y, dtype=float)
+
+    def cg_update(
+        self, x: Block, p: Block, r: Block, q: Block, alpha: np.ndarray, row_scales: np.ndarray
+    ) -> np.ndarray:
+        x += alpha * p
+        r -= alpha * q
+        return self.dots(r, r, row_scales)
+
+    def group_norms(
+        self, x: Block, row_scales: np.ndarray, groups: np.ndarray, n_groups: int
+    ) -> np.ndarray:
+        squares = np.zeros((n_groups, x.shape[1]), x.dtype)
+        np.add.at(squares, groups, _scaled(x, row_scales) ** 2)
+        return np.sqrt(squares)
+
+    def scale_groups(self, x: Block, factors: np.ndarray, groups: np.ndarray) -> None:
+        x *= factors[groups]
+
+    def solve_triangular(self, matrix: CSR, diagonal: np.ndarray, x: Block, lower: bool) -> None:
+        from scipy.sparse.linalg import spsolve_triangular
+
+        x[:] = spsolve_triangular(_as_scipy(matrix), x, lower)
+
+
+def _scaled(x: Block, row_scales: np.ndarray | None) -> np.ndarray:
+    return x if row_scales is None else row_scales[:, None] * x
+
+
+def _as_scipy(matrix: CSR) -> sp.csr_array:
+    """Kept, since making a scipy matrix takes longer than a small product."""
+    if matrix not in _scipy_matrices:
+        _scipy_matrices[matrix] = matrix.to_scipy()
+    return _scipy_matrices[matrix]

@@ -1,0 +1,1 @@
+"""Validators, type aliases, size limits, threads and optional imports, for every layer."""
