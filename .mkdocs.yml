@@ -29,6 +29,7 @@ nav:
   - commands.md
   - points.md
   - energies.md
+  - solver.md
   - regression.md
   - clustering.md
   - analysis.md

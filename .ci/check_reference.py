@@ -27,7 +27,9 @@ def public_objects(module):
             yield path, value
             for member, method in inspect.getmembers(value, inspect.isroutine):
                 is_ours = (getattr(method, "__module__", "") or "").startswith("hypergraph_ssl")
-                if is_ours and member in vars(value) and not member.startswith("_"):
+                inherits_docstring = method.__doc__ is None and inspect.getdoc(method)
+                is_public = member in vars(value) and not member.startswith("_")
+                if is_ours and is_public and not inherits_docstring:
                     yield f"{path}.{member}", method
 
 

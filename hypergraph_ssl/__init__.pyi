@@ -1,6 +1,7 @@
 from . import analysis as analysis
 from . import datasets as datasets
 from . import plot as plot
+from . import solvers as solvers
 from .core.components import connected_components as connected_components
 from .core.graph import Graph as Graph
 from .core.hypergraph import Hypergraph as Hypergraph
@@ -11,6 +12,7 @@ from .energies.laplacian import GraphEnergy as GraphEnergy
 from .energies.laplacian import HOHLEnergy as HOHLEnergy
 from .energies.minimize import Minimizer as Minimizer
 from .energies.minimize import minimize as minimize
+from .energies.minimize import plan as plan
 from .energies.multiscale import MultiscaleEnergy as MultiscaleEnergy
 from .energies.p_energy import PEnergy as PEnergy
 from .energies.sobolev import SobolevEnergy as SobolevEnergy
@@ -55,7 +57,7 @@ from .learning.inspection import suspects as suspects
 from .learning.label import label as label
 from .learning.labelling import Labelling as Labelling
 from .learning.regression import regress as regress
-from .solvers.quadratic import ConvergenceError as ConvergenceError
-from .solvers.quadratic import Solution as Solution
+from .solvers.errors import ConvergenceError as ConvergenceError
+from .solvers.solution import Solution as Solution
 
 __version__: str

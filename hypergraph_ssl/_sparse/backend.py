@@ -78,6 +78,10 @@ class Backend(ABC):
         block.fill(0)
         return block
 
+    def zeros_like(self, block: Block) -> Block:
+        """Zeros of a block's shape and precision."""
+        return self.zeros(len(block), block.shape[1], block.dtype)
+
     def width_for(self, n_columns: int) -> int:
         """The width of the narrowest block with room for so many columns."""
         return 1 << max(n_columns - 1, 0).bit_length()

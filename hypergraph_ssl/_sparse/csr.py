@@ -119,6 +119,16 @@ class CSR:
         values = None if self.values is None else self.values[keep]
         return CSR(offsets, self.indices[keep], values, self.n_columns)
 
+    def cuthill_mckee(self) -> tuple[CSR, np.ndarray]:
+        """A symmetric matrix in the reverse Cuthill-McKee order, and each row's new position."""
+        from scipy.sparse.csgraph import reverse_cuthill_mckee
+
+        pattern = self.with_values(None).to_scipy(bool).copy()  # scipy wants writable arrays
+        order = reverse_cuthill_mckee(pattern, symmetric_mode=True)
+        positions = np.argsort(order).astype(self.indices.dtype)
+        rows = self.take(order)
+        return CSR(rows.offsets, positions[rows.indices], rows.values, self.n_columns), positions
+
     def off_diagonal(self) -> CSR:
         """The same matrix without its diagonal."""
         return self.where(self.entry_rows() != self.indices)

@@ -14,8 +14,9 @@ import scipy.sparse as sp
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.energies.custom import as_operator
 from hypergraph_ssl.energies.values import match, per_node
-from hypergraph_ssl.solvers.operators import Operator, Sum
-from hypergraph_ssl.solvers.quadratic import QuadraticSolver
+from hypergraph_ssl.solvers.operators import Operator, Permuted, Sum
+from hypergraph_ssl.solvers.quadratic import QuadraticSolver, Solver
+from hypergraph_ssl.solvers.spectral.powers import power
 
 
 class BaseEnergy(ABC):
@@ -28,8 +29,8 @@ class BaseEnergy(ABC):
         """The energy of values in node order or by id, summed over their columns."""
 
     @abstractmethod
-    def solver(self, solves: int = 1) -> Any:
-        """An object with the ``solve`` method of `QuadraticSolver`, set up for so many calls."""
+    def solver(self, solves: int = 1) -> Solver:
+        """The solver of this energy, set up for about so many problems."""
 
 
 class Energy(BaseEnergy):
@@ -66,8 +67,6 @@ class Energy(BaseEnergy):
         diagonal: Any = None,
         components: Any = None,
     ) -> None:
-        if nodes is None and callable(operator):
-            raise ValueError("An energy given by a function needs nodes=.")
         index = None if nodes is None else ids.as_index(nodes, "node")
         if not isinstance(operator, Operator):
             operator = as_operator(operator, index, diagonal, components)
@@ -112,12 +111,12 @@ class Energy(BaseEnergy):
         return self * (1 / divisor)
 
     def __pow__(self, exponent: float) -> Energy:
-        return self._with(self.operator.power(exponent))
+        return self._with(power(self.operator, exponent))
 
     def operator_on(self, nodes: pd.Index) -> Operator:
         """The operator, with its rows in the order of the same ``nodes``."""
         places = match(self.nodes, nodes)
-        return self.operator if places is None else self.operator.reordered(places)
+        return self.operator if places is None else Permuted(self.operator, places)
 
     def _with(self, operator: Operator) -> Energy:
         result = Energy.__new__(Energy)

@@ -8,7 +8,7 @@ import numpy as np
 from hypergraph_ssl._utils.checks import check_count
 from hypergraph_ssl.energies.laplacian import HOHLEnergy
 from hypergraph_ssl.energies.scaling import factor, log_moment
-from hypergraph_ssl.geometry.graphs import as_graph, epsilon_graphs, knn_graphs, pair_weights
+from hypergraph_ssl.geometry.graphs import as_graph, epsilon_graphs, knn_graphs
 from hypergraph_ssl.geometry.neighbors import Metric
 from hypergraph_ssl.geometry.weights import Kernel
 
@@ -74,7 +74,7 @@ class MultiscaleEnergy(HOHLEnergy):
             d = np.shape(points)[1] if dimension is None else check_count(dimension, "dimension")
             constant = np.log(2 / max(self.graphs[0].n_nodes, 1)) - log_moment(2, d, kernel)
             for level, (graph, scale) in enumerate(zip(self.graphs, scales, strict=True)):
-                pairs = pair_weights(graph)
+                pairs = graph.operator.pair_weights()
                 weights = pairs.entry_values() * factor(constant - (d + 2) * np.log(scale))
                 self.graphs[level] = as_graph(pairs.with_values(weights), graph.nodes)
         super().__init__(self.graphs, powers, coefficients)

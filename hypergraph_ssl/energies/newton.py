@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from hypergraph_ssl._sparse.csr import CSR
+from hypergraph_ssl._utils.parallel import parallel_map
+from hypergraph_ssl.solvers.errors import ConvergenceError
 from hypergraph_ssl.solvers.laplacians import PairLaplacian
-from hypergraph_ssl.solvers.quadratic import ConvergenceError, QuadraticSolver, Solution
+from hypergraph_ssl.solvers.plan import Plan
+from hypergraph_ssl.solvers.problem import Constraints, Fixed, Problem, Soft
+from hypergraph_ssl.solvers.quadratic import DEFAULT_SETTINGS, QuadraticSolver, Solver
+from hypergraph_ssl.solvers.settings import Progress, Settings
+from hypergraph_ssl.solvers.solution import Solution
 
 _GROWTH = 1.6  # of p − 1, from one stage to the next
 _ROUGH = 1e-2  # the tolerance of all stages but the last, and of each linear solve
@@ -42,9 +49,7 @@ class Pairs:
     def laplacian_of(self, weights: np.ndarray) -> PairLaplacian:
         """The Laplacian of the same pairs with other weights."""
         entries = np.maximum(weights, 1e-290).take(self._of_entry)
-        result = PairLaplacian(self.laplacian.weights.with_values(entries))
-        result.null_space = self.laplacian.null_space
-        return result
+        return self.laplacian.with_weights(entries)
 
     @cached_property
     def components(self) -> np.ndarray:
@@ -60,12 +65,12 @@ class Pairs:
         return self._maxima(x, self.components)
 
     def _maxima(self, x: np.ndarray, components: np.ndarray) -> np.ndarray:
-        result = np.full(self.laplacian.null_space.count, x.min())
+        result = np.full(self.laplacian.null_space.n_components, x.min())
         np.maximum.at(result, components, x)
         return result
 
 
-class NewtonSolver:
+class NewtonSolver(Solver):
     """`QuadraticSolver`'s interface for the p-energy. Each step is one call of that solver.
 
     The residual is scaled by the whole Hessian: it is the next step, over the range of the
@@ -76,42 +81,30 @@ class NewtonSolver:
         self.pairs, self.p = pairs, p
         self.quadratic = QuadraticSolver(pairs.laplacian, solves)
 
-    def solve(
-        self,
-        fixed: Any = None,
-        soft: Any = None,
-        constraints: Any = None,
-        linear: np.ndarray | None = None,
-        *,
-        tol: float = 1e-8,
-        max_iterations: int = 50_000,
-        initial: np.ndarray | None = None,
-        n_jobs: int | None = None,
-    ) -> Solution:
-        limits: dict[str, Any] = {"tol": tol, "max_iterations": max_iterations}
-        start = self.quadratic.solve(fixed, soft, constraints, linear, initial=initial, **limits)
+    def plan(self, problem: Problem) -> Plan:
+        return self.quadratic.plan(problem)
+
+    def solve(self, problem: Problem, settings: Settings = DEFAULT_SETTINGS) -> Solution:
         if self.p == 2 or not len(self.pairs.weights):
-            return start
+            return self.quadratic.solve(problem, settings)
+        start = self.quadratic.solve(problem, replace(settings, callback=None))
         free = np.isnan(start.values[:, 0])
-        if constraints and free[constraints[0].indices].any():
+        if problem.constraints and free[problem.constraints.matrix.indices].any():
             raise ValueError(
                 "A constraint involves nodes whose values stay undetermined. "
                 "Fix a value in each of their components."
             )
-        problems = [
-            _Column(self.pairs, c, start.values, fixed, soft, constraints, linear, max_iterations)
-            for c in range(start.values.shape[1])
-        ]
-        if n_jobs is None:
-            results = [problem.solve(self.p, tol) for problem in problems]
-        else:
-            from joblib import Parallel, delayed
 
-            results = Parallel(n_jobs)(delayed(each.solve)(self.p, tol) for each in problems)
+        def solve_columns(numbers: Sequence[int]) -> Iterator[tuple[np.ndarray, float, int]]:
+            for number in numbers:
+                column = _Column(self.pairs, number, start.values, problem, settings)
+                yield column.solve(self.p, settings.tol)
+
+        results = parallel_map(solve_columns, range(problem.n_columns), settings.n_jobs)
         columns, residuals, steps = zip(*results, strict=True)
         values = np.column_stack(columns)
         values[free] = np.nan
-        return Solution(values, max(residuals), max(steps), "Newton")
+        return Solution(values, max(residuals), max(steps), "Newton", start.plan)
 
 
 class _Column:
@@ -125,16 +118,17 @@ class _Column:
         pairs: Pairs,
         c: int,
         start: np.ndarray,
-        fixed: Any,
-        soft: Any,
-        constraints: Any,
-        linear: np.ndarray | None,
-        max_iterations: int,
+        problem: Problem,
+        settings: Settings,
     ) -> None:
-        self.pairs, self.max_iterations = pairs, max_iterations
+        fixed, soft = problem.fixed, problem.soft
+        constraints, linear = problem.constraints, problem.linear
+        self.pairs, self.settings = pairs, settings
         self.v, n = np.nan_to_num(start[:, c]), len(start)
         self.fixed = np.isin(np.arange(n), fixed[0] if fixed else [])
-        self.constraints = constraints and (constraints[0], np.zeros((len(constraints[1]), 1)))
+        self.constraints = None
+        if constraints:
+            self.constraints = Constraints(constraints[0], np.zeros((len(constraints[1]), 1)))
         self.fixed |= np.isnan(start[:, c])
         self.pulls, self.targets = np.zeros(n), np.zeros(n)
         if soft:
@@ -179,7 +173,7 @@ class _Column:
             pairs, gaps = self.pairs, abs(self.pairs.gaps(self.v))
             widest = pairs.pair_maxima(gaps)[pairs.components]
             flows = pairs.weights * (gaps / (gaps.max() or 1)) ** (p - 1)
-            share = min(1e8 * self.faintest * pairs.laplacian.contrast, 1e-4)
+            share = min(1e8 * self.faintest * pairs.laplacian.weight_ratio, 1e-4)
             steep = flows >= np.maximum(share * pairs.pair_maxima(flows)[pairs.components], 1e-200)
             settled = steep | (widest <= least[pairs.heads])
             self.fixed[pairs.heads[settled]] = self.fixed[pairs.tails[settled]] = True
@@ -195,6 +189,8 @@ class _Column:
         for _ in range(_STEPS):
             self.steps += 1
             residuals = self._step(p, tol, np.flatnonzero(held))
+            if self.settings.callback is not None:
+                self.settings.callback(Progress(self.steps, float(residuals.max()), "Newton"))
             if (done := residuals <= tol).all():
                 return max(worst, float(residuals.max()))
             if not self.constraints:  # further steps in these components would chase rounding
@@ -209,7 +205,7 @@ class _Column:
         """Take one damped step. Return its full size in each component, over the values' range."""
         pairs, v, gaps = self.pairs, self.v, self.pairs.gaps(self.v)
         if not (unit := abs(gaps).max()):
-            return np.zeros(pairs.laplacian.null_space.count)
+            return np.zeros(pairs.laplacian.null_space.n_components)
         span = pairs.node_maxima(v) + pairs.node_maxima(-v)
         resolved = 1e-14 / tol * pairs.node_maxima(abs(v))  # the least that rounding allows
         span = np.where(span > 0, np.maximum(span, resolved), unit)
@@ -223,15 +219,16 @@ class _Column:
         rows = np.flatnonzero(pulls)
         hessian = pairs.laplacian_of(self.weights * slopes * p / 2)
         if p > 2:  # stiff pairs carry flow, which no faint link can feed: nothing to probe for
-            hessian.contrast = pairs.laplacian.contrast
-        solution = QuadraticSolver(hessian).solve(
-            (held, np.zeros((len(held), 1))),
-            (rows, -offsets[rows, None], pulls[rows]),
+            hessian.weight_ratio = pairs.laplacian.weight_ratio
+        problem = Problem(
+            Fixed(held, np.zeros((len(held), 1))),
+            Soft(rows, -offsets[rows, None], pulls[rows]),
             self.constraints,
             (p * pairs.outflow(self.weights * flows) + linear)[:, None],
-            tol=min(tol, 1e-10) if self.constraints else _ROUGH,
-            max_iterations=self.max_iterations,
         )
+        step_tol = min(tol, 1e-10) if self.constraints else _ROUGH
+        settings = replace(self.settings, tol=step_tol, callback=None)
+        solution = QuadraticSolver(hessian).solve(problem, settings)
         step = np.nan_to_num(solution.values[:, 0])
         change = pairs.gaps(step)
 

@@ -17,7 +17,7 @@ from hypergraph_ssl.energies.newton import NewtonSolver, Pairs
 from hypergraph_ssl.energies.scaling import check_p, factor
 from hypergraph_ssl.energies.values import per_node
 from hypergraph_ssl.geometry import cliques
-from hypergraph_ssl.geometry.graphs import as_graph, epsilon_graph, pair_weights
+from hypergraph_ssl.geometry.graphs import as_graph, epsilon_graph
 from hypergraph_ssl.geometry.neighbors import Metric
 from hypergraph_ssl.geometry.weights import Kernel, as_kernel
 from hypergraph_ssl.solvers.laplacians import CliqueLaplacian
@@ -82,7 +82,7 @@ class PEnergy(BaseEnergy):
             raise ValueError("The p-energy of points needs their length scale, eps.")
         else:
             graph = epsilon_graph(data, eps, kernel=kernel, metric=metric, box=box)
-            n, pairs = graph.n_nodes, pair_weights(graph)
+            n, pairs = graph.n_nodes, graph.operator.pair_weights()
             d = np.shape(data)[1] if dimension is None else check_count(dimension, "dimension")
             diagonal = float(as_kernel(kernel)(np.zeros(1))[0])
             total = sp.csr_array((n, n))
@@ -93,7 +93,7 @@ class PEnergy(BaseEnergy):
                     total += 2 * coefficient * scale * sums  # a pair stands for both its orders
             self.graph, self._per_node = as_graph(CSR.from_scipy(total), graph.nodes), n / 2
         _check_size(self.graph)
-        self.nodes, self._pairs = self.graph.nodes, Pairs(pair_weights(self.graph))
+        self.nodes, self._pairs = self.graph.nodes, Pairs(self.graph.operator.pair_weights())
 
     def __call__(self, values: Any) -> float:
         columns = np.atleast_2d(per_node(values, self.nodes, "values").T)
@@ -134,10 +134,7 @@ def _checked(coefficients: Sequence[float]) -> np.ndarray:
 
 
 def _check_size(graph: Graph) -> None:
-    count = graph.operator.cost / 2
-    if isinstance(graph.operator, CliqueLaplacian):
-        sizes = graph.operator.groups.lengths()
-        count = min(sizes @ (sizes - 1), np.count_nonzero(graph.operator.degrees) ** 2) / 2
+    count = graph.operator.max_pairs()
     if count > MAX_PAIRS:
         raise ValueError(
             f"The p-energy needs each pair by itself: there could be {count:,.0f}, and the limit "

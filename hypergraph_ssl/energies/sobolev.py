@@ -18,6 +18,7 @@ from hypergraph_ssl.geometry.points import check_points
 from hypergraph_ssl.geometry.weights import Kernel, as_kernel
 from hypergraph_ssl.solvers.laplacians import PairLaplacian
 from hypergraph_ssl.solvers.operators import Operator, Scaled
+from hypergraph_ssl.solvers.spectral.powers import power
 
 
 class WeightedLaplacian:
@@ -129,8 +130,8 @@ class SobolevEnergy(Energy):
             unit = np.float64(eps) ** self.dimension
         self._weighted = weighted = WeightedLaplacian(graph, eps, p, q, r, peak, unit)
         self.nodes, self.weights = graph.nodes, weighted.mass * graph.n_nodes
-        power = weighted.symmetric.power(check_positive(smoothness, "smoothness"))
-        self.operator = Scaled(power, np.sqrt(weighted.mass))
+        powered = power(weighted.symmetric, check_positive(smoothness, "smoothness"))
+        self.operator = Scaled(powered, np.sqrt(weighted.mass))
 
     def laplacian(self) -> sp.csr_array:
         """L itself, which in general is not a symmetric matrix."""

@@ -6,15 +6,17 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from hypergraph_ssl._sparse.backends import DEFAULT_BACKEND
 from hypergraph_ssl._utils.checks import check_count
 from hypergraph_ssl.learning.auto.links import Links, typical_degree
 from hypergraph_ssl.learning.auto.method import AutoScorer
 from hypergraph_ssl.learning.folds import in_id_order
 from hypergraph_ssl.learning.labelling import Labelling
 from hypergraph_ssl.learning.task import Data, Known
-from hypergraph_ssl.solvers import blocks
 from hypergraph_ssl.solvers.operators import Operator
+from hypergraph_ssl.solvers.problem import Fixed, Problem, Soft
 from hypergraph_ssl.solvers.quadratic import QuadraticSolver
+from hypergraph_ssl.solvers.settings import Settings
 
 _LEAK = 0.03  # of a typical degree: the pull to zero that limits how far a label's effect reaches
 _POOL = 240  # nodes whose covariances are computed, for each batch of at most `_BATCH`
@@ -99,9 +101,9 @@ def _by_variance(
     gains: list[float] = []
 
     def covariance_times(x: np.ndarray) -> np.ndarray:
-        fixed = rows, np.zeros((len(rows), x.shape[1]))
-        soft = np.arange(size), np.broadcast_to(0.0, x.shape), leak
-        return solver.solve(fixed, soft, linear=-2 * x, tol=_TOLERANCE).values
+        fixed = Fixed(rows, np.zeros((len(rows), x.shape[1])))
+        soft = Soft(np.arange(size), np.broadcast_to(0.0, x.shape), leak)
+        return solver.solve(Problem(fixed, soft, linear=-2 * x), Settings(_TOLERANCE)).values
 
     while len(gains) < n:
         pull = covariance_times(doubt[:, None] + 1e-9)[:, 0]
@@ -109,8 +111,8 @@ def _by_variance(
         promise[rows] = -1
         pool = np.argsort(-promise)[: min(_POOL, size - len(rows))]
         covariance = np.empty((len(pool), len(pool)))
-        for start in range(0, len(pool), blocks.WIDTH):
-            part = pool[start : start + blocks.WIDTH]
+        for start in range(0, len(pool), DEFAULT_BACKEND.block_width):
+            part = pool[start : start + DEFAULT_BACKEND.block_width]
             units = np.zeros((size, len(part)))
             units[part, np.arange(len(part))] = 1
             covariance[start : start + len(part)] = covariance_times(units)[pool].T

@@ -4,7 +4,6 @@ In the formulas, S is the set of labelled nodes and U the rest. Y is one-hot on 
 mean row on S, and both are zero on U.
 """
 
-import contextlib
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,16 +13,17 @@ import numpy as np
 from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl._utils.checks import check_positive
 from hypergraph_ssl.learning.baselines_operators import CenteredResolvent
-from hypergraph_ssl.learning.method import TOLERANCE, Method, Scorer, Scores
+from hypergraph_ssl.learning.method import Method, Scorer, Scores
 from hypergraph_ssl.learning.task import Data, Known
 from hypergraph_ssl.solvers.null_space import NullSpace
-from hypergraph_ssl.solvers.quadratic import ConvergenceError, QuadraticSolver
+from hypergraph_ssl.solvers.problem import Fixed, Problem, Soft
+from hypergraph_ssl.solvers.quadratic import QuadraticSolver
+from hypergraph_ssl.solvers.settings import Settings
 
 Solve = Callable[[Known], np.ndarray]
 
 _LEGIBLE = 1e-4  # of the largest score, from which a solve to _FINE gives a score's first digits
 _FINE = 1e-8
-_ITERATIVE = 3_000  # nodes above which the solver never factors
 
 
 class Baseline(Method):
@@ -71,27 +71,18 @@ class Poisson(Baseline):
         laplacian = data.graph.operator
         null, degrees = laplacian.null_space, laplacian.degrees
         solver = QuadraticSolver(laplacian, solves)
-        groups = CSR.from_groups(null.components, null.count)
+        groups = CSR.from_groups(null.components, null.n_components)
         hubs = np.lexsort((-degrees, null.components))[groups.offsets[:-1]]
         masses = groups.with_values(degrees[groups.indices])
         volumes = np.maximum(masses.sums(), np.finfo(float).tiny)[:, None]
 
-        def potential(linear: np.ndarray) -> np.ndarray:
-            """A solution up to constants, which either a fixed hub or a negligible pull settles."""
-            zeros = np.broadcast_to(0.0, linear.shape)
-            if laplacian.size > _ITERATIVE and laplacian.contrast < 1e4:
-                pull = np.arange(laplacian.size), zeros, 1e-14 * degrees
-                with contextlib.suppress(ConvergenceError):  # half the iterations, if few suffice
-                    return solver.solve(
-                        None, pull, None, linear, tol=TOLERANCE, max_iterations=250
-                    ).values
-            # A hub's own equation is left with the sum of all the other residuals.
-            return solver.solve((hubs, zeros[hubs]), linear=linear, tol=_FINE).values
-
         def solve(known: Known) -> np.ndarray:
             linear = np.zeros((laplacian.size, len(known.classes)))
             linear[known.rows] = -2 * _centered(known, null)
-            values = potential(linear)
+            # A fixed hub settles the constants. Its own equation is left with the sum of all the
+            # other residuals, so the tolerance is fine.
+            problem = Problem(Fixed(hubs, np.zeros((len(hubs), linear.shape[1]))), linear=linear)
+            values = solver.solve(problem, Settings(_FINE)).values
             values -= (masses.to_scipy() @ values / volumes)[null.components]
             return values
 
@@ -136,16 +127,16 @@ class RandomWalk(Baseline):
             # In v = u / √d the system is (αL + (1 − α)D)v = √d Y: Laplace with soft targets.
             targets = np.zeros((laplacian.size, len(known.classes)))
             targets[known.rows] = known.one_hot() / ((1 - self.alpha) * roots[known.rows])
-            soft = everyone, targets, degrees * (1 / self.alpha - 1)
-            faint, fixed = laplacian.null_space.reached(known.rows), None
+            soft = Soft(everyone, targets, degrees * (1 / self.alpha - 1))
+            faint, fixed = laplacian.null_space.connected_to(known.rows), None
             while True:  # scores below the tolerance are solved again, from those around them
-                values = solver.solve(fixed, soft, tol=_FINE).values
+                values = solver.solve(Problem(fixed, soft), Settings(_FINE)).values
                 best = values.max(axis=1)
                 top = best[faint].max()
                 faint &= best < _LEGIBLE * top
                 if top <= 0 or not faint.any():
                     return values * roots
-                fixed = everyone[~faint], values[~faint]
+                fixed = Fixed(everyone[~faint], values[~faint])
 
         return solve
 
@@ -182,15 +173,15 @@ class CenteredKernel(Baseline):
         solver = QuadraticSolver(CenteredResolvent(laplacian, self.alpha), solves)
 
         def solve(known: Known) -> np.ndarray:
-            fixed = known.rows, _centered(known, laplacian.null_space)
-            return solver.solve(fixed, tol=_FINE).values
+            fixed = Fixed(known.rows, _centered(known, laplacian.null_space))
+            return solver.solve(Problem(fixed), Settings(_FINE)).values
 
         return solve
 
 
 def _shares(known: Known, null: NullSpace) -> np.ndarray:
     """The mean of the one-hot labels in each component; zero in one that has none."""
-    counts = np.zeros((null.count, len(known.classes)))
+    counts = np.zeros((null.n_components, len(known.classes)))
     np.add.at(counts, (null.components[known.rows], known.codes), 1)
     return counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
 

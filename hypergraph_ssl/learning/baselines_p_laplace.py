@@ -7,17 +7,20 @@ from functools import partial
 
 import numpy as np
 
+from hypergraph_ssl._sparse.backends import DEFAULT_BACKEND
 from hypergraph_ssl._sparse.csr import CSR
-from hypergraph_ssl._sparse.numba_backend import rows_by_length
+from hypergraph_ssl._sparse.numba_backend import array_kernels_pay, rows_by_length
 from hypergraph_ssl._utils.checks import check_positive
 from hypergraph_ssl.learning.baselines import Baseline, Solve
 from hypergraph_ssl.learning.method import TOLERANCE
 from hypergraph_ssl.learning.task import Data, Known
-from hypergraph_ssl.solvers import blocks
-from hypergraph_ssl.solvers.laplacians import CliqueLaplacian, Laplacian, PairLaplacian
-from hypergraph_ssl.solvers.quadratic import ConvergenceError, QuadraticSolver
+from hypergraph_ssl.solvers.errors import ConvergenceError
+from hypergraph_ssl.solvers.laplacians import Laplacian
+from hypergraph_ssl.solvers.problem import Fixed, Problem
+from hypergraph_ssl.solvers.quadratic import QuadraticSolver
+from hypergraph_ssl.solvers.settings import Settings
 
-COMPILE_FROM = 50_000  # multiplications in a sweep, of which there will be hundreds
+_SLOW_SWEEP = 100  # products that an uncompiled sweep costs, allowing for the hundreds to come
 _SWEEPS, _MOST_SWEEPS = 6, 5_000  # between two extrapolations
 _MEMORY = 6  # rounds of sweeps that an extrapolation uses
 _PATIENCE = 30  # rounds in which the residual should halve
@@ -56,7 +59,7 @@ class PLaplace(Baseline):
         relax, laplace = _Relaxation(laplacian, 1 / (self.p - 1)), QuadraticSolver(laplacian)
 
         def solve(known: Known) -> np.ndarray:
-            is_free = laplacian.null_space.reached(known.rows)
+            is_free = laplacian.null_space.connected_to(known.rows)
             is_free[known.rows] = False
             order = rows_by_length(relax.links)
             free = order[is_free[order]]
@@ -68,10 +71,12 @@ class PLaplace(Baseline):
                 if probe.min() > 1e-4:
                     break
             else:  # some nodes are far from all labels, and sweeps are local
-                u[free] = laplace.solve((known.rows, known.one_hot()), tol=TOLERANCE).values[free]
+                u[free] = laplace.solve(
+                    Problem(Fixed(known.rows, known.one_hot())), Settings(TOLERANCE)
+                ).values[free]
             if relax.suits_single:
-                u = blocks.by_blocks(partial(_fixed_point, sweep), u.astype(np.float32))
-            u = blocks.by_blocks(partial(_fixed_point, sweep), _with_labels(u, known))
+                u = DEFAULT_BACKEND.map_blocks(partial(_fixed_point, sweep), u.astype(np.float32))
+            u = DEFAULT_BACKEND.map_blocks(partial(_fixed_point, sweep), _with_labels(u, known))
             return _with_labels(u, known)
 
         return solve
@@ -92,17 +97,7 @@ class _Relaxation:
     """
 
     def __init__(self, laplacian: Laplacian, a: float) -> None:
-        self.groups, echoes = None, np.zeros(laplacian.size)
-        if isinstance(laplacian, CliqueLaplacian):
-            members = laplacian.by_node.entry_values()
-            self.groups = laplacian.groups
-            self.links = laplacian.by_node.with_values(
-                members * laplacian.weights[laplacian.by_node.indices]
-            )
-            echoes = self.links.with_values(members * self.links.entry_values()).sums()
-        else:
-            assert isinstance(laplacian, PairLaplacian)
-            self.links = laplacian.weights
+        self.links, self.groups, echoes = laplacian.adjacency_factors()
         pull = a / np.where(laplacian.degrees > 0, laplacian.degrees, 1)
         self.factors = np.column_stack([pull, -pull * echoes, np.full_like(pull, (1 - a) / 2)])
         self.suits_single = (
@@ -111,7 +106,7 @@ class _Relaxation:
 
     def __call__(self, free: np.ndarray, u: np.ndarray) -> None:
         lanes = (0,) * u.shape[1]
-        if len(self.links.indices) * len(lanes) < COMPILE_FROM:
+        if not array_kernels_pay(_SLOW_SWEEP * self.links.nnz * len(lanes)):
             parts = (u, u, u) if self.groups is None else _summaries(self.groups, u, u, u)
             total, high, low = _summaries(self.links, *parts)
             pull, own, middle = self.factors.T[:, :, None]
@@ -122,7 +117,7 @@ class _Relaxation:
         sums, extremes = u, None
         if self.groups is not None:
             sums, highs, lows = (
-                blocks.empty(len(self.groups), len(lanes), u.dtype) for _ in range(3)
+                DEFAULT_BACKEND.empty(len(self.groups), len(lanes), u.dtype) for _ in range(3)
             )
             summarize(*_arrays(self.groups), u, sums, highs, lows, lanes)
             extremes = highs, lows
@@ -148,7 +143,9 @@ def _fixed_point(sweep: Callable[[np.ndarray], None], u: np.ndarray) -> np.ndarr
     In single precision this is a first guess, which stops after a few rounds at most.
     """
     n, width = u.shape
-    changes, results = blocks.empty(2 * _MEMORY * n, width, u.dtype).reshape(2, _MEMORY, n, width)
+    changes, results = DEFAULT_BACKEND.empty(2 * _MEMORY * n, width, u.dtype).reshape(
+        2, _MEMORY, n, width
+    )
     gram = np.zeros((width, _MEMORY, _MEMORY))
     sweeps, done, best, waited = _SWEEPS, 0, np.inf, 0
     for turn in itertools.count():
@@ -159,7 +156,7 @@ def _fixed_point(sweep: Callable[[np.ndarray], None], u: np.ndarray) -> np.ndarr
         results[slot] = u
         sweep(u)
         done += sweeps
-        step = blocks.combine(u, -1, results[slot], results[slot])
+        step = DEFAULT_BACKEND.combine(u, -1, results[slot], out=results[slot])
         error = max(step.max(), -step.min())
         # The slower the iteration, the more error hides behind a residual.
         if error <= np.clip(0.01 / done**2, 1e-12, TOLERANCE):
@@ -172,14 +169,14 @@ def _fixed_point(sweep: Callable[[np.ndarray], None], u: np.ndarray) -> np.ndarr
         if sweeps > _MOST_SWEEPS:
             break
         results[slot] = u
-        blocks.combine(u, -1, changes[slot], changes[slot])
+        DEFAULT_BACKEND.combine(u, -1, changes[slot], out=changes[slot])
         for i in range(count):
-            gram[:, slot, i] = gram[:, i, slot] = blocks.dots(changes[i], changes[slot])
+            gram[:, slot, i] = gram[:, i, slot] = DEFAULT_BACKEND.dots(changes[i], changes[slot])
         ridge = 1e-10 * gram.max(axis=(1, 2), keepdims=True) + 1e-100
         shares = np.linalg.inv(gram[:, :count, :count] + ridge * np.eye(count)).sum(axis=2)
         u.fill(0)
         for i, share in enumerate(shares.T / shares.sum(axis=1)):
-            blocks.combine(u, share, results[i], u)
+            DEFAULT_BACKEND.combine(u, share, results[i], out=u)
         u.clip(0, 1, out=u)
     raise ConvergenceError(
         f"The p-Laplace iteration stalled at a residual of {error:.1e}: use a smaller p."

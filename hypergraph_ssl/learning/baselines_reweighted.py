@@ -9,11 +9,12 @@ from hypergraph_ssl._utils.checks import check_positive
 from hypergraph_ssl.energies.values import BY_ID, per_node
 from hypergraph_ssl.geometry.points import Points, check_points
 from hypergraph_ssl.learning.baselines import Baseline, Solve
-from hypergraph_ssl.learning.baselines_operators import reweighted
 from hypergraph_ssl.learning.method import TOLERANCE
 from hypergraph_ssl.learning.task import Data, Known
-from hypergraph_ssl.solvers.laplacians import Laplacian, PairLaplacian
+from hypergraph_ssl.solvers.laplacians import Laplacian
+from hypergraph_ssl.solvers.problem import Fixed, Problem, Soft
 from hypergraph_ssl.solvers.quadratic import QuadraticSolver
+from hypergraph_ssl.solvers.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,9 @@ class WNLL(Baseline):
         laplacian = data.graph.operator
 
         def solve(known: Known) -> np.ndarray:
-            ratio = np.count_nonzero(laplacian.null_space.reached(known.rows)) / len(known.rows)
+            ratio = np.count_nonzero(laplacian.null_space.connected_to(known.rows)) / len(
+                known.rows
+            )
             return _interpolate(laplacian, known, np.ones(laplacian.size), ratio)
 
         return solve
@@ -87,7 +90,7 @@ class ProperlyWeighted(Baseline):
 
         def solve(known: Known) -> np.ndarray:
             if points is None:
-                distances = _hops(laplacian, known.rows)
+                distances = laplacian.hops(known.rows)
             else:
                 distances = nearest(points[known.rows], 1, queries=points)[1][:, 0]
             with np.errstate(divide="ignore", over="ignore"):
@@ -106,12 +109,14 @@ def _interpolate(laplacian: Laplacian, known: Known, factors: np.ndarray, top: f
     """
     labels, sources = known.one_hot(), np.zeros((laplacian.size, len(known.classes)))
     sources[known.rows] = labels
-    pulls = laplacian.spread(sources)
+    pulls = laplacian.adjacency_product(sources)
     totals = pulls.sum(axis=1)
     near = np.flatnonzero(totals > 0)
-    soft = near, pulls[near] / totals[near, None], totals[near] * (top - 1) / 2
-    solver = QuadraticSolver(reweighted(laplacian, factors))
-    return solver.solve((known.rows, labels), soft, tol=TOLERANCE).values
+    soft = Soft(near, pulls[near] / totals[near, None], totals[near] * (top - 1) / 2)
+    solver = QuadraticSolver(
+        laplacian if (factors == 1).all() else laplacian.with_node_means(factors)
+    )
+    return solver.solve(Problem(Fixed(known.rows, labels), soft), Settings(TOLERANCE)).values
 
 
 def _in_node_order(points: Any, data: Data) -> Points:
@@ -125,13 +130,3 @@ def _in_node_order(points: Any, data: Data) -> Points:
             f"Expected {len(data.nodes):,} points, one a node, got {points.shape[0]:,}."
         )
     return points
-
-
-def _hops(laplacian: Laplacian, sources: np.ndarray) -> np.ndarray:
-    """The fewest edges from each node to one of the sources."""
-    from scipy.sparse.csgraph import dijkstra
-
-    sketch = laplacian.sketch()  # of cliques, the star expansion, in which an edge takes two steps
-    assert sketch is not None
-    steps = dijkstra(abs(sketch), indices=sources, unweighted=True, min_only=True)
-    return steps[: laplacian.size] / (1 if isinstance(laplacian, PairLaplacian) else 2)

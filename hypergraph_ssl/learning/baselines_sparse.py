@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hypergraph_ssl._sparse.backends import DEFAULT_BACKEND
 from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl._utils.checks import check_count, check_positive
 from hypergraph_ssl.learning.baselines import Baseline, Solve
 from hypergraph_ssl.learning.task import Data, Known
-from hypergraph_ssl.solvers import blocks
-from hypergraph_ssl.solvers.laplacians import CliqueLaplacian, Laplacian
+from hypergraph_ssl.solvers.laplacians import Laplacian
 
 MAX_PAIRS = 20_000_000  # about 2 GB
 _FLOWS = 32_000_000  # numbers in one block of the dual variable
@@ -56,37 +56,39 @@ class SparseLabelPropagation(Baseline):
         gradient, divergence = _differences(laplacian)
         gradient = gradient.with_values(self.step_size * gradient.entry_values())
         nodes, pairs = np.ones(len(divergence)), np.ones(len(gradient))
-        width = min(blocks.fit(_FLOWS // (len(pairs) + 1)), blocks.WIDTH)
+        width = min(
+            DEFAULT_BACKEND.width_for(_FLOWS // (len(pairs) + 1)), DEFAULT_BACKEND.block_width
+        )
 
         def iterate(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
-            u, flows = (blocks.zeros(len(ones), labels.shape[1]) for ones in (nodes, pairs))
+            u, flows = (
+                DEFAULT_BACKEND.zeros(len(ones), labels.shape[1]) for ones in (nodes, pairs)
+            )
             for _ in range(self.steps):  # Z is antisymmetric, so ``flows`` holds each pair once
-                last, u = u, blocks.product(divergence, flows, nodes, u)
+                last, u = u, DEFAULT_BACKEND.subtract_product(nodes, u, divergence, flows)
                 u[rows] = labels
-                flows = blocks.product(gradient, 2 * u - last, pairs, flows)
+                flows = DEFAULT_BACKEND.subtract_product(pairs, flows, gradient, 2 * u - last)
                 flows.clip(-1, 1, out=flows)
             return u
 
         def solve(known: Known) -> np.ndarray:
             parts = np.split(known.one_hot(), range(width, len(known.classes), width), axis=1)
-            return np.hstack([iterate(known.rows, blocks.pad(y))[:, : y.shape[1]] for y in parts])
+            return np.hstack(
+                [iterate(known.rows, DEFAULT_BACKEND.pad(y))[:, : y.shape[1]] for y in parts]
+            )
 
         return solve
 
 
 def _differences(laplacian: Laplacian) -> tuple[CSR, CSR]:
     """The maps from values to v_j − v_i on the pairs i < j, and from Z to 2 Σ_j w_ij Z_ij/d_i."""
-    if isinstance(laplacian, CliqueLaplacian):
-        reach = laplacian.by_node.with_values(None).to_scipy() @ (laplacian.groups.lengths() - 1)
-        count = np.minimum(reach, np.count_nonzero(reach)).sum() // 2
-    else:
-        count = (laplacian.cost - laplacian.size) // 2
+    count = laplacian.max_pairs()
     if count > MAX_PAIRS:
         raise ValueError(
             f"Sparse label propagation could need {count:,.0f} pairs of nodes, and the limit is "
             f"{MAX_PAIRS:,}. Every other method works without listing the pairs."
         )
-    pairs = CSR.from_scipy(laplacian.adjacency())
+    pairs = laplacian.pair_weights()
     pairs = pairs.where(pairs.entry_rows() < pairs.indices)
     ends = np.column_stack([pairs.entry_rows(), pairs.indices]).ravel()
     signs = np.tile([-1.0, 1.0], len(pairs.indices))

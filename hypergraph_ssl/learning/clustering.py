@@ -8,9 +8,8 @@ import pandas as pd
 
 from hypergraph_ssl._utils.checks import check_count
 from hypergraph_ssl.learning.task import Data
-from hypergraph_ssl.solvers.eigen.layouts import Restricted
-from hypergraph_ssl.solvers.eigen.pairs import TOLERANCE, eigenpairs
-from hypergraph_ssl.solvers.operators import Operator, Scaled
+from hypergraph_ssl.solvers.operators import Operator, Restricted, Scaled
+from hypergraph_ssl.solvers.spectral.eigenpairs import TOLERANCE, eigenpairs
 
 
 def cluster(
@@ -58,7 +57,7 @@ def cluster(
     if count > len(nodes):
         raise ValueError(f"Cannot form {count:,} clusters from {len(nodes):,} nodes.")
     null = operator.null_space
-    if null.count >= count:
+    if null.n_components >= count:
         groups = _pack(np.bincount(null.components), count)[null.components]
     elif count == 2:
         second = eigenpairs(operator, 2)[1][:, 1] * scale
@@ -113,7 +112,7 @@ def spectral_embedding(
     if count >= len(nodes):
         raise ValueError(f"{count:,} coordinates need more nodes than {len(nodes):,}.")
     values, vectors = eigenpairs(operator, count + 1, tol)
-    if (flat := min(operator.null_space.count, count + 1)) > 1:
+    if (flat := min(operator.null_space.n_components, count + 1)) > 1:
         constant = vectors[:, :flat].T @ operator.null_space.vector
         vectors[:, :flat] @= np.linalg.qr(np.column_stack([constant, np.eye(flat)]))[0]
     coordinates = np.full((len(nodes), count), np.nan)

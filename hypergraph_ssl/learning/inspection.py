@@ -13,14 +13,16 @@ from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.energies.energy import BaseEnergy
 from hypergraph_ssl.learning import folds
-from hypergraph_ssl.learning.auto.links import Links, damping
+from hypergraph_ssl.learning.auto.links import Links
 from hypergraph_ssl.learning.auto.method import AutoScorer
 from hypergraph_ssl.learning.label import choose
 from hypergraph_ssl.learning.labelling import Labelling, predict, probabilities
 from hypergraph_ssl.learning.method import TOLERANCE, Method
 from hypergraph_ssl.learning.task import Data, Known
 from hypergraph_ssl.solvers.laplacians import CliqueLaplacian
+from hypergraph_ssl.solvers.problem import Fixed, Problem
 from hypergraph_ssl.solvers.quadratic import QuadraticSolver
+from hypergraph_ssl.solvers.settings import Settings
 
 _FOLDS = 5
 
@@ -139,12 +141,12 @@ def explain(
     result = Labelling(data.nodes, known, AutoScorer(links)(known), "auto")
     influence, potentials = (known.rows == row).astype(float), np.zeros(len(data.nodes))
     null = links.operator.null_space
-    if not influence.any() and null.touched(known.rows)[null.components[row]]:
+    if not influence.any() and null.components_with(known.rows)[null.components[row]]:
         # A unit current enters at the node and leaves at the labelled ones.
         linear = np.zeros((len(data.nodes), 1))
         linear[row] = -2
-        grounded = known.rows, np.zeros((len(known.rows), 1))
-        solution = QuadraticSolver(links.operator).solve(grounded, linear=linear, tol=TOLERANCE)
+        problem = Problem(Fixed(known.rows, np.zeros((len(known.rows), 1))), linear=linear)
+        solution = QuadraticSolver(links.operator).solve(problem, Settings(TOLERANCE))
         potentials = np.nan_to_num(solution.values[:, 0])
         influence = -(links.operator @ potentials)[known.rows]
     top = _largest(influence, n)
@@ -177,14 +179,17 @@ def _hyperedges(
     """The hyperedges through which most current flows, from some members to the others."""
     edges, flows, support = np.zeros(0, int), np.zeros(0), []
     if hypergraph.n_edges and isinstance(cliques := links.original, CliqueLaplacian):
-        members, owners = cliques.groups.indices, cliques.groups.entry_rows()
-        shares, at = cliques.groups.entry_values() * damping(cliques)[members], potentials[members]
+        members, owners = cliques.cliques.indices, cliques.cliques.entry_rows()
+        shares, at = (
+            cliques.cliques.entry_values() * cliques.inverse_root_degrees()[members],
+            potentials[members],
+        )
         totals, pulls = np.bincount(owners, shares), np.bincount(owners, shares * at)
         currents = shares * np.abs(totals[owners] * at - pulls[owners])
         flows = cliques.weights * np.bincount(owners, currents) / 2
         top = _largest(flows, n)
         edges, flows = np.flatnonzero(cliques.kept)[top], flows[top]
-        support = [beliefs[np.setdiff1d(cliques.groups[edge], row)].mean() for edge in top]
+        support = [beliefs[np.setdiff1d(cliques.cliques[edge], row)].mean() for edge in top]
     columns = {"size": hypergraph.sizes()[edges], "influence": flows, "support": support}
     return pd.DataFrame(columns, hypergraph.edges[edges].rename("hyperedge"))
 

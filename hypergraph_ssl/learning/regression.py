@@ -18,6 +18,7 @@ from hypergraph_ssl.learning.methods import resolve
 from hypergraph_ssl.learning.smoothing import Clique, Interpolation
 from hypergraph_ssl.learning.task import Data
 from hypergraph_ssl.solvers.operators import Permuted
+from hypergraph_ssl.solvers.problem import Fixed, Problem, Soft
 from hypergraph_ssl.solvers.quadratic import QuadraticSolver
 
 _FOLDS = 4
@@ -87,9 +88,11 @@ def regress(
     def solve(shown: np.ndarray) -> np.ndarray:
         known = rows[shown], columns[shown] - offset
         if smoothing:
-            values = solver.solve(soft=(*known, typical_degree(operator) / smoothing)).values
+            values = solver.solve(
+                Problem(soft=Soft(*known, typical_degree(operator) / smoothing))
+            ).values
         else:
-            values = solver.solve(known).values
+            values = solver.solve(Problem(Fixed(*known))).values
         return values + offset
 
     values = solve(np.arange(len(rows)))

@@ -14,7 +14,8 @@ from hypergraph_ssl.energies.laplacian import GraphEnergy, HOHLEnergy
 from hypergraph_ssl.energies.values import match
 from hypergraph_ssl.learning.method import TOLERANCE, Method, Scorer, Scores
 from hypergraph_ssl.learning.task import Data, Known
-from hypergraph_ssl.solvers.laplacians import CliqueLaplacian, Laplacian, PairLaplacian
+from hypergraph_ssl.solvers.problem import Fixed, Problem
+from hypergraph_ssl.solvers.settings import Settings
 
 
 class Interpolation(Method):
@@ -29,7 +30,7 @@ class Interpolation(Method):
 
         def score(known: Known) -> Scores:
             rows = known.rows if places is None else places[known.rows]
-            values = solver.solve((rows, known.one_hot()), tol=TOLERANCE).values
+            values = solver.solve(Problem(Fixed(rows, known.one_hot())), Settings(TOLERANCE)).values
             return Scores(values if places is None else values[places])
 
         return score
@@ -171,19 +172,8 @@ class HOHL(Interpolation):
 
 def _bounded(graphs: Sequence[Graph]) -> list[Graph]:
     """A graph and its subgraphs over twice its largest degree, in each component by itself."""
-    first = graphs[0].operator
-    largest = np.zeros(first.null_space.count)
-    np.maximum.at(largest, first.null_space.components, first.degrees)
-    scales = 2 * largest[first.null_space.components]
-    return [graph_from_laplacian(_divided(each.operator, scales), each.nodes) for each in graphs]
-
-
-def _divided(laplacian: Laplacian, scales: np.ndarray) -> Laplacian:
-    """The weights over a scale for each node, on which neighbours agree."""
-    if isinstance(laplacian, CliqueLaplacian):
-        groups = laplacian.groups
-        members = groups.indices[groups.offsets[:-1]]
-        return CliqueLaplacian(groups, laplacian.weights / scales[members])
-    assert isinstance(laplacian, PairLaplacian)
-    pairs = laplacian.weights
-    return PairLaplacian(pairs.with_values(pairs.entry_values() / scales.repeat(pairs.lengths())))
+    factors = 0.5 / graphs[0].operator.component_scales()
+    return [
+        graph_from_laplacian(each.operator.with_component_factors(factors), each.nodes)
+        for each in graphs
+    ]

@@ -1,89 +1,90 @@
-"""General linear equality constraints, through the Schur complement of their multipliers."""
+"""General linear equality constraints, through the Schur complement of their multipliers.
+
+With A the linear system, C the independent constraints and N the null vectors of the tied
+components, the minimiser is x = A⁻¹(b − Cᵀλ) + Nc. The multipliers λ and the levels c follow from
+
+    S λ − (CN) c = C A⁻¹ b − d        where S = C A⁻¹ Cᵀ is the Schur complement,
+    (CN)ᵀ λ = Nᵀ b                    since the forces along a null vector must balance.
+"""
 
 import numpy as np
 import scipy.linalg
 import scipy.sparse as sp
 
+from hypergraph_ssl._sparse.backend import Block, spans
 from hypergraph_ssl._utils.limits import check_entries
-from hypergraph_ssl.solvers.linear import ConvergenceError, LinearSystem, Report
+from hypergraph_ssl.solvers.errors import UNBOUNDED, ConvergenceError
+from hypergraph_ssl.solvers.iteration import SystemSolver
+from hypergraph_ssl.solvers.linear_system import reciprocal
+from hypergraph_ssl.solvers.reduction import NEGLIGIBLE_SHARE
+from hypergraph_ssl.solvers.solution import Report
 
 MAX_CONSTRAINTS = 5_000  # each costs one right-hand side
-UNBOUNDED = (
-    "The problem is unbounded: the linear term falls for ever along a direction that costs no "
-    "energy. Fix a value, or add a soft target or a constraint, in that component."
-)
+_INNER_TOLERANCE = 1e-2  # as a share of the solve's own, since the errors of several solves add up
+_MAX_ROUNDS = 5  # the later ones mend what the inexact solves left
 
 
-class Constraints:
-    """``matrix @ x = d`` on top of a linear system.
+class ConstrainedSolver:
+    """``matrix @ x = d`` on top of a linear system that holds one row of each tied component.
 
-    ``basis`` holds the null vectors that only the constraints can determine. The system must
-    keep one row of each at zero.
+    Attributes
+    ----------
+    is_undetermined
+        For each column of ``null_basis``, whether the constraints leave its level free.
     """
 
     def __init__(
         self,
         matrix: sp.csr_array,
-        free: np.ndarray,
-        system: LinearSystem,
-        basis: sp.csr_array,
-        tol: float,
+        solver: SystemSolver,
+        is_fixed: np.ndarray,
+        null_basis: sp.csr_array,
     ) -> None:
-        if (count := matrix.shape[0]) > MAX_CONSTRAINTS:
-            raise ValueError(
-                f"There are {count:,} constraints, and the limit is {MAX_CONSTRAINTS:,}. "
-                "Give single values as fixed values, and merge nodes that must be equal."
-            )
-        check_entries(
-            count * basis.shape[1], "The constraints on floating components", "Fix more values."
-        )
-        self.all, self.system, self.basis, self.tol = matrix, system, basis, tol
-        loose = matrix @ sp.diags_array(free.astype(float))
-        lengths = np.sqrt((loose**2).sum(axis=1))
-        self.scales = np.divide(1, lengths, out=np.zeros(count), where=lengths > 0)
-        loose = sp.diags_array(self.scales) @ loose
-        pivots, rank = scipy.linalg.lapack.dpstrf((loose @ loose.T).toarray(), tol=1e-14)[1:3]
-        self.chosen = np.sort(pivots[:rank] - 1)  # the others are redundant, or inconsistent
-        self.rows = sp.csr_array(loose)[self.chosen]
+        _check_size(matrix.shape[0], null_basis.shape[1])
+        self.matrix = matrix
+        self.solver = solver
+        self.null_basis = null_basis
+        self.tol = solver.settings.tol
+        self.inner_tol = _INNER_TOLERANCE * self.tol
+
+        on_free_rows = matrix @ sp.diags_array((~is_fixed).astype(float))
+        self.row_scales = reciprocal(np.sqrt((on_free_rows**2).sum(axis=1)))
+        unit_rows = sp.csr_array(sp.diags_array(self.row_scales) @ on_free_rows)
+        self.independent = _independent_rows(unit_rows)
+        self.C = unit_rows[self.independent]
+        rank = len(self.independent)
 
         self.schur = np.empty((rank, rank))
-        for start in range(0, rank, system.columns):
-            part = slice(start, start + system.columns)
-            self.schur[:, part] = self.rows @ self._solve(self.rows[part].T.toarray())[0]
+        for part in spans(rank, solver.columns_per_block):
+            responses, _ = solver.solve_columns(self.C[part].T.toarray(), self.inner_tol)
+            self.schur[:, part] = self.C @ responses
 
-        coupling = (self.rows @ basis).toarray()
-        left, values, right = np.linalg.svd(coupling, full_matrices=rank > basis.shape[1])
-        pinned = int((values > 1e-10).sum())
-        self.span, self.rest = right[:pinned].T, left[:, pinned:]
-        self.inverse = self.span / values[:pinned] @ left[:, :pinned].T
-        self.reduced = self.rest.T @ self.schur @ self.rest
-        self.undetermined = (self.span**2).sum(axis=1) < 1 - 1e-9
+        # The SVD of CN parts the multipliers that must balance forces from the free ones.
+        coupling = (self.C @ null_basis).toarray()
+        left, values, right = np.linalg.svd(coupling, full_matrices=rank > null_basis.shape[1])
+        n_pinned = int((values > 1e-10).sum())
+        self.pinned_levels = right[:n_pinned].T
+        self.coupling_inverse = self.pinned_levels / values[:n_pinned] @ left[:, :n_pinned].T
+        self.free_multipliers = left[:, n_pinned:]
+        self.free_schur = self.free_multipliers.T @ self.schur @ self.free_multipliers
+        self.is_undetermined = (self.pinned_levels**2).sum(axis=1) < 1 - NEGLIGIBLE_SHARE
 
-    def solve(self, b: np.ndarray, x: np.ndarray, d: np.ndarray) -> tuple[np.ndarray, Report]:
-        """The minimiser, from the blocks that `LinearSystem.solve` takes."""
-        count = d.shape[1]
-        drift = self.basis.T @ b[:, :count]
-        stray = drift - self.span @ (self.span.T @ drift)
-        scale = (abs(self.basis).T @ np.abs(b[:, :count])).max(axis=0, initial=0)
-        if (np.abs(stray) > 1e-9 * scale).any():
-            raise ValueError(UNBOUNDED)
-        known = x[:, :count].copy()
-        x, report = self.system.solve(b, x, count, self.tol * 1e-2)
-        x = np.where(self.system.active[:, None], x[:, :count], known)
-        size = abs(self.all).sum(axis=1)[:, None] * np.abs(x).max(axis=0) + np.abs(d)
-        for _ in range(5):  # later rounds mend what the inexact solves left
-            gap = (self.scales[:, None] * (self.all @ x - d))[self.chosen]
-            forces = self.inverse.T @ drift
-            forces += self.rest @ np.linalg.solve(
-                self.reduced, self.rest.T @ (gap - self.schur @ forces)
-            )
-            step, part = self._solve(self.rows.T @ forces)
-            report.add(part)
-            x -= step + self.basis @ (self.inverse @ (gap - self.rows @ step))
-            drift = np.zeros_like(drift)
-            size = np.maximum(size, abs(self.all) @ np.abs(x))
-            errors = (np.abs(self.all @ x - d) / np.where(size > 0, size, 1)).max(axis=1)
-            if errors[self.chosen].max(initial=0) <= max(self.tol * 1e-2, 1e-14):
+    def solve(self, b: Block, x: Block, d: np.ndarray) -> tuple[np.ndarray, Report]:
+        """The minimiser, from the blocks that `SystemSolver.solve_block` takes."""
+        n_columns = d.shape[1]
+        null_forces = self._null_forces(b[:, :n_columns])
+        held_values = x[:, :n_columns].copy()
+        report = self.solver.solve_block(b, x, n_columns, self.inner_tol)
+        x = np.where(self.solver.system.active[:, None], x[:, :n_columns], held_values)
+
+        # An equation's error counts relative to the largest that its terms have been.
+        sizes = abs(self.matrix).sum(axis=1)[:, None] * np.abs(x).max(axis=0) + np.abs(d)
+        for _ in range(_MAX_ROUNDS):
+            report.include(self._enforce(x, d, null_forces))
+            null_forces = np.zeros_like(null_forces)  # they are balanced now
+            sizes = np.maximum(sizes, abs(self.matrix) @ np.abs(x))
+            errors = (np.abs(self.matrix @ x - d) / np.where(sizes > 0, sizes, 1)).max(axis=1)
+            if errors[self.independent].max(initial=0) <= max(self.inner_tol, 1e-14):
                 break
         else:
             raise ConvergenceError("The constraints are too nearly dependent to be met.")
@@ -95,5 +96,39 @@ class Constraints:
         report.residual = max(report.residual, float(errors.max()))
         return x, report
 
-    def _solve(self, columns: np.ndarray) -> tuple[np.ndarray, Report]:
-        return self.system.solve_columns(columns, self.tol * 1e-2)
+    def _null_forces(self, b: np.ndarray) -> np.ndarray:
+        """Nᵀb. A part of it that no constraint can balance makes the problem unbounded."""
+        forces = self.null_basis.T @ b
+        unbalanced = forces - self.pinned_levels @ (self.pinned_levels.T @ forces)
+        scale = (abs(self.null_basis).T @ np.abs(b)).max(axis=0, initial=0)
+        if (np.abs(unbalanced) > NEGLIGIBLE_SHARE * scale).any():
+            raise ValueError(UNBOUNDED)
+        return forces
+
+    def _enforce(self, x: np.ndarray, d: np.ndarray, null_forces: np.ndarray) -> Report:
+        """Move x onto the constraints, in place, by the two equations of this module."""
+        gaps = (self.row_scales[:, None] * (self.matrix @ x - d))[self.independent]
+        multipliers = self.coupling_inverse.T @ null_forces
+        remaining = self.free_multipliers.T @ (gaps - self.schur @ multipliers)
+        multipliers += self.free_multipliers @ np.linalg.solve(self.free_schur, remaining)
+        response, report = self.solver.solve_columns(self.C.T @ multipliers, self.inner_tol)
+        levels = self.coupling_inverse @ (self.C @ response - gaps)
+        x += self.null_basis @ levels - response
+        return report
+
+
+def _check_size(n_constraints: int, n_tied: int) -> None:
+    if n_constraints > MAX_CONSTRAINTS:
+        raise ValueError(
+            f"There are {n_constraints:,} constraints, and the limit is {MAX_CONSTRAINTS:,}. "
+            "Give single values as fixed values, and merge nodes that must be equal."
+        )
+    what = "The constraints on floating components"
+    check_entries(n_constraints * n_tied, what, "Fix more values.")
+
+
+def _independent_rows(unit_rows: sp.csr_array) -> np.ndarray:
+    """A largest independent set, by pivoted Cholesky. The others are redundant or inconsistent."""
+    gram = (unit_rows @ unit_rows.T).toarray()
+    _, pivots, rank, _ = scipy.linalg.lapack.dpstrf(gram, tol=1e-14)
+    return np.sort(pivots[:rank] - 1)  # LAPACK counts from 1

@@ -8,78 +8,104 @@ from functools import cached_property
 import numpy as np
 import scipy.sparse as sp
 
+from hypergraph_ssl._sparse.components import column_components
 from hypergraph_ssl._sparse.csr import CSR
-from hypergraph_ssl.solvers import blocks
 
 
 @dataclass(frozen=True, eq=False)
 class NullSpace:
-    """The operator couples no two ``components``, and has at most one null vector on each.
+    """An operator's connected components, and a null vector on each that has one.
 
-    That is ``vector`` restricted to the component: all zero there, or nowhere zero.
-    For a graph Laplacian these are the connected components and a vector of ones.
-    A user's own operator may have further null vectors, and then this is not ``complete``.
+    Attributes
+    ----------
+    components
+        A number from 0 for each row. The operator couples no two components.
+    vector
+        Restricted to a component, it is a null vector without zeros, or else all zero.
+        For a graph Laplacian it is all ones.
+    is_complete
+        Whether these are known to span the null space. A user's own operator may have more.
     """
 
     components: np.ndarray
     vector: np.ndarray
-    complete: bool = True
+    is_complete: bool = True
 
     @cached_property
-    def count(self) -> int:
-        """The number of components."""
+    def n_components(self) -> int:
         return int(self.components.max(initial=-1)) + 1
 
-    def touched(self, rows: np.ndarray) -> np.ndarray:
+    def components_with(self, rows: np.ndarray) -> np.ndarray:
         """For each component, whether it holds one of these rows."""
-        result = np.zeros(self.count, bool)
+        result = np.zeros(self.n_components, bool)
         result[self.components[rows]] = True
         return result
 
-    def reached(self, rows: np.ndarray) -> np.ndarray:
-        """For each row, whether its component holds one of these."""
-        return self.touched(rows)[self.components]
+    def connected_to(self, rows: np.ndarray) -> np.ndarray:
+        """For each row, whether its component holds one of these rows."""
+        return self.components_with(rows)[self.components]
+
+    def first_rows(self) -> np.ndarray:
+        """The first row of each component."""
+        return np.unique(self.components, return_index=True)[1]
 
     def basis(self, chosen: np.ndarray | None = None) -> sp.csr_array:
         """Orthonormal null vectors as columns: all, or those of a mask of components."""
-        lengths = np.sqrt(np.bincount(self.components, self.vector**2, self.count))
+        lengths = np.sqrt(np.bincount(self.components, self.vector**2, self.n_components))
         chosen = lengths > 0 if chosen is None else chosen & (lengths > 0)
         rows = np.flatnonzero(chosen[self.components])
-        owners = self.components[rows]
-        entries = self.vector[rows] / lengths[owners], (rows, np.cumsum(chosen)[owners] - 1)
-        return sp.csr_array(entries, (len(self.vector), int(chosen.sum())))
+        components = self.components[rows]
+        columns = np.cumsum(chosen)[components] - 1
+        values = self.vector[rows] / lengths[components]
+        return sp.csr_array((values, (rows, columns)), (len(self.vector), int(chosen.sum())))
 
     def __and__(self, other: NullSpace) -> NullSpace:
-        """The null space of the sum of two operators."""
-        n, total = len(self.vector), self.count + other.count
-        ends = np.column_stack([self.components, other.components + self.count])
-        links = CSR(np.arange(0, 2 * n + 1, 2), ends.ravel(), None, total)
-        components = blocks.components(links)[self.components]
-        mine, theirs = self.vector, other.vector
-        if not np.array_equal(mine, theirs):
-            scales = _matching_scales(ends, total, mine, theirs)
-            mine, theirs = mine * scales[ends[:, 0]], theirs * scales[ends[:, 1]]
-        broken = (mine == 0) | ~np.isclose(mine, theirs, rtol=1e-9, atol=0)
-        definite = np.bincount(components, broken) > 0
-        vector = np.where(definite[components], 0.0, mine)
-        return NullSpace(components, vector, self.complete and other.complete)
+        """The null space of the sum of two operators, which is what both vanish on."""
+        # Each row is an edge between its component of ours and, numbered after those, of theirs.
+        n_vertices = self.n_components + other.n_components
+        edges = np.column_stack([self.components, other.components + self.n_components])
+        graph = CSR(np.arange(0, edges.size + 1, 2), edges.ravel(), None, n_vertices)
+        components = column_components(graph)[self.components]
+
+        first, second = self.vector, other.vector
+        if not np.array_equal(first, second):
+            scales = _matching_scales(edges, n_vertices, first, second)
+            first = first * scales[edges[:, 0]]
+            second = second * scales[edges[:, 1]]
+        disagrees = (first == 0) | ~np.isclose(first, second, rtol=1e-9, atol=0)
+        is_definite = np.bincount(components, disagrees) > 0
+        vector = np.where(is_definite[components], 0.0, first)
+        return NullSpace(components, vector, self.is_complete and other.is_complete)
 
 
-def _matching_scales(ends: np.ndarray, total: int, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """A factor for each component of two operators that makes ``a`` equal ``b``, if any does.
+def _matching_scales(
+    edges: np.ndarray, n_vertices: int, first: np.ndarray, second: np.ndarray
+) -> np.ndarray:
+    """Scales with ``scales[u] * first[e] == scales[v] * second[e]`` on each edge e = (u, v).
 
-    Each round, every tree of components hangs itself under a neighbour with a lower root.
+    This is a weighted union-find, so the equation holds on a spanning forest. The caller finds out
+    whether it holds on the other edges too.
     """
-    usable = (a != 0) & (b != 0)
-    left, right, ratio = ends[usable, 0], ends[usable, 1], a[usable] / b[usable]
-    roots, scales = np.arange(total), np.ones(total)  # scales are relative to the root
-    while (apart := roots[left] != roots[right]).any():
-        left, right, ratio = left[apart], right[apart], ratio[apart]
-        low, high = np.sort([roots[left], roots[right]], axis=0)
-        order = np.argsort(low)
-        first = order[np.unique(high[order], return_index=True)[1]]
-        step = (ratio * scales[left] / scales[right]) ** np.where(roots[right] == high, 1, -1)
-        roots[high[first]], scales[high[first]] = low[first], step[first]
-        while (roots != roots[roots]).any():
-            roots, scales = roots[roots], scales * scales[roots]
-    return scales
+    usable = (first != 0) & (second != 0)
+    left, right = edges[usable].T
+    ratios = first[usable] / second[usable]
+    roots = np.arange(n_vertices)
+    scales = np.ones(n_vertices)  # each is relative to its root's
+    while True:
+        joins_two_trees = roots[left] != roots[right]
+        if not joins_two_trees.any():
+            return scales
+        left, right, ratios = (each[joins_two_trees] for each in (left, right, ratios))
+
+        # Each tree hangs its root under the lowest root that one of its edges leads to.
+        lower, higher = np.sort([roots[left], roots[right]], axis=0)
+        by_lower = np.argsort(lower)
+        chosen = by_lower[np.unique(higher[by_lower], return_index=True)[1]]
+        root_ratios = ratios * scales[left] / scales[right]
+        root_ratios = np.where(roots[right] == higher, root_ratios, 1 / root_ratios)
+        roots[higher[chosen]] = lower[chosen]
+        scales[higher[chosen]] = root_ratios[chosen]
+
+        while (roots != roots[roots]).any():  # pointer jumping, until all point at their roots
+            scales = scales * scales[roots]
+            roots = roots[roots]

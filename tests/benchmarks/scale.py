@@ -9,8 +9,8 @@ from functools import partial
 import numpy as np
 
 import hypergraph_ssl as hs
+from hypergraph_ssl._sparse.backends import DEFAULT_BACKEND
 from hypergraph_ssl._utils import threads
-from hypergraph_ssl.solvers import blocks
 from tests.benchmarks.harness import Row, isolated, process_memory, timed
 
 
@@ -45,9 +45,11 @@ def bandwidths(n):
 
     copying = 2 * source.nbytes / timed(partial(threads.run, copy, threads.even_bounds(10**8)))[0]
     operator = hs.Hypergraph(generate(n)[0], nodes=range(n)).clique_expansion().operator
-    block = blocks.pad(np.ones((n, 8), np.float32), np.float32)
+    block = DEFAULT_BACKEND.pad(np.ones((n, 8), np.float32), np.float32)
     moved = 2 * 5 * n * (4 + 32) + 2 * n * (4 + 8) + 3 * block.nbytes
-    return copying / 1e9, moved / timed(partial(operator.apply, block), budget=9)[0] / 1e9
+    return copying / 1e9, moved / timed(partial(operator.apply, block, DEFAULT_BACKEND), budget=9)[
+        0
+    ] / 1e9
 
 
 def run():

@@ -18,6 +18,7 @@ import scipy.sparse as sp
 
 import hypergraph_ssl as hs
 from hypergraph_ssl import analysis
+from hypergraph_ssl._sparse import compilation
 from tests.benchmarks import _structure_peers as peers
 from tests.benchmarks.harness import Row, data, peak_memory, timed
 
@@ -127,7 +128,7 @@ def peer_times(dataset, names):
 def run():
     import hypergraphx
 
-    import hypergraph_ssl.solvers.kernels  # noqa: F401  (as in a process that has been at work)
+    compilation.set_policy("eager")  # as in a process that has been at work
 
     ratios = []
     for dataset, cap in CAPS.items():

@@ -22,7 +22,7 @@ def test_clique_expansion(seed):
     np.testing.assert_allclose(G.adjacency().toarray(), W)
     np.testing.assert_allclose(G.laplacian().toarray(), laplacian(W))
     np.testing.assert_allclose(G.degrees(), W.sum(axis=1))
-    np.testing.assert_allclose(G.operator.spread(np.eye(12)), W, atol=1e-12)
+    np.testing.assert_allclose(G.operator.adjacency_product(np.eye(12)), W, atol=1e-12)
     peer = nx.from_numpy_array(W)
     expected = nx.normalized_laplacian_matrix(peer).toarray()
     np.testing.assert_allclose(G.laplacian(normalized=True).toarray(), expected)

@@ -9,9 +9,8 @@ import pytest
 import scipy.sparse as sp
 
 import hypergraph_ssl as hs
-from hypergraph_ssl.learning.auto import blend, ridge
+from hypergraph_ssl.learning.auto import blend
 from hypergraph_ssl.learning.auto.links import damped as damp
-from hypergraph_ssl.solvers import pair_sums, quadratic
 from tests.helpers import (
     clique_matrix,
     draw_labels,
@@ -72,7 +71,7 @@ def test_damping_divides_a_weight_by_the_roots_of_its_degrees(seed, unit):
     damped = damp(hs.Hypergraph(edges, H.weights * unit, range(12)).clique_expansion().operator)
     np.testing.assert_allclose(damped @ np.eye(12), expected, atol=1e-12)
     np.testing.assert_allclose(damped.dense(), expected, atol=1e-12)
-    star = damped.sketch().toarray()
+    star = damped.preconditioning_matrix().toarray()
     eliminated = star[:12, :12] - star[:12, 12:] @ np.linalg.solve(star[12:, 12:], star[12:, :12])
     np.testing.assert_allclose(eliminated, expected, atol=1e-12)
 
@@ -214,34 +213,6 @@ def test_a_separate_cluster_of_points_takes_its_own_label():
     classes = points.sum(axis=1) % 2
     known = {i: classes[i] for i in range(50, len(points), 120)}
     assert accuracy(hs.label(points, known), classes, known) == 1
-
-
-@pytest.mark.parametrize("compiled", [False, True])
-def test_few_nodes_in_many_hyperedges_match_the_formulas(monkeypatch, compiled):
-    monkeypatch.setattr(pair_sums.blocks, "is_compiled", lambda multiplications: compiled)
-    rng = np.random.default_rng(0)
-    edges = [rng.permutation(20)[: rng.integers(2, 5)].tolist() for _ in range(300)]
-    data = hs.Hypergraph(edges, rng.uniform(1, 2, 300), range(21))
-    cliques, weights = data.clique_expansion().operator, clique_matrix(edges, data.weights, 21)
-    assert pair_sums.suits(cliques.groups)
-    scale = np.maximum(weights.sum(axis=1), 1e-9) ** -0.5
-    np.testing.assert_allclose(damp(cliques).dense(), laplacian(weights * np.outer(scale, scale)))
-    rows, targets = np.arange(2), np.array([[1.0], [-1.0]])
-    written_out = ridge.on_hyperedges(cliques, 0.05)(rows, targets)
-    monkeypatch.setattr(pair_sums, "suits", lambda groups: False)
-    by_products = ridge.on_hyperedges(cliques, 0.05)(rows, targets)
-    np.testing.assert_allclose(written_out, by_products, atol=1e-5)
-
-
-@pytest.mark.parametrize("with_features", [False, True])
-def test_a_solver_that_reorders_its_rows_changes_nothing(monkeypatch, with_features):
-    rng, classes = np.random.default_rng(0), np.arange(600) % 3
-    points = rng.normal(size=(600, 3)) + 3 * np.eye(3)[classes]
-    arguments = points, draw_labels(classes, 0), points if with_features else None
-    monkeypatch.setattr(quadratic, "_INVERSE_ROWS", 0)
-    expected = hs.label(*arguments).probabilities
-    monkeypatch.setattr(quadratic, "_REORDER_FROM", 0)
-    np.testing.assert_allclose(hs.label(*arguments).probabilities, expected, atol=0.01)
 
 
 def test_a_handful_of_nodes_support_no_certainty():

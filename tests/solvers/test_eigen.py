@@ -6,8 +6,7 @@ import scipy.sparse as sp
 from scipy.sparse.linalg import eigsh
 
 import hypergraph_ssl as hs
-from hypergraph_ssl.solvers.eigen import lanczos, pairs, subspace
-from hypergraph_ssl.solvers.eigen.pairs import eigenpairs, positive_eigenpairs
+from hypergraph_ssl.solvers.spectral.eigenpairs import Eigensolver, eigenpairs
 from tests.helpers import clique_matrix, laplacian, random_hypergraph
 
 
@@ -30,13 +29,13 @@ def check(operator, values, vectors, expected):
     assert residuals.max() <= 1e-6 * values[-1] + 1e-13 * operator.diagonal().max()
 
 
-@pytest.fixture(params=["as planned", "filters", "descent"])
-def method(request, monkeypatch):
-    monkeypatch.setattr(pairs, "_RESCUE_ROWS", 0)
-    if request.param != "as planned":
-        monkeypatch.setattr(lanczos.Lanczos, "search", lambda *_: None)
-    if request.param == "descent":
-        monkeypatch.setattr(subspace, "_ROUNDS", 0)
+@pytest.fixture(
+    params=[("shift-invert", "filter", "lobpcg"), ("filter", "lobpcg"), ("lobpcg",)],
+    ids=lambda methods: methods[0],
+)
+def method(request):
+    """The iterative methods from each on, with no dense decomposition to fall back on."""
+    return request.param
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -52,13 +51,15 @@ def test_point_clouds(method, n, d):
     G = hs.Graph(cloud(n, d))
     operator = G.operator.normalized()
     expected = np.sort(eigsh(G.laplacian(normalized=True), 20, sigma=-1e-3)[0])
-    check(operator, *eigenpairs(operator, 20), expected)
+    check(operator, *eigenpairs(operator, 20, methods=method), expected)
 
 
 def test_many_neighbours_a_node(method):
     G = hs.knn_graph(np.random.default_rng(0).random((1_200, 3)), 100)
     expected = np.linalg.eigvalsh(G.laplacian(normalized=True).toarray())[:12]
-    check(G.operator.normalized(), *eigenpairs(G.operator.normalized(), 12), expected)
+    check(
+        G.operator.normalized(), *eigenpairs(G.operator.normalized(), 12, methods=method), expected
+    )
 
 
 def test_factored_hypergraph_with_hubs(method):
@@ -66,22 +67,21 @@ def test_factored_hypergraph_with_hubs(method):
     edges = [np.unique((900 * rng.random(25) ** 3).astype(int)) for _ in range(400)]
     G = hs.Hypergraph(edges, 10 ** rng.uniform(-2, 2, 400), range(900)).clique_expansion()
     expected = np.linalg.eigvalsh(G.laplacian().toarray())[:25]
-    check(G.operator, *eigenpairs(G.operator, 25), expected)
+    check(G.operator, *eigenpairs(G.operator, 25, methods=method), expected)
 
 
 def test_a_long_path(method):
     operator = hs.Graph(path(10_000)).operator
-    check(operator, *eigenpairs(operator, 6), path_spectrum(10_000)[:6])
+    check(operator, *eigenpairs(operator, 6, methods=method), path_spectrum(10_000)[:6])
 
 
-def test_a_square_grid_has_the_same_basis_by_every_method(method, monkeypatch):
+def test_a_square_grid_has_the_same_basis_by_every_method(method):
     operator = hs.Graph(sp.kronsum(path(30), path(30))).operator
-    values, vectors = eigenpairs(operator, 11, tol=1e-9)
+    values, vectors = eigenpairs(operator, 11, tol=1e-9, methods=method)
     expected = np.sort(np.add.outer(*[path_spectrum(30)] * 2), axis=None)[:11]
     check(operator, values, vectors, expected)
-    assert np.array_equal(vectors, eigenpairs(operator, 11, tol=1e-9)[1])
-    monkeypatch.setattr(pairs, "_DENSE_ROWS", 900)
-    np.testing.assert_allclose(vectors, eigenpairs(operator, 11)[1], atol=1e-7)
+    assert np.array_equal(vectors, eigenpairs(operator, 11, tol=1e-9, methods=method)[1])
+    np.testing.assert_allclose(vectors, eigenpairs(operator, 11, methods=["dense"])[1], atol=1e-7)
 
 
 @pytest.mark.parametrize("copies", [12, 100])
@@ -89,13 +89,13 @@ def test_more_copies_of_an_eigenvalue_than_a_block_holds(method, copies):
     n = 6_000 // copies
     operator = hs.Graph(sp.block_diag([path(n)] * copies)).operator
     expected = np.repeat(path_spectrum(n)[1:], copies)[:20]
-    check(operator, *positive_eigenpairs(operator, 20), expected)
+    check(operator, *Eigensolver(operator, method).lowest(20), expected)
 
 
 @pytest.mark.parametrize("copies", [5, 12, 30])
 def test_a_rotated_basis_meets_the_bound_with_a_margin(method, copies):
     operator = hs.Graph(sp.block_diag([path(3_000 // copies)] * copies)).operator
-    values, vectors = positive_eigenpairs(operator, 30)
+    values, vectors = Eigensolver(operator, method).lowest(30)
     residuals = np.linalg.norm(operator @ vectors - vectors * values, axis=0)
     assert residuals.max() <= 0.6e-6 * values[-1]
 
@@ -110,8 +110,8 @@ def test_null_vectors_come_first_by_size():
 @pytest.mark.parametrize("scale", [1e-30, 1e30])
 def test_a_faint_component_at_any_scale(scale):
     W = cloud(800, 6)
-    values, vectors = positive_eigenpairs(
-        hs.Graph(scale * sp.block_diag([W, 1e-14 * W])).operator, 5
+    values, vectors = Eigensolver(hs.Graph(scale * sp.block_diag([W, 1e-14 * W])).operator).lowest(
+        5
     )
     expected = np.linalg.eigvalsh(laplacian(W.toarray()))[1:6]
     check(hs.Graph(W).operator, values / scale * 1e14, vectors[800:], expected)
@@ -122,12 +122,9 @@ def test_one_huge_hyperedge():
     check(operator, *eigenpairs(operator, 4), np.array([0, 1, 1, 1]))
 
 
-def test_failure_raises(monkeypatch):
-    monkeypatch.setattr(subspace, "_ROUNDS", 0)
-    monkeypatch.setattr(subspace, "_DESCENTS", 1)
-    monkeypatch.setattr(pairs, "_RESCUE_ROWS", 0)
+def test_failure_raises():
     with pytest.raises(hs.ConvergenceError, match="did not converge"):
-        eigenpairs(hs.Graph(cloud(900, 6)).operator, 5)
+        eigenpairs(hs.Graph(path(10_000)).operator, 5, methods=["filter"])
 
 
 def test_too_many():
@@ -140,7 +137,7 @@ def test_too_many():
 def test_a_growing_count_goes_on_from_the_last():
     n = 3_000
     path = hs.Hypergraph(np.arange(n - 1)[:, None] + [0, 1], 2).clique_expansion()
-    solver = pairs.Eigensolver(path.operator)
+    solver = Eigensolver(path.operator)
     for count in 5, 40, 100, 10:
         expected = 4 * np.sin(np.pi * np.arange(1, count + 1) / (2 * n)) ** 2
-        np.testing.assert_allclose(solver(count)[0], expected, rtol=1e-7)
+        np.testing.assert_allclose(solver.lowest(count)[0], expected, rtol=1e-7)

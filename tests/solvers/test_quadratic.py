@@ -201,17 +201,6 @@ def test_a_path_with_weights_over_twelve_orders_is_a_voltage_divider(n):
         np.testing.assert_allclose(found.values, resistance / resistance[-1], atol=2e-3)
 
 
-def test_reordering_for_the_cache_changes_nothing(monkeypatch):
-    monkeypatch.setattr("hypergraph_ssl.solvers.quadratic._REORDER_FROM", 0)
-    rng = np.random.default_rng(0)
-    energy = hs.HOHLEnergy(random_hypergraph(0, m=20)[0])
-    fixed, soft = some_values(rng, 12, 2), some_values(rng, 12, 3)
-    C, d, linear = rng.normal(size=(2, 12)), rng.normal(size=2), rng.normal(size=12)
-    found = hs.minimize(energy, fixed, soft=soft, constraints=(C, d), linear=linear)
-    expected = dense_minimiser(energy.matrix().toarray(), fixed, soft, 1.0, C, d, linear)
-    np.testing.assert_allclose(found.values, expected, atol=1e-7)
-
-
 def test_a_common_level_costs_no_digits():
     found = hs.minimize(hs.CliqueEnergy(path(6_000)), {0: 1e9, 5_999: 1e9 + 1})
     np.testing.assert_allclose(found.values - 1e9, np.linspace(0, 1, 6_000), atol=1e-5)

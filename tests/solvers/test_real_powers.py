@@ -6,7 +6,7 @@ import scipy.fft
 import scipy.sparse as sp
 
 import hypergraph_ssl as hs
-from hypergraph_ssl.solvers import real_powers
+from hypergraph_ssl.solvers.spectral.powers import power
 from tests.helpers import clique_matrix, laplacian, random_hypergraph
 from tests.solvers.test_ill_conditioned import path_power_minimiser
 
@@ -16,25 +16,20 @@ def dense_power(matrix, exponent):
     return vectors * np.where(values > 1e-11 * values[-1], values, 0) ** exponent @ vectors.T
 
 
-@pytest.fixture
-def matrix_free(monkeypatch):
-    monkeypatch.setattr(real_powers, "_DENSE_ROWS", 0)
-    monkeypatch.setattr(real_powers, "_STIFF_ROWS", 0)
+def powered(energy, exponent, method):
+    return hs.Energy(power(energy.operator, exponent, method), energy.nodes)
 
 
-@pytest.fixture(params=["dense", "polynomial", "solves"])
-def method(request, monkeypatch):
-    if request.param != "dense":
-        request.getfixturevalue("matrix_free")
-    if request.param == "solves":
-        monkeypatch.setattr(real_powers, "_WIDEST", 1)
+@pytest.fixture(params=["dense", "polynomial", "factors", "solves"])
+def method(request):
+    return request.param
 
 
 @pytest.mark.parametrize("exponent", [0.02, 0.5, 0.98, 1.5, 2.5])
 def test_power_of_a_disconnected_hypergraph(method, exponent):
     H, edges = random_hypergraph(1, n=30, m=12)
     expected = dense_power(laplacian(clique_matrix(edges, H.weights, 30)), exponent)
-    energy = hs.CliqueEnergy(H) ** exponent
+    energy = powered(hs.CliqueEnergy(H), exponent, method)
     np.testing.assert_allclose(energy.apply(np.eye(30)), expected, atol=1e-8 * expected.max())
     np.testing.assert_allclose(energy.matrix().toarray(), expected, atol=1e-12 * expected.max())
     assert np.abs(energy.apply(hs.connected_components(H))).max() < 1e-12 * expected.max()
@@ -42,32 +37,36 @@ def test_power_of_a_disconnected_hypergraph(method, exponent):
 
 def test_a_faint_component_keeps_its_digits(method):
     W = hs.knn_graph(np.random.default_rng(0).random((40, 2)), 6).adjacency()
-    found = (hs.GraphEnergy(hs.Graph(sp.block_diag([W, 1e-20 * W]))) ** 0.5).apply(np.eye(80))
+    found = powered(hs.GraphEnergy(hs.Graph(sp.block_diag([W, 1e-20 * W]))), 0.5, method).apply(
+        np.eye(80)
+    )
     expected = dense_power(laplacian(W.toarray()), 0.5)
     np.testing.assert_allclose(found[40:, 40:] * 1e10, expected, atol=1e-7)
 
 
 @pytest.mark.parametrize("normalized", [False, True])
 @pytest.mark.parametrize("exponent", [0.5, 1.5, 2.5])
-def test_minimize(matrix_free, exponent, normalized):
+def test_minimize(exponent, normalized):
     G = hs.knn_graph(np.random.default_rng(0).random((400, 4)), 10)
     A = dense_power(G.laplacian(normalized=normalized).toarray(), exponent)
     known = np.arange(40.0) % 3
     expected = np.linalg.solve(A[40:, 40:], -A[40:, :40] @ known)
     found = hs.minimize(
-        hs.GraphEnergy(G, normalized=normalized) ** exponent, dict(enumerate(known))
+        powered(hs.GraphEnergy(G, normalized=normalized), exponent, "polynomial"),
+        dict(enumerate(known)),
     )
     np.testing.assert_allclose(found.values[40:], expected, atol=1e-5)
 
 
-@pytest.mark.parametrize(("n", "factor_entries"), [(2_001, 0), (7_000, 1e8)])
-def test_the_error_is_relative_across_a_long_path(matrix_free, monkeypatch, n, factor_entries):
-    """Cosines are the eigenvectors. The first case gets a polynomial, the second factors."""
-    monkeypatch.setattr(real_powers, "MAX_FACTOR_ENTRIES", factor_entries)
+@pytest.mark.parametrize(
+    ("n", "method"), [(2_001, "polynomial"), (7_000, "factors"), (7_000, None)]
+)
+def test_the_error_is_relative_across_a_long_path(n, method):
+    """Cosines are the eigenvectors."""
     path = hs.Graph(sp.diags_array([np.ones(n - 1)] * 2, offsets=[1, -1]))
     modes = np.array([1, 2, 40, n - 1])
     vectors = scipy.fft.idct(np.arange(n)[:, None] == modes, norm="ortho", axis=0)
-    found = (vectors * (hs.GraphEnergy(path) ** 0.5).apply(vectors)).sum(axis=0)
+    found = (vectors * powered(hs.GraphEnergy(path), 0.5, method).apply(vectors)).sum(axis=0)
     np.testing.assert_allclose(found, 2 * np.sin(np.pi * modes / (2 * n)), rtol=1e-8)
 
 

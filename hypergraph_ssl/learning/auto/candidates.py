@@ -16,8 +16,11 @@ from hypergraph_ssl.learning.auto.links import Links, smooth
 from hypergraph_ssl.learning.features import scaled, standardized
 from hypergraph_ssl.learning.smoothing import HOHL
 from hypergraph_ssl.learning.task import Data, Known
+from hypergraph_ssl.solvers.errors import ConvergenceError
 from hypergraph_ssl.solvers.laplacians import CliqueLaplacian
-from hypergraph_ssl.solvers.quadratic import ConvergenceError, QuadraticSolver
+from hypergraph_ssl.solvers.problem import Fixed, Problem
+from hypergraph_ssl.solvers.quadratic import QuadraticSolver
+from hypergraph_ssl.solvers.settings import Settings
 
 HOHL_UP_TO = 100_000  # entries in a product; HOHL costs more than all the others together
 _HOHL_CONTRAST = 1e4  # of the weights; beyond it, their powers are slow to converge
@@ -37,9 +40,9 @@ class Candidates:
     def __init__(self, links: Links, solves: int) -> None:
         data, original = links.data, links.original
         self.links, self.clique = links, QuadraticSolver(links.structure, solves)
-        self.operator = self.clique.operator  # perhaps a quicker form of the same
+        self.operator = self.clique.quickest_operator  # perhaps a quicker form of the same
         self.hohl = None
-        if original.cost <= HOHL_UP_TO and original.contrast <= _HOHL_CONTRAST:
+        if original.cost <= HOHL_UP_TO and original.weight_ratio <= _HOHL_CONTRAST:
             graph = Data(graph_from_laplacian(original, data.nodes))
             self.hohl = _HOHL.energy(data if data.points is None else graph).solver(solves)
         self.regressions: dict[str, ridge.Regression] = {}
@@ -59,7 +62,7 @@ class Candidates:
         """Each candidate's weight in the blend before any label is held out."""
         weights = {"consensus": 1.5, "neighbours": 2.0, "clique": 0.5}
         weights |= {"hohl": 0.5} if self.hohl is not None else {}
-        weights |= {"components": 0.5} if self.operator.null_space.count > 1 else {}
+        weights |= {"components": 0.5} if self.operator.null_space.n_components > 1 else {}
         weights |= dict.fromkeys(self.regressions, 0.5)
         if (features := self.links.data.features) is None:
             return weights
@@ -88,7 +91,7 @@ class Candidates:
         yield "neighbours", self._neighbours(rows, one_hot, footing)
         for name, regression in self.regressions.items():
             yield name, footing.regressed(regression(rows, centred))
-        if self.operator.null_space.count > 1:
+        if self.operator.null_space.n_components > 1:
             yield "components", self._components(known)
 
     def _of_features(self, known: Known) -> Iterator[tuple[str, np.ndarray]]:
@@ -148,20 +151,27 @@ class Candidates:
         np.add.at(counts, (owners, known.codes), 1)
         shares = (known.counts() + 1e-3) / len(known.rows)
         ratios = (counts / shares + 1) / (counts.sum(axis=1, keepdims=True) + 1)
-        places = np.full(self.operator.null_space.count, -1)
+        places = np.full(self.operator.null_space.n_components, -1)
         places[touched] = np.arange(len(touched))
         return np.log(ratios).astype(np.float32)[places[components]]
 
 
-def _interpolate(solver: Any, rows: np.ndarray, targets: np.ndarray, **options: Any) -> np.ndarray:
+def _interpolate(
+    solver: Any,
+    rows: np.ndarray,
+    targets: np.ndarray,
+    initial: np.ndarray | None = None,
+    max_iterations: int = 50_000,
+) -> np.ndarray:
     """The minimiser with these rows fixed, and 0 where they do not reach.
 
     A blend needs few digits, but the fewer the labels, the more error a residual hides.
     """
     tolerance = min(1e-2, len(rows) / solver.operator.size / 2)
-    values = solver.solve((rows, targets), tol=tolerance, **options).values
+    problem = Problem(Fixed(rows, targets), initial=initial)
+    values = solver.solve(problem, Settings(tolerance, max_iterations)).values
     if not (values != 0).any(axis=1).all():  # the labels have yet to reach the end of a chain
-        values = solver.solve((rows, targets), tol=1e-7, **options).values
+        values = solver.solve(problem, Settings(1e-7, max_iterations)).values
     values = values.astype(np.float32)
     values[np.isnan(values[:, 0])] = 0
     return values

@@ -23,7 +23,7 @@ class Footing:
 
     def __init__(self, laplacian: Operator, known: Known) -> None:
         null = laplacian.null_space
-        touched = null.touched(known.rows)
+        touched = null.components_with(known.rows)
         self.reached = touched[null.components]
         self._unlabelled = self.reached.astype(np.float32)
         self._unlabelled[known.rows] = 1e-9

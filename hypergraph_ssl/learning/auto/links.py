@@ -6,14 +6,15 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
+from hypergraph_ssl._sparse.backends import DEFAULT_BACKEND
+from hypergraph_ssl._sparse.components import column_components
 from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl.learning.auto import similarity
 from hypergraph_ssl.learning.folds import in_id_order
 from hypergraph_ssl.learning.task import Data
-from hypergraph_ssl.solvers import blocks, pair_sums
-from hypergraph_ssl.solvers.laplacians import CliqueLaplacian, Laplacian, PairLaplacian
+from hypergraph_ssl.solvers.laplacians import Laplacian, PairLaplacian
 from hypergraph_ssl.solvers.null_space import NullSpace
-from hypergraph_ssl.solvers.operators import Operator, Scaled, Sum
+from hypergraph_ssl.solvers.operators import Operator, Sum
 
 _RANK = 200  # coordinates kept of the features
 _PROBES = 32  # columns of noise, which show how alike linked nodes are by chance
@@ -21,57 +22,9 @@ _SIGNIFICANT = 6  # times that chance likeness
 _TELLING = 0.3  # a correlation along links that the test must be able to detect
 
 
-def damping(laplacian: Laplacian) -> np.ndarray:
-    """1 / sqrt(d) at each node."""
-    return np.where(laplacian.degrees > 0, laplacian.degrees, 1) ** -0.5
-
-
 def damped(original: Laplacian) -> Operator:
     """The Laplacian of the weights w_ij / sqrt(d_i d_j), in which no hub drowns the rest."""
-    scale = damping(original)
-    if isinstance(original, CliqueLaplacian):
-        if original.contrast < 1e8 and np.all((scale > 1e-8) & (scale < 1e8)):
-            return _Damped(original, scale)
-        groups = original.groups
-        values = groups.entry_values() * scale[groups.indices]
-        sizes = groups.with_values(values).sums()
-        shares = groups.with_values(values / sizes[groups.entry_rows()])
-        return CliqueLaplacian(shares, original.weights * sizes**2)
-    weights = CSR.from_scipy(original.adjacency())
-    factors = scale[weights.entry_rows()] * scale[weights.indices]
-    return PairLaplacian(weights.with_values(weights.entry_values() * factors))
-
-
-class _Damped(Scaled):
-    """`damped` with no copy of the incidences, for weights that are not extreme."""
-
-    def __init__(self, original: CliqueLaplacian, scale: np.ndarray) -> None:
-        pull = original.spread(scale)
-        super().__init__(original.shifted(pull / scale - original.degrees), scale)
-        self.original, self.degrees = original, np.maximum(pull * scale, 0)
-
-    def diagonal(self) -> np.ndarray:
-        return self.degrees
-
-    def _null_space(self) -> NullSpace:
-        return self.original.null_space
-
-    def dense(self) -> np.ndarray:
-        groups, weights = self.original.groups, self.original.weights
-        quick = pair_sums.suits(groups)
-        matrix = -pair_sums.pair_sums(groups, weights) if quick else self.original.dense()
-        matrix = self.scale[:, None] * matrix * self.scale
-        np.fill_diagonal(matrix, self.degrees)
-        return matrix
-
-    def sketch(self) -> sp.csr_array | None:
-        """The original's, in which an extra row is scaled by the mean scale of its neighbours."""
-        if (sketch := self.original.sketch()) is None:
-            return None
-        n, diagonal = self.size, sketch.diagonal()
-        scale = sp.diags_array(np.r_[self.scale, sketch[n:, :n] @ self.scale / -diagonal[n:]])
-        couplings = scale @ (sketch - sp.diags_array(diagonal)) @ scale
-        return sp.csr_array(couplings - sp.diags_array(couplings.sum(axis=1)))
+    return original.with_node_products(original.inverse_root_degrees())
 
 
 class Links:
@@ -100,7 +53,7 @@ class Links:
 
     def reached(self, rows: np.ndarray) -> np.ndarray:
         """Whether links or shared features lead from each node to one of these rows."""
-        return self._related.reached(rows)
+        return self._related.connected_to(rows)
 
     @cached_property
     def _related(self) -> NullSpace:
@@ -112,7 +65,7 @@ class Links:
             return null
         columns = features.rows.T if sp.issparse(features.rows) else features.present[None]
         return null & NullSpace(
-            blocks.components(CSR.from_scipy(sp.csr_array(columns))), null.vector
+            column_components(CSR.from_scipy(sp.csr_array(columns))), null.vector
         )
 
     @cached_property
@@ -198,9 +151,11 @@ def smooth(laplacian: Operator, values: np.ndarray, share: float, steps: int) ->
     def run(start: np.ndarray) -> np.ndarray:
         x = start
         for _ in range(steps):
-            x = blocks.combine(laplacian.apply(x), share, x, factors=step)
+            x = DEFAULT_BACKEND.combine(
+                laplacian.apply(x, DEFAULT_BACKEND), share, x, row_scales=step
+            )
             if share < 1:
-                blocks.combine(x, 1 - share, start, x)
+                DEFAULT_BACKEND.combine(x, 1 - share, start, out=x)
         return x
 
-    return blocks.by_blocks(run, values)
+    return DEFAULT_BACKEND.map_blocks(run, values)

@@ -107,8 +107,8 @@ class AutoScorer:
             return
         laplacian = self.links.original
         null, unlabelled = laplacian.null_space, ~known.mask(len(logits))
-        borders = laplacian.spread(unlabelled.astype(float))[known.rows] > 0
-        allowed = np.zeros((null.count, logits.shape[1]), bool)
+        borders = laplacian.adjacency_product(unlabelled.astype(float))[known.rows] > 0
+        allowed = np.zeros((null.n_components, logits.shape[1]), bool)
         allowed[null.components[known.rows[borders]], known.codes[borders]] = True
         counts = allowed.sum(axis=1)[null.components]
         rows = np.flatnonzero((counts > 0) & (counts < logits.shape[1]))

@@ -9,12 +9,14 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
+from hypergraph_ssl._sparse.backend import Backend, Block
+from hypergraph_ssl._sparse.backends import DEFAULT_BACKEND
 from hypergraph_ssl._sparse.csr import CSR
-from hypergraph_ssl.solvers import blocks, pair_sums
 from hypergraph_ssl.solvers.laplacians import CliqueLaplacian
-from hypergraph_ssl.solvers.null_space import NullSpace
 from hypergraph_ssl.solvers.operators import Operator, Scaled
+from hypergraph_ssl.solvers.problem import Problem, Soft
 from hypergraph_ssl.solvers.quadratic import QuadraticSolver
+from hypergraph_ssl.solvers.settings import Settings
 
 # From the labelled rows and their centred targets to a prediction for every row.
 Regression = Callable[[np.ndarray, np.ndarray], np.ndarray]
@@ -32,15 +34,10 @@ def on_matrix(matrix: Any, penalty: float) -> Regression:
 
 def on_hyperedges(cliques: CliqueLaplacian, penalty: float) -> Regression:
     """The regression on each node's hyperedges, of which the small and heavy count for more."""
-    sizes = cliques.groups.lengths()
+    sizes = cliques.cliques.lengths()
     weights = cliques.weights * sizes * np.log1p(cliques.size / sizes) ** 2
     weights = np.maximum(weights / weights.max(initial=1e-300), 1e-20)  # within float32
-    gram = _Gram(cliques.by_node, cliques.groups, weights)
-    if not pair_sums.suits(cliques.groups):
-        return partial(_sparse, gram, penalty)
-    scale = gram.unit().scale
-    kernel = pair_sums.pair_sums(cliques.groups, weights) + np.diag(gram.diagonal())
-    return partial(_on_kernel, scale[:, None] * kernel * scale, penalty)
+    return partial(_sparse, _Gram(cliques.by_node, cliques.cliques, weights), penalty)
 
 
 class _Gram(Operator):
@@ -50,17 +47,13 @@ class _Gram(Operator):
         self.rows, self.columns, self.weights = rows, columns, weights
         self.size, self.cost = len(rows), 2 * len(rows.indices) + len(rows)
         squares = rows if rows.values is None else rows.with_values(rows.values**2)
-        self._diagonal = blocks.product(squares, weights[:, None])[:, 0]
+        self._diagonal = DEFAULT_BACKEND.product(squares, weights[:, None])[:, 0]
 
-    def apply(self, block: np.ndarray) -> np.ndarray:
-        return blocks.product(self.rows, blocks.product(self.columns, block, self.weights))
+    def apply(self, block: Block, backend: Backend) -> Block:
+        return backend.product(self.rows, backend.product(self.columns, block, self.weights))
 
     def diagonal(self) -> np.ndarray:
         return self._diagonal
-
-    def _null_space(self) -> NullSpace:
-        """None that matters: every row has a soft target."""
-        return NullSpace(np.zeros(self.size, np.int32), np.zeros(self.size))
 
     def take(self, chosen: np.ndarray) -> _Gram:
         """The same for some rows, without the columns that they leave empty."""
@@ -78,20 +71,11 @@ class _Gram(Operator):
 
 def _sparse(gram: _Gram, penalty: float, rows: np.ndarray, targets: np.ndarray) -> np.ndarray:
     """Solve (K + penalty I) a = targets, in which only the labelled rows take part."""
-    soft = np.arange(len(rows)), targets, penalty
-    solved = QuadraticSolver(gram.take(rows).unit()).solve(soft=soft, tol=_TOLERANCE).values
+    problem = Problem(soft=Soft(np.arange(len(rows)), targets, penalty))
+    solved = QuadraticSolver(gram.take(rows).unit()).solve(problem, Settings(_TOLERANCE)).values
     dual = np.zeros((gram.size, targets.shape[1]), np.float32)
     dual[rows] = solved / penalty
     return gram.unit() @ dual
-
-
-def _on_kernel(
-    kernel: np.ndarray, penalty: float, rows: np.ndarray, targets: np.ndarray
-) -> np.ndarray:
-    """`_sparse`, with K written out."""
-    columns = kernel[:, rows]
-    dual = np.linalg.solve(columns[rows] + penalty * np.eye(len(rows)), targets)
-    return (columns @ dual).astype(np.float32)
 
 
 def _dense(matrix: np.ndarray, penalty: float, rows: np.ndarray, targets: np.ndarray) -> np.ndarray:

@@ -7,9 +7,9 @@ from collections.abc import Callable
 import numpy as np
 import scipy.sparse as sp
 
-from hypergraph_ssl.solvers.eigen.pairs import Eigensolver
 from hypergraph_ssl.solvers.laplacians import Laplacian
 from hypergraph_ssl.solvers.operators import Operator
+from hypergraph_ssl.solvers.spectral.eigenpairs import Eigensolver
 
 PENALTY = 1.3  # what a degree of freedom counts for; plain cross-validation has 1
 _FIRST = 44  # eigenvectors computed at first
@@ -46,7 +46,7 @@ class Basis:
     def extend(self, solver: Eigensolver, count: int) -> None:
         """Make sure of so many eigenvectors beside the null ones, if there are as many."""
         if min(count, self.rank) > len(self.values):
-            self.values, self.vectors = solver(count)
+            self.values, self.vectors = solver.lowest(count)
             self.vectors *= self.scale[:, None]
 
     def is_rough(self) -> bool:
@@ -133,7 +133,7 @@ class Projection:
             residuals = np.bincount(self.nodes, column, links.size) * self.basis.scale
             trials = residuals[:, None] * rng.choice([-1, 1], (links.size, 16))
             trials[:, 0] = residuals
-            agreement = np.einsum("ij,ij->j", trials, links.spread(trials))
+            agreement = np.einsum("ij,ij->j", trials, links.adjacency_product(trials))
             if np.abs(column).max() > 1e-5 and agreement[0] > _PATTERN * agreement[1:].std():
                 return True
         return False

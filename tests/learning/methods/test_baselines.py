@@ -9,9 +9,10 @@ from scipy.sparse.csgraph import shortest_path
 
 import hypergraph_ssl as hs
 from hypergraph_ssl._utils import limits
-from hypergraph_ssl.learning import baselines_p_laplace, baselines_sparse, methods
+from hypergraph_ssl.learning import baselines_sparse, methods
 from hypergraph_ssl.learning.task import Data, Known
-from hypergraph_ssl.solvers import dense
+from hypergraph_ssl.solvers.problem import Fixed, Problem
+from hypergraph_ssl.solvers.settings import Settings
 from tests.helpers import clique_matrix, draw_labels, laplacian
 
 
@@ -43,12 +44,6 @@ def harmonic(matrix, labels):
     values[known, list(labels.values())] = 1
     values[free] = np.linalg.solve(matrix[np.ix_(free, free)], -matrix[free] @ values)
     return values
-
-
-@pytest.fixture(params=["plain", "compiled"])
-def arithmetic(request, monkeypatch):
-    for module in baselines_p_laplace, dense:
-        monkeypatch.setattr(module, "COMPILE_FROM", 0 if request.param == "compiled" else np.inf)
 
 
 PEERS = {
@@ -109,12 +104,12 @@ def test_poisson_solves_its_equation_on_large_graphs(shape):
 
 @pytest.mark.parametrize("k", [3, 299])
 @pytest.mark.parametrize("count", [19, 150])
-def test_a_stored_inverse_needs_no_iteration(k, count, arithmetic):
+def test_a_stored_inverse_needs_no_iteration(k, count, both_forms):
     graph = hs.knn_graph(clouds(300)[0], k)
     energy, matrix = hs.GraphEnergy(graph) ** 2, laplacian(graph.adjacency().toarray())
     labels = {2 * i: i % 19 for i in range(count)}
     fixed = np.array(list(labels)), np.eye(19)[list(labels.values())]
-    solution = energy.solver(solves=1_000).solve(fixed, tol=1e-6)
+    solution = energy.solver(solves=1_000).solve(Problem(Fixed(*fixed)), Settings(1e-6))
     assert solution.iterations == 0
     np.testing.assert_allclose(solution.values, harmonic(matrix @ matrix, labels), atol=1e-5)
 
@@ -169,7 +164,7 @@ def test_properly_weighted_matches_points_to_nodes():
 
 @pytest.mark.parametrize("p", [2, 3, 1000])
 @pytest.mark.parametrize("factored", [False, True])
-def test_p_laplace_solves_its_equation(p, factored, arithmetic):
+def test_p_laplace_solves_its_equation(p, factored, both_forms):
     hypergraph, weights, _ = connected_hypergraph()
     labels = {3 * i: i for i in range(18)}  # more than one block of classes
     u = scores(hypergraph if factored else hs.Graph(weights), labels, methods.PLaplace(p))

@@ -1,0 +1,11 @@
+from .errors import NotApplicable as NotApplicable
+from .linear_system import LinearSystem as LinearSystem
+from .plan import Plan as Plan
+from .plan import Stage as Stage
+from .preconditioners.base import Preconditioner as Preconditioner
+from .preconditioners.cholesky import Cholesky as Cholesky
+from .preconditioners.jacobi import Jacobi as Jacobi
+from .preconditioners.multilevel import Multilevel as Multilevel
+from .preconditioners.power import PowerFactor as PowerFactor
+from .preconditioners.sparse import SparseFactor as SparseFactor
+from .settings import Progress as Progress

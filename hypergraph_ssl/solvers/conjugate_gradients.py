@@ -1,0 +1,81 @@
+"""Preconditioned conjugate gradients, on all the columns of a block at once.
+
+The letters are the textbook's: r is the residual, z the preconditioned residual, p the search
+direction and q = Ap. Each column has its own α and β.
+"""
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from hypergraph_ssl._sparse.backend import Block
+from hypergraph_ssl.solvers.linear_system import LinearSystem
+from hypergraph_ssl.solvers.preconditioners.base import BlockInverse
+from hypergraph_ssl.solvers.preconditioners.jacobi import DiagonalInverse
+
+_FAR_PAST_GOAL = 1e-8  # of rᵀz; such a column takes no more steps, or it would underflow
+
+
+class ConjugateGradients:
+    """The bare recurrence. After each `restart`, its steps add up to a correction.
+
+    The recurrence's residual drifts from the true one, above all in single precision. So the caller
+    works in rounds: it restarts from the true residual, takes steps, and adds the correction.
+    """
+
+    def __init__(
+        self, system: LinearSystem, inverse: BlockInverse, width: int, dtype: DTypeLike
+    ) -> None:
+        self.system = system
+        self.backend = system.backend
+        # Jacobi's z is never stored: its factors are applied inside the passes over r.
+        self.inverse = None if isinstance(inverse, DiagonalInverse) else inverse
+        self.r = self.backend.zeros(len(system.active), width, dtype)
+        self.p = self.backend.zeros(len(system.active), width, dtype)
+        self.rz = self.previous_rz = np.zeros(width)
+
+    def restart(self, residual: Block, reduction: np.ndarray) -> None:
+        """Begin a round that is to shrink each column's true residual by its ``reduction``."""
+        expected_rz = self.rz
+        self.r[:] = residual
+        self._precondition(self.backend.dots(self.r, self.r, self.system.jacobi))
+        # The old direction stays in use only where the recurrence had kept near the truth.
+        self.previous_rz = np.where(self.rz < 2 * expected_rz, self.previous_rz, 0)
+        self.first_rz = self.rz
+        self.goal_rz = self.rz * reduction**2
+        self.has_converged = False
+
+    def step(self, correction: Block) -> None:
+        """Take one step, and add it to the ``correction``."""
+        backend, jacobi = self.backend, self.system.jacobi
+        # p = z + βp
+        beta = _ratio(self.rz, self.previous_rz)
+        z_scales = jacobi if self.inverse is None else None
+        backend.combine(self.z, beta, self.p, row_scales=z_scales, out=self.p)
+        # α = rᵀz / pᵀAp
+        q = self.system.shifted.apply(self.p, backend)
+        alpha = _ratio(self.rz, backend.dots(self.p, q))
+        alpha[self.rz <= _FAR_PAST_GOAL * self.goal_rz] = 0
+        # x += αp, r −= αq, z = M⁻¹r
+        self.previous_rz = self.rz
+        jacobi_rz = backend.cg_update(correction, self.p, self.r, q, alpha, jacobi)
+        del q
+        self._precondition(jacobi_rz)
+
+        can_go_on = (self.rz > self.goal_rz) & (alpha > 0)
+        self.has_converged = not can_go_on.any()
+
+    def achieved_reduction(self) -> np.ndarray:
+        """The factor by which each column's residual has shrunk in this round."""
+        return np.sqrt(_ratio(np.abs(self.rz), self.first_rz))
+
+    def _precondition(self, jacobi_rz: np.ndarray) -> None:
+        if self.inverse is None:
+            self.z, self.rz = self.r, jacobi_rz
+        else:
+            self.z = self.inverse(self.r)
+            self.rz = self.backend.dots(self.r, self.z)
+
+
+def _ratio(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """a / b, but zero for a column that is finished or has broken down."""
+    return np.divide(a, b, out=np.zeros(len(a)), where=b > 0)

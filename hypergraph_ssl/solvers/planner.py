@@ -1,0 +1,135 @@
+"""The solver's policy: a pure function from a problem to a plan.
+
+Costs are counted in multiplications, of which one product with the operator takes
+``operator.cost``.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from hypergraph_ssl.solvers.operators import Operator
+from hypergraph_ssl.solvers.plan import Plan, Stage
+from hypergraph_ssl.solvers.preconditioners.base import Preconditioner
+from hypergraph_ssl.solvers.preconditioners.cholesky import Cholesky
+from hypergraph_ssl.solvers.preconditioners.jacobi import Jacobi
+from hypergraph_ssl.solvers.preconditioners.multilevel import Multilevel
+from hypergraph_ssl.solvers.preconditioners.power import PowerFactor
+from hypergraph_ssl.solvers.preconditioners.sparse import SparseFactor
+from hypergraph_ssl.solvers.problem import Problem
+from hypergraph_ssl.solvers.settings import SolverChoice
+
+_BY_NAME = {
+    each.name.lower(): each
+    for each in (Cholesky(), Jacobi(), Multilevel(), SparseFactor(), PowerFactor())
+}
+
+_NEGLIGIBLE_COST = 1e7  # about a millisecond of LAPACK, which any iteration spends on overhead
+_TYPICAL_PRODUCTS = 200  # what an iterative solve costs, allowing for LAPACK's greater speed
+_COST_PER_DENSE_ENTRY = 20  # of writing out a dense matrix
+_QUICK_DENSE_ROWS = 2_000  # a dense factor of this size takes a tenth of a second
+_MAX_DENSE_ROWS = 3_000  # twice as many if the operator is about as costly as a dense one anyway
+
+_JACOBI_PRODUCTS = 300  # about what setting up a stronger preconditioner costs
+_FACTOR_ITERATIONS = 200  # a factor that needs more has been spoilt by rounding
+
+_SINGLE_FROM_COST = 100_000  # below this, converting between precisions eats the gain
+_SINGLE_RANGE = 1e20  # diagonals within this factor of 1 neither overflow nor vanish in float32
+UNEVEN_RATIO = 1e4  # from this weight ratio on, a small residual does not prove a small error
+
+_PROBE_TOLERANCE = 1e-3
+_PROBE_TOLERANCE_OF_POWERS = 1e-4  # there the other columns can err several times more
+
+_MAX_INVERSE_ROWS = 8_000  # 512 MB
+_INVERSE_FROM_SOLVES = 5
+_PRODUCTS_PER_SOLVE = 10_000  # that a stored inverse saves, allowing for columns and BLAS's speed
+
+
+def make_plan(
+    operator: Operator, problem: Problem, solves: int = 1, choice: SolverChoice = None
+) -> Plan:
+    """The plan for a problem, which is one of about ``solves`` on the same operator.
+
+    A user's ``choice`` of a whole plan stands, and that of a preconditioner replaces the stages.
+    """
+    if isinstance(choice, Plan):
+        return choice
+    plan = Plan(_stages(operator, problem), _probe_tolerance(operator))
+    if choice is not None:
+        return replace(plan, stages=(Stage(_as_preconditioner(choice)),))
+    return replace(plan, stores_inverse=inverse_pays(operator, solves))
+
+
+def inverse_pays(operator: Operator, solves: int) -> bool:
+    """Whether inverting the dense matrix once costs less than so many iterative solves."""
+    if solves < _INVERSE_FROM_SOLVES or operator.size > _MAX_INVERSE_ROWS:
+        return False
+    return operator.size**3 <= solves * _PRODUCTS_PER_SOLVE * operator.cost
+
+
+def _stages(operator: Operator, problem: Problem) -> tuple[Stage, ...]:
+    """The cheapest method that may do, and then ever stronger ones."""
+    n = operator.size
+    dense = Stage(Cholesky(), patience=_FACTOR_ITERATIONS)
+    power = [Stage(PowerFactor(), patience=_FACTOR_ITERATIONS)] if operator.as_power() else []
+    if _dense_is_cheapest(operator, problem):
+        return dense, *power, Stage(Jacobi())
+
+    suits_single = _suits_single_precision(operator, problem)
+    patience = int(_JACOBI_PRODUCTS / operator.n_products)
+    jacobi = Stage(Jacobi(), "single" if suits_single else "double", patience)
+    is_nearly_dense = 3 * operator.cost > n**2
+    if n <= _QUICK_DENSE_ROWS:
+        return jacobi, dense, *power
+    if n <= _MAX_DENSE_ROWS * (2 if is_nearly_dense else 1):
+        return jacobi, *power, dense
+
+    stages = [jacobi, *(replace(stage, is_final=True) for stage in power)]
+    if not power and not operator.null_space.is_complete:  # the user's own, perhaps no Laplacian
+        stages.append(Stage(SparseFactor(), patience=_FACTOR_ITERATIONS, is_final=True))
+    is_even = operator.weight_ratio ** (1 / operator.highest_power) < UNEVEN_RATIO
+    multilevel = Multilevel()  # two stages with one object share its set-up
+    if suits_single and is_even:
+        stages.append(Stage(multilevel, "single"))
+    return *stages, Stage(multilevel, is_final=True), Stage(Jacobi())
+
+
+def _dense_is_cheapest(operator: Operator, problem: Problem) -> bool:
+    n_unknowns = operator.size - (len(problem.fixed.rows) if problem.fixed else 0)
+    budget = max(_NEGLIGIBLE_COST, _TYPICAL_PRODUCTS * operator.cost)
+    writing = _COST_PER_DENSE_ENTRY * operator.size**2
+    factoring = n_unknowns**3 / 3
+    return operator.size <= _MAX_DENSE_ROWS and max(writing, factoring) <= budget
+
+
+def _suits_single_precision(operator: Operator, problem: Problem) -> bool:
+    if operator.cost < _SINGLE_FROM_COST:
+        return False
+    diagonal = operator.diagonal()
+    if problem.soft:
+        diagonal = diagonal.copy()
+        diagonal[problem.soft.rows] += problem.soft.weights
+    smallest = np.min(diagonal, where=diagonal > 0, initial=1)
+    return bool(smallest > 1 / _SINGLE_RANGE and diagonal.max(initial=1) < _SINGLE_RANGE)
+
+
+def _probe_tolerance(operator: Operator) -> float | None:
+    """Two kinds of error have a tiny residual, and a user's own operator may have either.
+
+    One is any smooth error under a power. The other is in a heavy cluster on a faint link.
+    """
+    if operator.highest_power > 1 or operator.as_power():
+        return _PROBE_TOLERANCE_OF_POWERS
+    if operator.weight_ratio > UNEVEN_RATIO or not operator.null_space.is_complete:
+        return _PROBE_TOLERANCE
+    return None
+
+
+def _as_preconditioner(choice: Preconditioner | str) -> Preconditioner:
+    if isinstance(choice, Preconditioner):
+        return choice
+    if not isinstance(choice, str):
+        raise TypeError(f"solver must be a Plan, a Preconditioner or its name, not {choice!r}.")
+    if choice.lower() not in _BY_NAME:
+        raise ValueError(f"Unknown solver {choice!r}: use one of {', '.join(_BY_NAME)}.")
+    return _BY_NAME[choice.lower()]

@@ -1,0 +1,1 @@
+"""The lowest eigenpairs of an operator, and its real powers."""

@@ -1,0 +1,127 @@
+"""When the solution of a linear system is good enough, and when a method has stalled.
+
+There are three tests, each asked only once the one before it has passed.
+
+1. The residual. In each column and component, ``‖r / d‖ ≤ tol ‖r₀ / d‖`` for the diagonal d and
+   the residual r₀ of zero values; or r is no more than the rounding error of computing it.
+2. The probe, if the plan has one. This extra column has the null vector as its answer, so its
+   error can be measured.
+3. The last correction, if the preconditioner is a factorization and the probe leaves any doubt.
+   A round that solves for the remaining error in full must hardly move the values.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from hypergraph_ssl._sparse.backend import Block
+from hypergraph_ssl.solvers.linear_system import LinearSystem, component_norms, reciprocal
+
+_ROUNDING = 50 * np.finfo(float).eps  # of a scaled residual, relative to the values
+_AIM = 0.3  # of the allowed residual, so that one more round is usually the last
+_REDUCTION_FOR_PROBE = 3e-4  # asked of a round when only the probe is still wrong
+_EXACT_PROBE = 1e-7  # other columns can err some hundred times more than the probe does
+_FULL_REDUCTION = 1e-10  # a smooth error shows only this far below the rounding in a residual
+_LARGEST_LAST_MOVE = 1e-4
+
+
+@dataclass(frozen=True)
+class Probe:
+    """The extra column, the scale that it has in each component, and the error allowed in it."""
+
+    column: int
+    scales: np.ndarray
+    tolerance: float
+
+    def error(self, system: LinearSystem, x: Block) -> float:
+        """The largest relative error."""
+        null = system.operator.null_space
+        rows = system.active & (null.vector != 0)
+        found = x[rows, self.column] * self.scales[null.components[rows]]
+        return float(np.abs(found / null.vector[rows] - 1).max(initial=0))
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The state of a solve, as the first of the three tests that it fails, or else the last.
+
+    Attributes
+    ----------
+    residuals
+        The relative residual of each column, in its worst component.
+    shortfall
+        What the test measured, over what it allows.
+    reduction
+        The factor by which the next round should shrink each column's residual.
+    """
+
+    test: Literal["residual", "probe", "correction"]
+    residuals: np.ndarray
+    shortfall: float
+    reduction: np.ndarray
+
+    @property
+    def is_done(self) -> bool:
+        return self.shortfall <= 1
+
+
+class StoppingRule:
+    """The three tests, for one block. ``first_norms`` are ‖r₀ / d‖ by component and column."""
+
+    def __init__(
+        self, system: LinearSystem, first_norms: np.ndarray, tol: float, probe: Probe | None
+    ) -> None:
+        self.system = system
+        self.first_norms = first_norms
+        self.tol = tol
+        self.probe = probe
+        self.last_move = np.inf  # how far the values have moved, from the last full round on
+
+    def judge(self, x: Block, r: Block, is_factored: bool) -> Verdict:
+        """Judge the values x with the true residual r."""
+        system = self.system
+        norms = component_norms(system, r, system.inverse_diagonal)
+        residuals = (norms * reciprocal(self.first_norms)).max(axis=0)
+        rounding = _ROUNDING * component_norms(system, x, system.active_weights)
+        shortfalls = (norms * reciprocal(self.tol * self.first_norms + rounding)).max(axis=0)
+        reduction = _AIM / np.maximum(shortfalls, _AIM)
+        verdict = Verdict("residual", residuals, shortfalls.max(), reduction)
+        if not verdict.is_done or self.probe is None:
+            return verdict
+
+        error = self.probe.error(system, x)
+        shortfall = error / self.probe.tolerance
+        # The probe of a user's own operator may miss the directions in which that is weakest.
+        leaves_doubt = error > _EXACT_PROBE or not system.operator.null_space.is_complete
+        if not (is_factored and leaves_doubt):
+            return Verdict(
+                "probe", residuals, shortfall, np.full(len(residuals), _REDUCTION_FOR_PROBE)
+            )
+        shortfall = max(shortfall, self.last_move / _LARGEST_LAST_MOVE)
+        return Verdict("correction", residuals, shortfall, np.full(len(residuals), _FULL_REDUCTION))
+
+    def record(self, verdict: Verdict, correction: Block, x: Block) -> None:
+        """Note how far the round that followed this verdict has moved the values."""
+        if verdict.test == "correction":
+            self.last_move = 0.0
+        if self.last_move < np.inf:
+            weights = self.system.active_weights
+            moves = component_norms(self.system, correction, weights)
+            self.last_move += (moves * reciprocal(component_norms(self.system, x, weights))).max()
+
+
+class StallCounter:
+    """Counts the rounds in a row that did not halve the best shortfall of their test."""
+
+    def __init__(self) -> None:
+        self.best: dict[str, float] = {}
+        self.count = 0
+
+    def record(self, verdict: Verdict) -> None:
+        best = self.best.get(verdict.test)
+        if best is None or verdict.shortfall < best / 2:
+            self.best[verdict.test] = verdict.shortfall
+            self.count = 0
+        else:
+            self.count += 1
