@@ -1,13 +1,9 @@
-"""Energies built from graph Laplacians.
-
-Equation numbers are those of Weihs, Bertozzi and Thorpe, "Analysis of Semi-Supervised Learning
-on Hypergraphs".
-"""
+"""Energies built from graph Laplacians."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Literal
+from collections.abc import Sequence, Sized
+from typing import TYPE_CHECKING, Literal
 
 from hypergraph_ssl._utils.arrays import unwrap
 from hypergraph_ssl.core.foreign import wrong_type
@@ -19,9 +15,22 @@ from hypergraph_ssl.energies.energy import Energy
 if TYPE_CHECKING:
     import networkx as nx
 
+_DEFAULT_N_LEVELS = 3
+
 
 class GraphEnergy(Energy):
-    """The sum of w_ij (v_i − v_j)² over a graph's pairs: vᵀLv, with L normalised on request.
+    """The sum of w_ij (v_i − v_j)² over a graph's pairs, which is vᵀLv for L = D − W.
+
+    Parameters
+    ----------
+    graph : Graph or networkx graph
+        The weights W.
+    normalized : bool, default=False
+        Use D^(−1/2) (D − W) D^(−1/2) for L.
+
+    See Also
+    --------
+    CliqueEnergy : The same for a hypergraph.
 
     Examples
     --------
@@ -31,13 +40,24 @@ class GraphEnergy(Energy):
 
     def __init__(self, graph: Graph | nx.Graph, *, normalized: bool = False) -> None:
         graph = accept_networkx(graph)
-        _expect(graph, Graph)
+        _check_type(graph, Graph)
         self.nodes = graph.nodes
         self.operator = graph.operator.normalized() if normalized else graph.operator
 
 
 class CliqueEnergy(GraphEnergy):
-    """The sum of w(e)/|e| (v_i − v_j)² over the pairs in each hyperedge (equation 2).
+    """The sum of w(e)/|e| (v_i − v_j)² over the pairs in each hyperedge e.
+
+    Parameters
+    ----------
+    hypergraph : Hypergraph
+        Its incidence weights, if it has any, multiply each term.
+    normalized : bool, default=False
+        Use the normalised Laplacian of the clique expansion, as for `GraphEnergy`.
+
+    References
+    ----------
+    Weihs, Bertozzi and Thorpe, "Analysis of Semi-Supervised Learning on Hypergraphs", equation 2.
 
     Examples
     --------
@@ -46,24 +66,35 @@ class CliqueEnergy(GraphEnergy):
     """
 
     def __init__(self, hypergraph: Hypergraph, *, normalized: bool = False) -> None:
-        _expect(hypergraph, Hypergraph)
+        _check_type(hypergraph, Hypergraph)
         super().__init__(hypergraph.clique_expansion(), normalized=normalized)
 
 
 class HOHLEnergy(Energy):
-    """Higher-order hypergraph learning: vᵀ[Σ_k λ_k L_k^p_k]v over skeletons (equation 5).
+    """Higher-order hypergraph learning: vᵀ[Σ_k λ_k L_k^p_k]v, for the skeletons' Laplacians L_k.
 
     Parameters
     ----------
-    hypergraph
-        Or its skeletons themselves, as a sequence of graphs.
-    powers, coefficients
-        One p_k > 0 and one λ_k ≥ 0 a level; by default k and k².
-    levels
+    hypergraph : Hypergraph or sequence of Graph
+        A hypergraph, or its skeletons themselves.
+    powers : sequence of float, optional
+        One p_k > 0 a level; by default k.
+    coefficients : sequence of float, optional
+        One λ_k ≥ 0 a level; by default k².
+    levels : sequence of int or tuple, optional
         The hyperedge sizes in each skeleton: a size, or a range ``(smallest, largest)``.
         By default 2, 3, ..., with all larger sizes in the last; three levels, or one a power.
-    weights
-        Of the skeletons' pairs; see `Hypergraph.skeleton`.
+    weights : {"binary", "sum", "clique"}, default="binary"
+        What the skeletons' pairs weigh; see `Hypergraph.skeleton`.
+
+    See Also
+    --------
+    methods.HOHL : A better conditioned form, for labelling real data.
+    MultiscaleEnergy : The same sum over graphs of points.
+
+    References
+    ----------
+    Weihs, Bertozzi and Thorpe, "Analysis of Semi-Supervised Learning on Hypergraphs", equation 5.
 
     Examples
     --------
@@ -80,31 +111,52 @@ class HOHLEnergy(Energy):
         levels: Sequence[Sizes] | None = None,
         weights: Literal["binary", "sum", "clique"] = "binary",
     ) -> None:
-        powers, coefficients, levels = unwrap(powers), unwrap(coefficients), unwrap(levels)
+        powers = unwrap(powers)
+        coefficients = unwrap(coefficients)
+        levels = unwrap(levels)
         if isinstance(hypergraph, Sequence):
             if levels is not None:
                 raise ValueError("levels applies to a hypergraph, not to skeletons.")
             skeletons = list(hypergraph)
         else:
-            _expect(hypergraph, Hypergraph)
+            _check_type(hypergraph, Hypergraph)
             if levels is None:
-                count = next((len(each) for each in (powers, coefficients) if each is not None), 3)
-                levels = [*range(2, count + 1), (count + 1, None)]
+                last_size = count_levels(powers, coefficients) + 1
+                levels = [*range(2, last_size), (last_size, None)]
             skeletons = [hypergraph.skeleton(level, weights) for level in levels]
-        orders = range(1, len(skeletons) + 1)
-        powers = orders if powers is None else powers
-        coefficients = [k**2 for k in orders] if coefficients is None else coefficients
-        if not 0 < len(skeletons) == len(powers) == len(coefficients):
-            raise ValueError(
-                f"Each level needs a power and a coefficient: got {len(skeletons)} levels, "
-                f"{len(powers)} powers and {len(coefficients)} coefficients."
-            )
-        terms = zip(coefficients, skeletons, powers, strict=True)
-        first, *others = (unwrap(c) * GraphEnergy(graph) ** unwrap(p) for c, graph, p in terms)
-        total = sum(others, first)
-        self.nodes, self.operator = total.nodes, total.operator
+        total = _sum_of_powers(skeletons, powers, coefficients)
+        self.nodes = total.nodes
+        self.operator = total.operator
 
 
-def _expect(value: Any, kind: type) -> None:
-    if not isinstance(value, kind):
-        raise wrong_type(value, f"a {kind.__name__}")
+def count_levels(*settings: Sized | None) -> int:
+    """The number of HOHL's levels, from the first given one of its lists with an entry a level."""
+    lengths = [len(values) for values in settings if values is not None]
+    return lengths[0] if lengths else _DEFAULT_N_LEVELS
+
+
+def _sum_of_powers(
+    graphs: Sequence[Graph | nx.Graph],
+    powers: Sequence[float] | None,
+    coefficients: Sequence[float] | None,
+) -> Energy:
+    n_levels = len(graphs)
+    if powers is None:
+        powers = range(1, n_levels + 1)
+    if coefficients is None:
+        coefficients = [k**2 for k in range(1, n_levels + 1)]
+    if n_levels == 0 or len(powers) != n_levels or len(coefficients) != n_levels:
+        raise ValueError(
+            f"Each level needs a power and a coefficient: got {n_levels} levels, "
+            f"{len(powers)} powers and {len(coefficients)} coefficients."
+        )
+    terms = [
+        unwrap(coefficient) * GraphEnergy(graph) ** unwrap(power)
+        for graph, power, coefficient in zip(graphs, powers, coefficients, strict=True)
+    ]
+    return sum(terms[1:], start=terms[0])
+
+
+def _check_type(value: object, expected: type) -> None:
+    if not isinstance(value, expected):
+        raise wrong_type(value, f"a {expected.__name__}")

@@ -11,9 +11,8 @@ from scipy.spatial.distance import cdist
 
 import hypergraph_ssl as hs
 from hypergraph_ssl._sparse.csr import CSR
-from hypergraph_ssl.energies.newton import Pairs
+from hypergraph_ssl.energies.newton import Edges
 from hypergraph_ssl.energies.theory import diagnose, flatness, sigma, sigma_eta
-from hypergraph_ssl.geometry.graphs import pair_weights
 from tests.helpers import laplacian, random_hypergraph
 
 
@@ -138,11 +137,11 @@ def test_labelling_with_the_p_energy():
 
 
 def test_the_order_within_rows_does_not_matter():
-    rows = pair_weights(hs.knn_graph(cloud(30), k=4))
+    rows = hs.knn_graph(cloud(30), k=4).operator.pair_weights()
     order = np.lexsort((-rows.indices, rows.entry_rows()))
-    pairs = Pairs(CSR(rows.offsets, rows.indices[order], rows.values[order], 30))
+    edges = Edges(CSR(rows.offsets, rows.indices[order], rows.values[order], 30))
     assert_allclose(
-        pairs.laplacian_of(pairs.weights).adjacency().toarray(), rows.to_scipy().toarray()
+        edges.laplacian_with(edges.weights).adjacency().toarray(), rows.to_scipy().toarray()
     )
 
 
