@@ -1,78 +1,101 @@
-"""The weighted Laplacians of a point cloud, and their Sobolev seminorms.
+"""The weighted Laplacians of a point cloud, and their Sobolev seminorms."""
 
-After Shi, Balasubramanian and Polonik, arXiv 2311.00140.
-"""
-
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
+from numpy.typing import ArrayLike
 
-from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl._utils.checks import check_positive
+from hypergraph_ssl._utils.types import MatrixLike
 from hypergraph_ssl.core.graph import Graph
 from hypergraph_ssl.energies.energy import Energy
+from hypergraph_ssl.energies.scaling import kernel_at
 from hypergraph_ssl.geometry.graphs import epsilon_graph
 from hypergraph_ssl.geometry.neighbors import nearest
 from hypergraph_ssl.geometry.points import check_points
-from hypergraph_ssl.geometry.weights import Kernel, as_kernel
+from hypergraph_ssl.geometry.weights import Kernel
 from hypergraph_ssl.solvers.laplacians import PairLaplacian
 from hypergraph_ssl.solvers.operators import Operator, Scaled
 from hypergraph_ssl.solvers.spectral.powers import power
 
+_DIMENSION_NEIGHBORS = 10
+_DIMENSION_SAMPLE = 1_000  # points; so many give the dimension to about one percent
+
+
+class Exponents(NamedTuple):
+    """The powers of the density that define a weighted Laplacian; see `SobolevEnergy`."""
+
+    p: float
+    q: float
+    r: float
+
 
 class WeightedLaplacian:
-    """L = ε⁻² ρ^(1−p) (D − W) ρ^(−r), self-adjoint for ⟨u, v⟩ = Σ ``mass`` u v.
+    """L = ε⁻² ρ^(1−p) (D − W) ρ^(−r), with the definitions of `SobolevEnergy`.
 
-    ``graph`` has the weights η(distance / ε), ``peak`` is η(0), and ``unit`` is ε^d.
-    A node stands for ``counts`` equal points.
+    Parameters
+    ----------
+    kernel_graph
+        The ε-graph, whose weights are η(distance / ε) for the ``kernel`` η.
+    volume
+        ε^d. It only sets a constant factor, so 1 will do where that does not matter.
+    multiplicities
+        The number of equal points that each node stands for; by default one.
 
     Attributes
     ----------
+    mass : ndarray
+        L is self-adjoint for ⟨u, v⟩ = Σ mass u v.
     symmetric : Operator
         M^(1/2) L M^(−1/2), for M = diag(mass). It has L's eigenvalues.
-    links : PairLaplacian
+    graph : PairLaplacian
         D − W.
-    factors, degrees : numpy.ndarray
-        W_ij is ``factors[i] * η * factors[j]``, and ``degrees`` are its sums, diagonal included.
+    node_factors : ndarray
+        W_ij is ``node_factors[i] * η * node_factors[j]``.
+    degrees : ndarray
+        The sums of W, diagonal included.
     """
 
     def __init__(
         self,
-        graph: Graph,
+        kernel_graph: Graph,
         eps: float,
-        p: float,
-        q: float,
-        r: float,
-        peak: float = 1.0,
-        unit: float = 1.0,
-        counts: np.ndarray | None = None,
+        kernel: Kernel,
+        exponents: Exponents,
+        *,
+        volume: float = 1.0,
+        multiplicities: np.ndarray | None = None,
     ) -> None:
-        if not np.isfinite([p, q, r]).all():
+        p, q, r = exponents
+        if not np.isfinite(exponents).all():
             raise ValueError(f"p, q and r must be finite, not {p}, {q} and {r}.")
-        if not peak > 0:
+        self_weight = kernel_at(kernel, 0)
+        if not self_weight > 0:
             raise ValueError("The kernel must be positive at 0.")
-        counts = np.ones(graph.n_nodes) if counts is None else counts
-        eta, n = graph.adjacency(), counts.sum()
-        with np.errstate(all="ignore"):
-            density = (eta @ counts + peak * counts) / (n * unit)
-            self.factors = counts * density ** (q / 2 - 1) / np.sqrt(n * unit)
-            self.degrees = self.factors * (eta @ self.factors + peak * self.factors)
-            rho = density if q == 1 else (self.degrees / counts) ** (1 / (q - 1))
-            self.mass = counts * rho ** (p - 1 - r) / n
-            scale = rho ** ((1 - p - r) / 2) / (eps * np.sqrt(counts))
-            sizes = np.array([self.mass, self.degrees, scale**2 * self.degrees])
-        if not (np.isfinite(sizes) & (sizes > 0)).all():
+        if multiplicities is None:
+            multiplicities = np.ones(kernel_graph.n_nodes)
+        n = multiplicities.sum()
+        unweighted = PairLaplacian(kernel_graph.operator.pair_weights())
+
+        def kernel_sums(x: np.ndarray) -> np.ndarray:
+            return unweighted.adjacency_product(x) + self_weight * x
+
+        with np.errstate(all="ignore"):  # any overflow is reported below
+            density = kernel_sums(multiplicities) / (n * volume)
+            self.node_factors = multiplicities * density ** (q / 2 - 1) / np.sqrt(n * volume)
+            self.degrees = self.node_factors * kernel_sums(self.node_factors)
+            rho = density if q == 1 else (self.degrees / multiplicities) ** (1 / (q - 1))
+            self.mass = multiplicities * rho ** (p - 1 - r) / n
+            scale = rho ** ((1 - p - r) / 2) / (eps * np.sqrt(multiplicities))
+            magnitudes = np.array([self.mass, self.degrees, scale**2 * self.degrees])
+        if not (np.isfinite(magnitudes) & (magnitudes > 0)).all():
             raise ValueError(
                 f"The weights overflow at p={p:g}, q={q:g}, r={r:g} and eps={eps:g}. Rescale the "
                 "points, or choose smaller exponents, with q either 1 or well away from it."
             )
-        if q == 2 and counts.max(initial=1) == 1:
-            eta.data /= n * unit
-        else:
-            eta.data *= np.repeat(self.factors, np.diff(eta.indptr)) * self.factors[eta.indices]
-        self.links = PairLaplacian(CSR.from_scipy(eta))
-        self.symmetric: Operator = Scaled(self.links, scale)
+        self.graph = unweighted.with_node_products(self.node_factors)
+        self.symmetric: Operator = Scaled(self.graph, scale)
 
 
 class SobolevEnergy(Energy):
@@ -84,21 +107,36 @@ class SobolevEnergy(Energy):
 
     Parameters
     ----------
-    points, eps, kernel, box
-        As for `epsilon_graph`.
-    smoothness
+    points : array, sparse matrix or DataFrame of shape (n_points, n_dimensions)
+        One point a row.
+    eps : float
+        The length scale ε.
+    smoothness : float, default=1
         The power s > 0.
-    p, q, r
-        (1, 2, 0) is the unnormalised Laplacian, (2, 2, 0) the random walk's and (1.5, 2, 0.5)
-        the symmetric one.
-    dimension
+    p, q, r : float, default=1, 2, 0
+        The default is the unnormalised Laplacian. (2, 2, 0) is the random walk's, and
+        (1.5, 2, 0.5) the symmetric one.
+    dimension : float, optional
         The intrinsic dimension d, which sets only a constant factor. By default it is estimated.
+    kernel : {"gaussian", "indicator"} or callable, default="gaussian"
+        The function η, as for `epsilon_graph`.
+    box : float or array of shape (n_dimensions,), optional
+        The sides of a periodic box.
 
     Attributes
     ----------
-    weights : numpy.ndarray
+    weights : ndarray of shape (n_points,)
         ρ^(p−1−r).
     dimension : float
+        The d that was used.
+
+    See Also
+    --------
+    EigenmapRegressor : Regression on this Laplacian's eigenvectors.
+
+    References
+    ----------
+    Shi, Balasubramanian and Polonik, arXiv 2311.00140.
 
     Examples
     --------
@@ -109,7 +147,7 @@ class SobolevEnergy(Energy):
 
     def __init__(
         self,
-        points: Any,
+        points: MatrixLike,
         eps: float,
         smoothness: float = 1,
         *,
@@ -118,29 +156,37 @@ class SobolevEnergy(Energy):
         r: float = 0,
         dimension: float | None = None,
         kernel: Kernel = "gaussian",
-        box: Any = None,
+        box: ArrayLike | None = None,
     ) -> None:
         eps = check_positive(eps, "eps")
+        smoothness = check_positive(smoothness, "smoothness")
         graph = epsilon_graph(points, eps, kernel=kernel, box=box)
         if dimension is None:
             dimension = estimate_dimension(points)
         self.dimension = check_positive(dimension, "dimension")
-        peak = as_kernel(kernel)(np.zeros(1))[0]
-        with np.errstate(over="ignore"):
-            unit = np.float64(eps) ** self.dimension
-        self._weighted = weighted = WeightedLaplacian(graph, eps, p, q, r, peak, unit)
-        self.nodes, self.weights = graph.nodes, weighted.mass * graph.n_nodes
-        powered = power(weighted.symmetric, check_positive(smoothness, "smoothness"))
-        self.operator = Scaled(powered, np.sqrt(weighted.mass))
+        with np.errstate(over="ignore"):  # `WeightedLaplacian` reports an overflow
+            volume = np.float64(eps) ** self.dimension
+        laplacian = WeightedLaplacian(graph, eps, kernel, Exponents(p, q, r), volume=volume)
+
+        self._symmetric = laplacian.symmetric
+        self.nodes = graph.nodes
+        self.weights = laplacian.mass * graph.n_nodes
+        self.operator = Scaled(power(laplacian.symmetric, smoothness), np.sqrt(laplacian.mass))
 
     def laplacian(self) -> sp.csr_array:
-        """L itself, which in general is not a symmetric matrix."""
-        root = np.sqrt(self.weights)
-        symmetric = self._weighted.symmetric.sparse()
-        return sp.csr_array(sp.diags_array(1 / root) @ symmetric @ sp.diags_array(root))
+        """The weighted Laplacian L itself.
+
+        Returns
+        -------
+        csr_array of shape (n_points, n_points)
+            In general it is not symmetric.
+        """
+        roots = np.sqrt(self.weights)
+        matrix = sp.diags_array(1 / roots) @ self._symmetric.sparse() @ sp.diags_array(roots)
+        return sp.csr_array(matrix)
 
 
-def estimate_dimension(points: Any) -> int:
+def estimate_dimension(points: MatrixLike) -> int:
     """The intrinsic dimension, by maximum likelihood on the distances to 10 neighbours.
 
     Examples
@@ -149,10 +195,16 @@ def estimate_dimension(points: Any) -> int:
     >>> estimate_dimension(np.column_stack([np.cos(angles), np.sin(angles), angles]))
     1
     """
-    points = check_points(points)
-    if not sp.issparse(points):
-        points = np.unique(points, axis=0)
-    distances = nearest(points, 11, queries=points[:: 1 + points.shape[0] // 1_000])[1][:, 1:]
-    distances = distances[distances.all(axis=1)]
-    logs = np.log(distances[:, -1:] / distances[:, :-1])
-    return int(np.clip(np.rint(logs.size / max(logs.sum(), 1e-9)), 1, points.shape[1]))
+    distinct = check_points(points)
+    if not sp.issparse(distinct):
+        distinct = np.unique(distinct, axis=0)
+    n_points, n_columns = distinct.shape
+    stride = 1 + n_points // _DIMENSION_SAMPLE
+    _, distances = nearest(distinct, 1 + _DIMENSION_NEIGHBORS, queries=distinct[::stride])
+    distances = distances[:, 1:]  # each query's nearest point is itself
+    distances = distances[distances.all(axis=1)]  # sparse points may still be repeated
+
+    # In d dimensions, the logarithm of the farthest distance over a nearer one has the mean 1/d.
+    log_ratios = np.log(distances[:, -1:] / distances[:, :-1])
+    estimate = log_ratios.size / max(log_ratios.sum(), 1e-9)
+    return int(np.clip(np.rint(estimate), 1, n_columns))

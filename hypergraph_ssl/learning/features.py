@@ -17,12 +17,18 @@ _SPARSE_BELOW = 0.25  # the share of nonzero entries under which a matrix is lik
 
 @dataclass(frozen=True, eq=False)
 class Features:
-    """A float32 row for each node, about 1 long, and zero where features are not ``present``.
+    """The nodes' features, as a method finds them in ``data.features``.
 
-    The rows are a ``csr_array`` of tf-idf weights, or an array of standardised columns.
+    Parameters
+    ----------
+    rows : ndarray or csr_array of float32, of shape (n_nodes, n_columns)
+        A row for each node, about 1 long. Texts and counts are sparse tf-idf weights, whose
+        columns are not the user's. Measurements are dense, standardised columns.
+    present : ndarray of bool, of shape (n_nodes,)
+        Whether each node has features. Those without have a row of zeros.
     """
 
-    rows: Any
+    rows: np.ndarray | sp.csr_array
     present: np.ndarray
 
 
@@ -150,11 +156,14 @@ def _count_words(texts: list[str]) -> sp.csr_array:
 
 def _tf_idf(counts: sp.csr_array) -> sp.csr_array:
     """Unit rows in which rare columns weigh more. A column that one row alone uses is dropped."""
-    n = counts.shape[0]
+    from sklearn.feature_extraction.text import TfidfTransformer
+
+    # Only the columns in use are numbered, since hashed words may have billions of others.
     columns, _ = ids.factorize(counts.indices)
-    uses = np.bincount(columns, minlength=1)
-    weights = counts.data * (1 + np.log((1 + n) / (1 + uses)))[columns]
-    rows = sp.csr_array((weights, columns, counts.indptr), (n, len(uses)))[:, uses > 1]
-    rows.data /= np.abs(rows.data).max(initial=0)
-    rows.data /= np.repeat(np.sqrt((rows**2).sum(axis=1)), np.diff(rows.indptr))
-    return rows.astype(np.float32)
+    n_users = np.bincount(columns, minlength=1)
+    counts = sp.csr_array((counts.data, columns, counts.indptr), (counts.shape[0], len(n_users)))
+    shared = counts[:, n_users > 1].astype(float, copy=False)
+    if shared.nnz:  # scikit-learn refuses a matrix without columns
+        shared.data /= np.abs(shared.data).max()  # so that no square overflows
+        shared = TfidfTransformer().fit(shared).transform(shared, copy=False)
+    return sp.csr_array(shared, dtype=np.float32)

@@ -1,51 +1,87 @@
-"""Splitting the known labels, alike in any order of the input."""
+"""Holding out known labels or targets, to test predictions on them.
 
-from typing import Any
+An *order* lists positions among the known labels. Folds are dealt from it in turn, like cards. So
+an order that goes class by class gives each fold the same share of every class.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from hypergraph_ssl._utils.types import RandomState
+from hypergraph_ssl.learning.randomness import id_hashes
 from hypergraph_ssl.learning.task import Known
 
 
-def id_hashes(nodes: pd.Index) -> np.ndarray:
-    """An unsigned integer for each id, the same in every process."""
-    names = nodes.to_numpy()
-    if names.dtype.kind != "i":
-        names = np.array([str(name).encode(errors="replace") for name in names], object)
-    return pd.util.hash_array(names, categorize=False)
+class Fold(NamedTuple):
+    """The positions of the labels to hide, and of those among them that can be predicted."""
+
+    hidden: np.ndarray
+    tested: np.ndarray
 
 
-def in_id_order(draws: np.ndarray, nodes: pd.Index) -> np.ndarray:
-    """Random draws, one a node, dealt so that each id gets the same in any order of the nodes."""
-    dealt = np.empty_like(draws)
-    dealt[np.argsort(id_hashes(nodes))] = draws
-    return dealt
+def held_out(
+    rows: np.ndarray,
+    order: np.ndarray,
+    n_folds: int,
+    *,
+    reached_from: Callable[[np.ndarray], np.ndarray] | None = None,
+    max_size: int | None = None,
+    enough: float = np.inf,
+) -> Iterator[Fold]:
+    """Each fold in turn, except those with nothing to test.
 
-
-def node_keys(nodes: pd.Index, degrees: np.ndarray) -> np.ndarray:
-    """Integers that sort the nodes by degree, and those of about equal degree by their ids."""
-    bits = degrees.astype(np.float32).view(np.uint32).astype(np.uint64)
-    coarse = (bits + 77) >> 8  # the offset keeps round degrees away from a step
-    return coarse << 40 | id_hashes(nodes) >> 24
-
-
-def shuffled(known: Known, nodes: pd.Index, seed: Any) -> np.ndarray:
-    """Positions in ``known.rows``, class by class, and at random within a class."""
-    order = np.argsort(id_hashes(nodes[known.rows]))
-    order = np.random.default_rng(seed).permutation(order)
-    return order[np.argsort(known.codes[order], kind="stable")]
-
-
-def deal(known: Known, order: np.ndarray, count: int) -> list[np.ndarray]:
-    """Positions in ``known.rows``, ordered class by class, dealt into at most ``count`` folds.
-
-    A class's only label is in no fold: nothing could predict it.
+    Parameters
+    ----------
+    rows
+        The labelled nodes.
+    order
+        The positions in ``rows`` to deal into the folds. The others are never hidden.
+    n_folds
+        The number of folds.
+    reached_from
+        From the rows that stay shown, to a mask of all the nodes that those can predict.
+        By default every hidden label is tested.
+    max_size
+        A larger fold is thinned to this size.
+    enough
+        No further fold follows once so many labels have been tested.
     """
-    order = order[known.counts()[known.codes[order]] > 1]
-    return [order[start::count] for start in range(min(count, len(order)))]
+    n_tested = 0
+    for first in range(n_folds):
+        hidden = order[first::n_folds]
+        if max_size is not None:
+            hidden = thinned(hidden, max_size)
+        tested = hidden
+        if reached_from is not None:
+            is_reached = reached_from(np.delete(rows, hidden))
+            tested = hidden[is_reached[rows[hidden]]]
+        if len(tested):
+            yield Fold(hidden, tested)
+        n_tested += len(tested)
+        if n_tested >= enough:
+            return
+
+
+def shuffled_by_class(
+    known: Known, nodes: pd.Index, seed: RandomState | Sequence[int]
+) -> np.ndarray:
+    """An order that goes class by class, and at random within a class."""
+    by_id = np.argsort(id_hashes(nodes[known.rows]))  # so that the order of the nodes is irrelevant
+    shuffled = np.random.default_rng(seed).permutation(by_id)
+    return shuffled[np.argsort(known.codes[shuffled], kind="stable")]
+
+
+def without_lone_labels(order: np.ndarray, known: Known) -> np.ndarray:
+    """An order less each label that is alone in its class, which nothing could predict."""
+    class_sizes = known.counts()[known.codes[order]]
+    return order[class_sizes > 1]
 
 
 def thinned(items: np.ndarray, count: int) -> np.ndarray:
     """At most ``count`` of the items, evenly spaced."""
-    return items if len(items) <= count else items[np.arange(count) * len(items) // count]
+    if len(items) <= count:
+        return items
+    return items[np.arange(count) * len(items) // count]

@@ -1,46 +1,65 @@
 """Label all nodes from a few."""
 
-from contextlib import ExitStack
-from typing import Any
+from contextlib import AbstractContextManager, nullcontext
 
-from hypergraph_ssl.energies.energy import BaseEnergy
-from hypergraph_ssl.learning import priors as class_priors
-from hypergraph_ssl.learning.auto import Auto
+from hypergraph_ssl._utils.types import Labels, RandomState
 from hypergraph_ssl.learning.labelling import Labelling
-from hypergraph_ssl.learning.method import Method
-from hypergraph_ssl.learning.methods import resolve
+from hypergraph_ssl.learning.methods.base import check_takes_features
+from hypergraph_ssl.learning.methods.names import MethodLike, resolve
+from hypergraph_ssl.learning.priors import impose_priors, parse_priors
 from hypergraph_ssl.learning.task import Data, Known
+from hypergraph_ssl.learning.types import DataLike, FeaturesLike, Priors
 
 
 def label(
-    data: Any,
-    labels: Any,
-    features: Any = None,
-    method: str | Method | BaseEnergy = "auto",
+    data: DataLike,
+    labels: Labels,
+    features: FeaturesLike | None = None,
+    method: MethodLike = "auto",
     *,
-    priors: Any = None,
-    random_state: Any = 0,
+    priors: Priors | None = None,
+    random_state: RandomState = 0,
     n_jobs: int | None = None,
 ) -> Labelling:
     """Label a hypergraph, a graph or points from a few known labels.
 
     Parameters
     ----------
-    data
-        A `Hypergraph`, a `Graph`, or points: an array, a sparse matrix or a DataFrame.
-    labels
-        A mapping or Series from node id to class. None and NaN mean unknown.
-    features
+    data : Hypergraph, Graph, networkx graph or array of shape (n_nodes, n_dimensions)
+        What to label. Points may be an array, a sparse matrix, or a DataFrame by node id.
+    labels : mapping or Series
+        From node id to class. None and NaN mean unknown.
+    features : array of shape (n_nodes, n_features), texts, DataFrame or mapping, optional
         A dense or sparse matrix or a list of texts, in node order; or a DataFrame, Series or
         mapping by node id, which may leave nodes out.
-    method
-        "auto", another method's name or object (see `methods`), or any energy.
-    priors
-        A mapping from class to its share among the unlabelled nodes, if that is known.
-    random_state
+    method : str, methods.Method or energy, default="auto"
+        A method's name or object (see `methods`), or any energy to minimise.
+    priors : mapping or Series, optional
+        From class to its share among the unlabelled nodes, if that is known.
+    random_state : int, numpy Generator or None, default=0
         The seed of "auto".
-    n_jobs
-        joblib workers that share the classes, in blocks of 16. Each solve is threaded anyway.
+    n_jobs : int, optional
+        The number of joblib workers that share the classes, in blocks of 16. Each solve is
+        threaded anyway.
+
+    Returns
+    -------
+    Labelling
+        Each node's label and probabilities, by id.
+
+    Raises
+    ------
+    ValueError
+        If no label is given, an id is unknown, or the method cannot use the features.
+    ConvergenceError
+        If a solve fails.
+
+    See Also
+    --------
+    evaluate : Compare methods by hiding known labels.
+    suggest : The nodes to label next.
+    explain : Why one node got its label.
+    regress : The same for numbers in place of classes.
 
     Examples
     --------
@@ -49,26 +68,24 @@ def label(
     >>> label(H, {"ann": "biology", "di": "physics"}).labels["cy"]
     'physics'
     """
-    method = choose(method, features, random_state)
-    data = Data(data, features)
-    known = Known.parse(labels, data.nodes)
-    shares = None if priors is None else class_priors.parse(priors, known.classes)
-    with ExitStack() as context:
-        if n_jobs is not None:
-            import joblib
-
-            context.enter_context(joblib.parallel_config(n_jobs=n_jobs))
-        scores = method.prepare(data)(known)
+    method = resolve(method, random_state)
+    if features is not None:
+        check_takes_features(method)
+    parsed = Data(data, features)
+    known = Known.parse(labels, parsed.nodes)
+    shares = None if priors is None else parse_priors(priors, known.classes)
+    with _workers(n_jobs):
+        scorer = method.prepare(parsed)
+        scores = scorer(known)
     if shares is not None:
-        scores = class_priors.impose(shares, known, scores)
-    return Labelling(data.nodes, known, scores, method.name)
+        scores = impose_priors(shares, known, scores)
+    return Labelling(parsed.nodes, known, scores, method.name)
 
 
-def choose(method: str | Method | BaseEnergy, features: Any, random_state: Any) -> Method:
-    """The method that these arguments ask for."""
-    chosen = resolve(method)
-    if features is not None and not chosen.uses_features:
-        raise ValueError(
-            f"The method {chosen.name!r} uses structure alone: leave out features, or use 'auto'."
-        )
-    return Auto(random_state) if isinstance(method, str) and isinstance(chosen, Auto) else chosen
+def _workers(n_jobs: int | None) -> AbstractContextManager[object]:
+    """A context in which every solve uses so many workers. None leaves joblib unimported."""
+    if n_jobs is None:
+        return nullcontext()
+    import joblib
+
+    return joblib.parallel_config(n_jobs=n_jobs)

@@ -5,59 +5,135 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import DTypeLike
 
 from hypergraph_ssl._utils.arrays import unwrap
+from hypergraph_ssl._utils.types import Labels
 from hypergraph_ssl.core import foreign, ids
 from hypergraph_ssl.core.graph import Graph, accept_networkx
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.core.internal import graph_from_laplacian
-from hypergraph_ssl.geometry.points import check_points, point_ids
+from hypergraph_ssl.geometry.points import Points, check_points, point_ids
 from hypergraph_ssl.learning.features import Features, parse
+from hypergraph_ssl.learning.types import DataLike, FeaturesLike
 
-NEIGHBORS = 10
+N_NEIGHBORS = 10  # of each point, in the graph that stands for points
 
 
 class Data:
-    """A hypergraph, a graph or points, seen in whichever way a method needs."""
+    """A hypergraph, a graph or points, as `Method.prepare` receives them.
 
-    def __init__(self, data: Any, features: Any = None) -> None:
-        data = accept_networkx(unwrap(data))
-        self.hypergraph = data if isinstance(data, Hypergraph) else None
-        self.points: Any = None
-        if isinstance(data, Hypergraph | Graph):
-            self.nodes, self.ordered = data.nodes, data.ordered
-            self.graph = data if isinstance(data, Graph) else data.clique_expansion()
-        elif getattr(data, "ndim", None) == 2:
-            self.points, self.nodes, self.ordered = check_points(data), point_ids(data), True
+    A node's *row* is its position in ``nodes``. All arrays and matrices follow that order, and a
+    method must not change them.
+
+    Parameters
+    ----------
+    data : Hypergraph, Graph, networkx graph or array of shape (n_nodes, n_dimensions)
+        As for `label`.
+    features : array of shape (n_nodes, n_features), texts, DataFrame or Features, optional
+        As for `label`.
+
+    Attributes
+    ----------
+    nodes : pandas.Index
+        The node ids.
+    graph : Graph
+        The graph itself, the hypergraph's clique expansion, or the graph of each point's 10
+        nearest neighbours, which is built on first use.
+    hypergraph : Hypergraph or None
+        The hypergraph, if one was given.
+    points : ndarray or csr_array of shape (n_nodes, n_dimensions), or None
+        The points, if those were given.
+    features : Features or None
+        The features, if any were given.
+    ordered : bool
+        Whether the user stated the order of the nodes, and so can give arrays in that order.
+
+    Examples
+    --------
+    >>> data = Data(Hypergraph([["a", "b"], ["b", "c"]]))
+    >>> data.nodes.tolist(), data.graph.degrees().tolist(), data.points
+    (['a', 'b', 'c'], [0.5, 1.0, 0.5], None)
+    """
+
+    def __init__(self, data: DataLike, features: FeaturesLike | Features | None = None) -> None:
+        given = accept_networkx(unwrap(data))
+        self.hypergraph = given if isinstance(given, Hypergraph) else None
+        self.points: Points | None = None
+        if isinstance(given, Hypergraph | Graph):
+            self.nodes = given.nodes
+            self.ordered = given.ordered
+            self.graph = given if isinstance(given, Graph) else given.clique_expansion()
+        elif getattr(given, "ndim", None) == 2:
+            self.points = check_points(given)
+            self.nodes = point_ids(given)
+            self.ordered = True
         else:
-            raise foreign.wrong_type(data, "a Hypergraph, a Graph or 2-D points")
-        self.features: Features | None = features
-        if features is not None and not isinstance(features, Features):
+            raise foreign.wrong_type(given, "a Hypergraph, a Graph or 2-D points")
+
+        self.features: Features | None
+        if features is None or isinstance(features, Features):
+            self.features = features
+        else:
             self.features = parse(features, self.nodes, self.ordered)
 
     @cached_property
     def graph(self) -> Graph:
-        """The graph itself, the clique expansion, or the points' nearest-neighbour graph."""
+        # Only points get here: for other data, the constructor has set this attribute.
         from hypergraph_ssl.geometry.graphs import knn_graph
 
-        return graph_from_laplacian(knn_graph(self.points, NEIGHBORS).operator, self.nodes)
+        assert self.points is not None
+        return graph_from_laplacian(knn_graph(self.points, N_NEIGHBORS).operator, self.nodes)
 
 
 @dataclass(frozen=True, eq=False)
 class Known:
-    """The labelled nodes' ``rows``, ascending, and their ``codes``: positions in ``classes``."""
+    """The known labels, as the function from `Method.prepare` receives them.
+
+    Parameters
+    ----------
+    rows : ndarray of int, of shape (n_labelled,)
+        The labelled nodes' positions in ``data.nodes``, ascending.
+    codes : ndarray of int, of shape (n_labelled,)
+        The position of each one's class in ``classes``.
+    classes : pandas.Index
+        The classes, sorted if they can be compared. Column k of the `Scores` is for class k.
+
+    Examples
+    --------
+    >>> known = Known.parse({"cy": "physics", "ann": "biology"}, pd.Index(["ann", "bo", "cy"]))
+    >>> known.rows.tolist(), known.codes.tolist(), known.classes.tolist()
+    ([0, 2], [0, 1], ['biology', 'physics'])
+    """
 
     rows: np.ndarray
     codes: np.ndarray
     classes: pd.Index
 
     @classmethod
-    def parse(cls, labels: Any, nodes: pd.Index) -> Known:
-        """From a mapping or Series by node id, in which None and NaN mean unknown."""
+    def parse(cls, labels: Labels, nodes: pd.Index) -> Known:
+        """Read labels as `label` does.
+
+        Parameters
+        ----------
+        labels : mapping or Series
+            From node id to class. None and NaN mean unknown.
+        nodes : pandas.Index
+            The ids of all the nodes.
+
+        Returns
+        -------
+        Known
+            The labels that are not missing.
+
+        Raises
+        ------
+        ValueError
+            If there is no label, an id is unknown, or one node has two different labels.
+        """
         if not isinstance(labels, Mapping | pd.Series):
             raise TypeError(
                 f"labels must be a mapping or a Series by node id, not a {type(labels).__name__}."
@@ -68,37 +144,86 @@ class Known:
         if not len(given):
             raise ValueError("No label was given: label at least one node.")
         given = given[np.argsort(rows[given], kind="stable")]
-        rows, (codes, classes) = rows[given], ids.factorize(values[given])
-        try:  # sorted classes break ties alike in any order of the input
-            classes, order = classes.sort_values(return_indexer=True)
-            codes = np.argsort(order)[codes]
-        except TypeError:
-            pass
-        again = np.diff(rows, prepend=-1) == 0
-        if (clash := again & (np.diff(codes, prepend=0) != 0)).any():
-            i = int(clash.argmax())
-            first, second = (ids.show(classes[code]) for code in codes[i - 1 : i + 1])
-            raise ValueError(
-                f"Node {ids.show(nodes[rows[i]])} has two labels: {first} and {second}."
-            )
-        return cls(rows[~again], codes[~again], classes)
+        rows = rows[given]
+        codes, classes = _number_classes(values[given])
 
-    def one_hot(self, dtype: Any = float) -> np.ndarray:
-        """A row for each labelled node, a column for each class."""
+        # A Series may list a node twice, and then those entries are now side by side.
+        is_repeat = np.diff(rows, prepend=-1) == 0
+        contradicts = is_repeat & (np.diff(codes, prepend=0) != 0)
+        if contradicts.any():
+            at = int(contradicts.argmax())
+            first = ids.show(classes[codes[at - 1]])
+            second = ids.show(classes[codes[at]])
+            raise ValueError(
+                f"Node {ids.show(nodes[rows[at]])} has two labels: {first} and {second}."
+            )
+        return cls(rows[~is_repeat], codes[~is_repeat], classes)
+
+    def one_hot(self, dtype: DTypeLike = float) -> np.ndarray:
+        """The labels as a matrix.
+
+        Parameters
+        ----------
+        dtype : data type, default=float
+            The type of the entries.
+
+        Returns
+        -------
+        ndarray of shape (n_labelled, n_classes)
+            One in the column of each node's class, and zero in the others.
+        """
         matrix = np.zeros((len(self.rows), len(self.classes)), dtype)
         matrix[np.arange(len(self.rows)), self.codes] = 1
         return matrix
 
     def without(self, hidden: np.ndarray) -> Known:
-        """The same classes, less the labels at these positions in ``rows``."""
+        """Hide some of the labels.
+
+        Parameters
+        ----------
+        hidden : ndarray of int
+            Positions in ``rows``.
+
+        Returns
+        -------
+        Known
+            The other labels, with the same ``classes``.
+        """
         return Known(np.delete(self.rows, hidden), np.delete(self.codes, hidden), self.classes)
 
     def mask(self, n_nodes: int) -> np.ndarray:
-        """Whether each node is labelled."""
-        mask = np.zeros(n_nodes, bool)
-        mask[self.rows] = True
-        return mask
+        """Mark the labelled nodes.
+
+        Parameters
+        ----------
+        n_nodes : int
+            The number of all nodes.
+
+        Returns
+        -------
+        ndarray of bool, of shape (n_nodes,)
+            Whether each node is labelled.
+        """
+        is_labelled = np.zeros(n_nodes, bool)
+        is_labelled[self.rows] = True
+        return is_labelled
 
     def counts(self) -> np.ndarray:
-        """The number of labels of each class."""
+        """Count the labels.
+
+        Returns
+        -------
+        ndarray of int, of shape (n_classes,)
+            The number of labels of each class.
+        """
         return np.bincount(self.codes, minlength=len(self.classes))
+
+
+def _number_classes(values: np.ndarray) -> tuple[np.ndarray, pd.Index]:
+    """Each value's code, and the classes. Sorted classes break ties alike in any input order."""
+    codes, classes = ids.factorize(values)
+    try:
+        sorted_classes, order = classes.sort_values(return_indexer=True)
+    except TypeError:  # classes such as 1 and "a" have no order
+        return codes, classes
+    return np.argsort(order)[codes], sorted_classes

@@ -15,8 +15,8 @@ import scipy.sparse as sp
 from sklearn import datasets
 
 import hypergraph_ssl as hs
-from hypergraph_ssl.learning.auto import Auto, similarity
 from hypergraph_ssl.learning.labelling import Labelling
+from hypergraph_ssl.learning.methods.auto import Auto, similarity
 from hypergraph_ssl.learning.task import Data, Known
 from tests.benchmarks.harness import Row, data
 from tests.helpers import read_classes, read_edges

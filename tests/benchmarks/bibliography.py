@@ -24,7 +24,7 @@ def command(folder, approximate_from=None):
 
     start = time.perf_counter()
     if approximate_from is not None:
-        from hypergraph_ssl.learning.auto import similarity
+        from hypergraph_ssl.learning.methods.auto import similarity
 
         similarity.APPROXIMATE_FROM = approximate_from
     options = "--link Authors --text Title --text Abstract --label Topic --quiet --output"

@@ -1,5 +1,8 @@
 """Labelling with features, and the checks on them."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,8 +10,8 @@ import scipy.sparse as sp
 
 import hypergraph_ssl as hs
 from hypergraph_ssl.learning import features
-from hypergraph_ssl.learning.auto import candidates, similarity
-from hypergraph_ssl.learning.auto.links import Links
+from hypergraph_ssl.learning.methods.auto import similarity
+from hypergraph_ssl.learning.methods.auto.links import Links
 from hypergraph_ssl.learning.task import Data
 from tests.benchmarks.harness import peak_memory
 from tests.helpers import draw_labels
@@ -91,8 +94,7 @@ def test_either_source_may_be_noise():
     assert accuracy(hs.label(random, known, counts), classes) > 0.9
 
 
-def test_noise_features_leave_the_structure_its_accuracy(monkeypatch):
-    monkeypatch.setattr(candidates, "HOHL_UP_TO", 0)
+def test_noise_features_leave_the_structure_its_accuracy():
     data, classes = planted([400] * 3, 2000, purity=0.8)
     known, noise = draw_labels(classes, 0.05), np.random.default_rng(0).normal(size=(1200, 10))
     alone = accuracy(hs.label(data, known), classes)
@@ -123,12 +125,31 @@ def test_tf_idf_is_that_of_scikit_learn():
     np.testing.assert_allclose(features.scaled(counts).toarray(), expected, atol=1e-6)
 
 
-def test_principal_components_are_those_of_the_svd():
+@pytest.mark.parametrize("shape", [(80, 60), (80, 300), (400, 300)])
+def test_principal_components_are_those_of_the_svd(shape):
     rng = np.random.default_rng(0)
-    rows = rng.normal(size=(80, 60)) * 0.7 ** np.arange(60)
+    rows = rng.normal(size=shape) * 0.7 ** np.arange(shape[1])
     left, values, _ = np.linalg.svd(rows, full_matrices=False)
     found = similarity.principal(rows, 5, 0)
     np.testing.assert_allclose(np.abs(found), np.abs(left[:, :5] * values[:5]), atol=1e-6)
+
+
+def test_principal_components_keep_zeros_and_ignore_the_order_of_the_rows():
+    rows = sp.csr_array(np.random.default_rng(0).poisson(0.05, (400, 300)).astype(float))
+    rows.data[: rows.indptr[1]] = 0
+    forward, backward = (similarity.principal(each, 5, 0) for each in (rows, rows[::-1]))
+    assert not forward[0].any()
+    np.testing.assert_allclose(np.abs(forward), np.abs(backward[::-1]), atol=1e-8)
+
+
+def test_a_few_points_with_many_columns_do_not_load_scikit_learn():
+    script = """
+import sys, numpy as np, hypergraph_ssl as hs
+for columns in 64, 1_000:
+    hs.label(np.random.default_rng(0).random((30, columns)), {0: "a", 1: "b"})
+assert "sklearn" not in sys.modules
+"""
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 
 
 def test_a_huge_vocabulary_stays_sparse():

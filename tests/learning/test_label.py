@@ -9,8 +9,8 @@ import pytest
 import scipy.sparse as sp
 
 import hypergraph_ssl as hs
-from hypergraph_ssl.learning.auto import blend
-from hypergraph_ssl.learning.auto.links import damped as damp
+from hypergraph_ssl.learning.methods.auto import blend
+from hypergraph_ssl.learning.methods.auto.links import damped as damp
 from tests.helpers import (
     clique_matrix,
     draw_labels,

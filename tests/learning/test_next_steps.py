@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import hypergraph_ssl as hs
-from hypergraph_ssl.learning import active
+from hypergraph_ssl.learning import gaussian_field
 from tests.helpers import clique_matrix, draw_labels, laplacian, random_hypergraph
 from tests.labelled import planted
 
@@ -14,18 +14,20 @@ PATH = hs.Hypergraph([[i, i + 1] for i in range(6)])
 
 def test_the_greedy_choice_is_that_of_the_dense_covariance():
     H, edges = random_hypergraph(3, n=20, m=18)
-    matrix, doubt = laplacian(clique_matrix(edges, H.weights, 20)), np.linspace(0.1, 1, 20)
+    matrix, uncertainty = laplacian(clique_matrix(edges, H.weights, 20)), np.linspace(0.1, 1, 20)
     degrees = matrix.diagonal()
-    precision = matrix + active._LEAK * np.median(degrees[degrees > 0]) * np.eye(20)
+    precision = matrix + gaussian_field.RIDGE * np.median(degrees[degrees > 0]) * np.eye(20)
     taken, expected = [0], []
     for _ in range(4):
         free = np.setdiff1d(range(20), taken)
         covariance = np.linalg.inv(precision[np.ix_(free, free)])
-        settled = covariance @ doubt[free] / covariance.diagonal()
+        settled = covariance @ uncertainty[free] / covariance.diagonal()
         taken.append(free[settled.argmax()])
         expected.append(settled.max())
     operator = H.clique_expansion().operator
-    chosen, gains = active._by_variance(operator, np.array([0]), doubt, 4, np.ones(20))
+    chosen, gains = gaussian_field.choose_by_variance(
+        operator, np.array([0]), uncertainty, 4, np.ones(20)
+    )
     assert chosen.tolist() == taken[1:]
     np.testing.assert_allclose(gains, expected, rtol=1e-6)
 

@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import hypergraph_ssl as hs
 from hypergraph_ssl._utils import threads
-from hypergraph_ssl.learning.smoothing import Clique
+from hypergraph_ssl.learning.methods import Clique
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs fork and signals")
 

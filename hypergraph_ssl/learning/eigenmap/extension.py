@@ -3,18 +3,23 @@
 import numpy as np
 import scipy.sparse as sp
 
+from hypergraph_ssl._sparse.backend import spans
 from hypergraph_ssl.energies.sobolev import WeightedLaplacian
 from hypergraph_ssl.geometry.neighbors import nearest, within
 from hypergraph_ssl.geometry.weights import Kernel, as_kernel
 
-_PAIRS = 4_000_000  # searched at once
+_PAIRS_AT_ONCE = 4_000_000  # of a query and a neighbour; this bounds the memory
+# The weight of a query's neighbours, as a share of that at its nearest training point. Nyström's
+# formula counts fully from the second share on, and not at all below the first.
+_LEAST_SUPPORT = 0.25
+_FULL_SUPPORT = 0.5
 
 
 class Extension:
     """Nyström's formula, with the nearest point's value wherever that is unsafe.
 
-    A weighted mean over the neighbours shrinks each eigenvector by a known factor, so the mean
-    of the fit with each vector enlarged beforehand is the fit again, and is defined anywhere.
+    A weighted mean over the neighbours shrinks each eigenvector by a known factor. So the mean
+    of the fit, with each vector enlarged beforehand, is the fit again, and is defined anywhere.
     What this misses at the nearest training point is added, so training points keep their fits.
 
     ``fitted`` has a column a target: ``vectors @ coefficients`` plus null vectors.
@@ -25,35 +30,58 @@ class Extension:
         points: np.ndarray,
         eps: float,
         kernel: Kernel,
-        weighted: WeightedLaplacian,
+        laplacian: WeightedLaplacian,
         vectors: np.ndarray,
         coefficients: np.ndarray,
         fitted: np.ndarray,
     ) -> None:
-        links, degrees = weighted.links, weighted.degrees
-        rough = np.einsum("ij,ij->j", vectors, links @ vectors)
-        shrinkage = 1 - rough / np.einsum("i,ij,ij->j", degrees, vectors, vectors)
-        # A vector that is shrunk to less than a point's own share in the mean is mostly noise.
-        safe = shrinkage > 0.5 * np.median(1 - links.degrees / degrees)
-        gains = np.divide(1, shrinkage, out=np.zeros(len(safe)), where=safe)
-        self.enlarged = fitted + vectors @ ((gains - 1)[:, None] * coefficients)
-        self.rest = fitted - self.enlarged + (links @ self.enlarged) / degrees[:, None]
-        self.points, self.eps, self.kernel, self.fitted = points, eps, kernel, fitted
-        self.factors, self.totals = weighted.factors, degrees / weighted.factors
-        self.step = max(_PAIRS * len(points) // links.cost, 1)
+        self.points = points
+        self.eps = eps
+        self.kernel = kernel
+        self.fitted = fitted
+        self.node_factors = laplacian.node_factors
+        self.supports = laplacian.degrees / laplacian.node_factors
+        self.queries_at_once = max(_PAIRS_AT_ONCE * len(points) // laplacian.graph.cost, 1)
+
+        enlargements = _enlargements(laplacian, vectors)
+        self.enlarged = fitted + vectors @ ((enlargements - 1)[:, None] * coefficients)
+        means = self.enlarged - (laplacian.graph @ self.enlarged) / laplacian.degrees[:, None]
+        self.corrections = fitted - means
 
     def __call__(self, queries: np.ndarray) -> np.ndarray:
-        parts = range(0, len(queries), self.step)
-        return np.vstack([self._predict(queries[start : start + self.step]) for start in parts])
+        parts = spans(len(queries), self.queries_at_once)
+        return np.vstack([self._predict(queries[part]) for part in parts])
 
     def _predict(self, queries: np.ndarray) -> np.ndarray:
-        closest = nearest(self.points, 1, queries=queries)[0][:, 0]
-        near = within(self.points, self.eps, queries=queries).to_scipy()
-        weights = as_kernel(self.kernel)(near.data / self.eps) * self.factors[near.indices]
-        means = sp.csr_array((weights, near.indices, near.indptr), near.shape)
-        totals = means.sum(axis=1)
-        values = means @ self.enlarged / np.where(totals > 0, totals, 1)[:, None]
-        values += self.rest[closest]
+        positions, _ = nearest(self.points, 1, queries=queries)
+        closest = positions[:, 0]
+        weights = self._neighbor_weights(queries)
+        supports = weights.sum(axis=1)
+        means = weights @ self.enlarged / np.where(supports > 0, supports, 1)[:, None]
+        nystrom = means + self.corrections[closest]
+
         # Away from the data the mean rests on a few points at the rim of the kernel.
-        trust = np.clip(4 * totals / self.totals[closest] - 1, 0, 1)[:, None]
-        return trust * values + (1 - trust) * self.fitted[closest]
+        relative_supports = supports / self.supports[closest]
+        shares = np.interp(relative_supports, [_LEAST_SUPPORT, _FULL_SUPPORT], [0, 1])[:, None]
+        return shares * nystrom + (1 - shares) * self.fitted[closest]
+
+    def _neighbor_weights(self, queries: np.ndarray) -> sp.csr_array:
+        """A row for each query, and a column for each training point."""
+        distances = within(self.points, self.eps, queries=queries)
+        kernel_values = as_kernel(self.kernel)(distances.entry_values() / self.eps)
+        weights = kernel_values * self.node_factors[distances.indices]
+        return distances.with_values(weights).to_scipy()
+
+
+def _enlargements(laplacian: WeightedLaplacian, vectors: np.ndarray) -> np.ndarray:
+    """For each vector, the factor that undoes its shrinking under the mean over neighbours.
+
+    It is zero for a vector that shrinks to well below a point's own share in that mean. Such a
+    vector is mostly noise, which enlarging it would magnify.
+    """
+    energies = np.einsum("ij,ij->j", vectors, laplacian.graph @ vectors)
+    squared_norms = np.einsum("i,ij,ij->j", laplacian.degrees, vectors, vectors)
+    shrinkages = 1 - energies / squared_norms
+    own_shares = 1 - laplacian.graph.degrees / laplacian.degrees
+    is_safe = shrinkages > np.median(own_shares) / 2
+    return np.divide(1, shrinkages, out=np.zeros(len(shrinkages)), where=is_safe)

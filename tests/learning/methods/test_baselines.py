@@ -9,7 +9,8 @@ from scipy.sparse.csgraph import shortest_path
 
 import hypergraph_ssl as hs
 from hypergraph_ssl._utils import limits
-from hypergraph_ssl.learning import baselines_sparse, methods
+from hypergraph_ssl.learning import methods
+from hypergraph_ssl.learning.methods.sparse_label_propagation import PrimalDual
 from hypergraph_ssl.learning.task import Data, Known
 from hypergraph_ssl.solvers.problem import Fixed, Problem
 from hypergraph_ssl.solvers.settings import Settings
@@ -225,13 +226,12 @@ def test_sparse_label_propagation_refuses_too_many_pairs():
         hs.label(hs.Hypergraph([range(20_000)]), {0: 0, 1: 1}, method="sparse_label_propagation")
 
 
-def test_sparse_label_propagation_gives_the_same_in_narrow_blocks(monkeypatch):
+def test_sparse_label_propagation_gives_the_same_in_narrow_blocks():
     hypergraph, labels = connected_hypergraph()[0], {0: 0, 20: 1, 45: 2}
     wide = scores(hypergraph, labels, "sparse_label_propagation")
-    monkeypatch.setattr(baselines_sparse, "_FLOWS", 1)
-    np.testing.assert_allclose(
-        scores(hypergraph, labels, "sparse_label_propagation"), wide, atol=1e-8
-    )
+    iteration = PrimalDual(hypergraph.clique_expansion().operator, steps=100, step_size=0.5)
+    narrow = iteration.solve(Known.parse(labels, hypergraph.nodes), dual_entries=1)
+    np.testing.assert_allclose(narrow, wide, atol=1e-8)
 
 
 @pytest.mark.parametrize("name", sorted(set(PEERS) - {"sparse_label_propagation"} | {"hohl"}))

@@ -165,3 +165,29 @@ def test_rounding_does_not_break_a_tie():
 
     H = hs.Hypergraph([[0, 1, 2]])
     assert hs.label(H, {0: "b", 1: "a"}, method=Tied()).labels[2] == "a"
+
+
+def test_a_method_of_ones_own_receives_what_the_manual_says():
+    received = []
+
+    class Recorder(hs.methods.Method):
+        name = "recorder"
+        uses_features = True
+
+        def prepare(self, data, solves=1):
+            def score(known):
+                received.extend([data, known])
+                return hs.methods.Scores(np.array([[0, 1], [0, 0], [1, 3]]))
+
+            return score
+
+    H = hs.Hypergraph([["x", "y", "z"]])
+    result = hs.label(H, {"z": "a", "x": "b"}, {"x": [1.0], "z": [3.0]}, Recorder())
+    data, known = received
+    assert isinstance(data, hs.methods.Data) and data.hypergraph is H and data.points is None
+    assert isinstance(data.features, hs.methods.Features)
+    assert data.features.rows.tolist() == [[-1], [0], [1]]
+    assert data.features.present.tolist() == [True, False, True]
+    assert isinstance(known, hs.methods.Known) and known.classes.tolist() == ["a", "b"]
+    assert known.rows.tolist() == [0, 2] and known.codes.tolist() == [1, 0]
+    assert result.to_frame().source.tolist() == ["given", "unreachable", "given"]

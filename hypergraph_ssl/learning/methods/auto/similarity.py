@@ -3,31 +3,46 @@
 from typing import Any
 
 import numpy as np
-import scipy.linalg
 import scipy.sparse as sp
 
 from hypergraph_ssl._sparse.csr import CSR
+from hypergraph_ssl._utils.types import RandomState
 from hypergraph_ssl.geometry.neighbors import nearest
+from hypergraph_ssl.learning.randomness import sklearn_seed
 from hypergraph_ssl.solvers.laplacians import PairLaplacian
 
 APPROXIMATE_FROM = 30_000  # rows from which the search for neighbours is approximate
 COORDINATES = 50  # in which neighbours are sought
 _NEIGHBORS = 20
+_EXACT_UP_TO = 256  # rows or columns; an exact decomposition is then quicker, and loads nothing
+_POWER_ITERATIONS = 2
 
 
-def principal(rows: Any, count: int, random_state: Any) -> np.ndarray:
-    """Each row's coordinates along the leading right singular vectors, by subspace iteration."""
-    size = min(count + 10, *rows.shape)
-    if size == rows.shape[1]:
-        spanned = rows.toarray() if sp.issparse(rows) else rows
-    else:
-        basis = np.random.default_rng(random_state).standard_normal((rows.shape[1], size), "f4")
-        for _ in range(3):
-            basis = rows.T @ (rows @ basis)
-            basis = scipy.linalg.qr(basis, True, mode="economic", check_finite=False)[0]
-        spanned = rows @ basis
-    axes = np.linalg.eigh(spanned.T @ spanned)[1][:, ::-1]
-    return spanned @ axes[:, :count]
+def principal(rows: np.ndarray | sp.csr_array, count: int, random_state: RandomState) -> np.ndarray:
+    """Each row's coordinates along the ``count`` leading right singular vectors.
+
+    They are products with the rows, so equal rows get equal coordinates, and zeros get zeros.
+    """
+    n_rows, n_columns = rows.shape
+    if n_columns <= _EXACT_UP_TO:
+        matrix = rows if isinstance(rows, np.ndarray) else rows.toarray()
+        _, eigenvectors = np.linalg.eigh(matrix.T @ matrix)
+        return matrix @ eigenvectors[:, ::-1][:, :count]
+    if n_rows <= _EXACT_UP_TO and isinstance(rows, np.ndarray):
+        _, _, axes = np.linalg.svd(rows, full_matrices=False)
+        return rows @ axes[:count].T
+    from sklearn.utils.extmath import randomized_svd
+
+    # Untransposed, the random start belongs to the columns, so the rows' order is irrelevant.
+    _, _, axes = randomized_svd(
+        rows,
+        count,
+        n_iter=_POWER_ITERATIONS,
+        power_iteration_normalizer="LU",
+        transpose=False,
+        random_state=sklearn_seed(random_state),
+    )
+    return rows @ axes.T
 
 
 def neighbor_links(

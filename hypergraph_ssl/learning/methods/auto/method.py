@@ -1,15 +1,17 @@
 """The default method: a blend of a few models, weighed on held-out labels."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
+from hypergraph_ssl._utils.types import RandomState
 from hypergraph_ssl.learning import folds
-from hypergraph_ssl.learning.auto import blend
-from hypergraph_ssl.learning.auto.candidates import Candidates
-from hypergraph_ssl.learning.auto.links import Links
-from hypergraph_ssl.learning.method import Method, Scorer, Scores
+from hypergraph_ssl.learning.methods.auto import blend
+from hypergraph_ssl.learning.methods.auto.candidates import Candidates
+from hypergraph_ssl.learning.methods.auto.links import Links
+from hypergraph_ssl.learning.methods.base import Method, Scorer
+from hypergraph_ssl.learning.randomness import degree_keys
+from hypergraph_ssl.learning.scores import Scores
 from hypergraph_ssl.learning.task import Data, Known
 
 _FOLDS = 4
@@ -22,15 +24,23 @@ _SAMPLE = 2_000  # labels in one fold, and unlabelled nodes that stand for the r
 class Auto(Method):
     """Blend a few models by how well they predict held-out labels, into calibrated probabilities.
 
-    The manual's page on the default method explains each step.
+    This is the default of `label`, and the only built-in method that uses features. The manual's
+    page on the default method explains each step.
 
     Parameters
     ----------
-    random_state
+    random_state : int, numpy Generator or None, default=0
         The seed for the principal components and for the approximate search for neighbours.
+
+    Examples
+    --------
+    >>> import hypergraph_ssl as hs
+    >>> path = hs.Hypergraph([[0, 1], [1, 2], [2, 3]])
+    >>> hs.label(path, {0: "a", 3: "b"}, method=Auto(random_state=1)).labels.tolist()
+    ['a', 'a', 'b', 'b']
     """
 
-    random_state: Any = 0
+    random_state: RandomState = 0
     name = "auto"
     uses_features = True
 
@@ -43,7 +53,7 @@ class AutoScorer:
 
     def __init__(self, links: Links, solves: int = 1) -> None:
         self.links, self.candidates = links, Candidates(links, solves * (_FOLDS + 1))
-        self.keys = folds.node_keys(links.data.nodes, links.operator.diagonal())
+        self.keys = degree_keys(links.data.nodes, links.operator.diagonal())
 
     def __call__(self, known: Known) -> Scores:
         reached = self.links.reached(known.rows)
@@ -72,25 +82,27 @@ class AutoScorer:
     ) -> tuple[blend.Blend, float | None]:
         """The blend that suits held-out labels, and its accuracy on them if they are typical."""
         start = np.array(list(prior.values()))
-        dealt = folds.deal(known, np.lexsort((self.keys[known.rows], known.codes)), _FOLDS)
+        order = folds.without_lone_labels(np.lexsort((self.keys[known.rows], known.codes)), known)
+        n_folds = min(_FOLDS, len(order))
         others = np.flatnonzero(reached & ~known.mask(len(reached)))
-        if dealt:
+        if n_folds:
             others = folds.thinned(others[np.argsort(self.keys[others])], _SAMPLE)
         held: list[np.ndarray] = []
         unlabelled, asked = [], []
-        for fold in dealt:
-            fold = folds.thinned(fold, _SAMPLE)
-            rest = known.without(fold)
-            if not len(fold := fold[self.links.reached(rest.rows)[known.rows[fold]]]):
-                continue
-            rows = np.r_[known.rows[fold], others[len(held) :: len(dealt)]]
-            found = {name: values[rows] for name, values in self.candidates(rest)}
+        for hidden, tested in folds.held_out(
+            known.rows,
+            order,
+            n_folds,
+            reached_from=self.links.reached,
+            max_size=_SAMPLE,
+            enough=_ENOUGH,
+        ):
+            rows = np.r_[known.rows[tested], others[len(held) :: n_folds]]
+            found = {name: values[rows] for name, values in self.candidates(known.without(hidden))}
             scores = np.array([found[name] for name in prior])
-            held.append(scores[:, : len(fold)])
-            unlabelled.append(scores[:, len(fold) :])
-            asked.append(fold)
-            if sum(map(len, asked)) >= _ENOUGH:
-                break
+            held.append(scores[:, : len(tested)])
+            unlabelled.append(scores[:, len(tested) :])
+            asked.append(tested)
         if not held:
             start *= 1 + 0.2 * np.log(len(known.classes) - 1)  # more rivals need a larger lead
             return blend.Blend(start, np.zeros(len(known.classes))), None

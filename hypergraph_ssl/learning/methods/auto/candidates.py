@@ -10,11 +10,11 @@ import scipy.sparse as sp
 
 from hypergraph_ssl.core.internal import graph_from_laplacian
 from hypergraph_ssl.geometry.neighbors import nearest
-from hypergraph_ssl.learning.auto import ridge
-from hypergraph_ssl.learning.auto.footing import Footing
-from hypergraph_ssl.learning.auto.links import Links, smooth
 from hypergraph_ssl.learning.features import scaled, standardized
-from hypergraph_ssl.learning.smoothing import HOHL
+from hypergraph_ssl.learning.methods.auto import ridge
+from hypergraph_ssl.learning.methods.auto.footing import Footing
+from hypergraph_ssl.learning.methods.auto.links import Links, smooth
+from hypergraph_ssl.learning.methods.hohl import HOHL
 from hypergraph_ssl.learning.task import Data, Known
 from hypergraph_ssl.solvers.errors import ConvergenceError
 from hypergraph_ssl.solvers.laplacians import CliqueLaplacian

@@ -9,8 +9,8 @@ import scipy.sparse as sp
 from hypergraph_ssl._sparse.backends import DEFAULT_BACKEND
 from hypergraph_ssl._sparse.components import column_components
 from hypergraph_ssl._sparse.csr import CSR
-from hypergraph_ssl.learning.auto import similarity
-from hypergraph_ssl.learning.folds import in_id_order
+from hypergraph_ssl.learning.methods.auto import similarity
+from hypergraph_ssl.learning.randomness import in_id_order
 from hypergraph_ssl.learning.task import Data
 from hypergraph_ssl.solvers.laplacians import Laplacian, PairLaplacian
 from hypergraph_ssl.solvers.null_space import NullSpace

@@ -1,0 +1,67 @@
+"""What a method returns, and how that becomes classes and probabilities."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hypergraph_ssl.learning.task import Known
+
+NO_CLASS = -1  # the code of a node without a label, as in a pandas Categorical
+
+_TIE = 1e-7  # scores within this share of the best tie with it, so that rounding picks no class
+
+
+@dataclass
+class Scores:
+    """What the function from `Method.prepare` returns.
+
+    A node gets the class with the largest score, or the first of those that tie. A labelled node
+    keeps its given class, whatever its scores.
+
+    Parameters
+    ----------
+    values : ndarray of shape (n_nodes, n_classes)
+        Rows follow ``data.nodes``, and columns ``known.classes``. A row of NaN or of zeros gets no
+        label.
+    probabilities : ndarray of shape (n_nodes, n_classes), optional
+        By default, the positive parts of the ``values`` are scaled to sum to 1 in each row.
+    blend : dict, optional
+        The share of each model by name, if the method has several.
+    estimated_accuracy : float, optional
+        The share of the predictions that the method expects to be right.
+    """
+
+    values: np.ndarray
+    probabilities: np.ndarray | None = None
+    blend: dict[str, float] | None = None
+    estimated_accuracy: float | None = None
+
+
+def predict_codes(known: Known, scores: Scores) -> np.ndarray:
+    """Each node's class code: the given one, else that of its best score, else `NO_CLASS`."""
+    values = scores.values
+    # For rows this short, argmax and a lookup are quicker than max.
+    best = np.take_along_axis(values, values.argmax(axis=1)[:, None], axis=1)[:, 0]
+    least_that_ties = best - _TIE * np.abs(best)
+    codes = (values >= least_that_ties[:, None]).argmax(axis=1)
+
+    codes[np.isnan(best)] = NO_CLASS
+    zero_at_best = np.flatnonzero(best == 0)
+    is_all_zero = ~values[zero_at_best].any(axis=1)
+    codes[zero_at_best[is_all_zero]] = NO_CLASS
+    codes[known.rows] = known.codes
+    return codes
+
+
+def predict_probabilities(known: Known, scores: Scores, codes: np.ndarray) -> np.ndarray:
+    """A new array whose rows sum to 1, or are NaN, for the ``codes`` from `predict_codes`."""
+    values = scores.values if scores.probabilities is None else scores.probabilities
+    probabilities = np.maximum(values, 0, dtype=float)
+    without_positive = np.flatnonzero(probabilities.sum(axis=1) == 0)
+    probabilities[without_positive, codes[without_positive]] = 1
+    probabilities /= probabilities.sum(axis=1, keepdims=True)
+
+    probabilities[codes == NO_CLASS] = np.nan
+    probabilities[known.rows] = 0
+    probabilities[known.rows, known.codes] = 1
+    return probabilities
