@@ -132,14 +132,26 @@ def fma(
 
 
 @intrinsic
-def maximum(typer: Context, x: Vector, y: Vector) -> _Definition:
-    """The larger of two vectors in each lane."""
+def multiply(typer: Context, a: Vector | types.Number, x: Vector) -> _Definition:
+    """``a * x``, rounded as numpy rounds it: it is never fused with a later addition."""
+
+    def generate(
+        context: BaseContext, builder: ir.IRBuilder, signature: Signature, args: _Values
+    ) -> ir.Value:
+        return builder.fmul(_broadcast(context, builder, args[0], a, x), args[1])
+
+    return x(a, x), generate
+
+
+@intrinsic
+def maximum(typer: Context, x: Vector, y: Vector | types.Number) -> _Definition:
+    """The larger of x and y in each lane."""
     return x(x, y), partial(_first_if, ">")
 
 
 @intrinsic
-def minimum(typer: Context, x: Vector, y: Vector) -> _Definition:
-    """The smaller of two vectors in each lane."""
+def minimum(typer: Context, x: Vector, y: Vector | types.Number) -> _Definition:
+    """The smaller of x and y in each lane."""
     return x(x, y), partial(_first_if, "<")
 
 
@@ -151,7 +163,8 @@ def _first_if(
     args: _Values,
 ) -> ir.Value:
     """In each lane, the first argument if it compares so with the second, and else the second."""
-    first, second = args
+    first = args[0]
+    second = _broadcast(context, builder, args[1], signature.args[1], signature.return_type)
     return builder.select(builder.fcmp_ordered(comparison, first, second), first, second)
 
 

@@ -8,9 +8,10 @@ import scipy.sparse as sp
 from scipy.sparse.csgraph import shortest_path
 
 import hypergraph_ssl as hs
+from hypergraph_ssl._sparse import compilation
 from hypergraph_ssl._utils import limits
 from hypergraph_ssl.learning import methods
-from hypergraph_ssl.learning.methods.sparse_label_propagation import PrimalDual
+from hypergraph_ssl.learning.methods.sparse_label_propagation.primal_dual import PrimalDual
 from hypergraph_ssl.learning.task import Data, Known
 from hypergraph_ssl.solvers.problem import Fixed, Problem
 from hypergraph_ssl.solvers.settings import Settings
@@ -219,6 +220,21 @@ def test_sparse_label_propagation_with_short_steps_finds_the_weakest_link():
     np.testing.assert_allclose(
         scores(path, {0: 0, 9: 1}, method)[:, 1], [0] * 3 + [1] * 7, atol=1e-3
     )
+
+
+def test_sparse_label_propagation_rounds_alike_with_and_without_kernels():
+    """The published step is unstable on small hyperedges, where rounding errors grow."""
+    rng = np.random.default_rng(0)
+    edges = [rng.choice(1_500, rng.integers(2, 7), replace=False) for _ in range(500)]
+    hypergraph = hs.Hypergraph(edges, nodes=range(1_500))
+    labels = {node: node % 7 for node in range(75)}
+    compiled = scores(hypergraph, labels, "sparse_label_propagation")
+    earlier = compilation.set_policy("never")
+    try:
+        uncompiled = scores(hypergraph, labels, "sparse_label_propagation")
+    finally:
+        compilation.set_policy(earlier)
+    np.testing.assert_array_equal(compiled, uncompiled)
 
 
 def test_sparse_label_propagation_refuses_too_many_pairs():
