@@ -60,3 +60,13 @@ def centered_labels(known: Known, null_space: NullSpace) -> np.ndarray:
     """C on the labelled nodes, with the mean taken in each component by itself."""
     components = null_space.components[known.rows]
     return known.one_hot() - class_shares(known, null_space)[components]
+
+
+def break_ties(values: np.ndarray, is_tied: np.ndarray, known: Known, null: NullSpace) -> None:
+    """Give the commonest label of its component to each node at which all classes tie.
+
+    Scores from centred labels sum to zero, so such a tie is a row of zeros, or of rounding errors.
+    It becomes a row that is still zero but for rounding, in proportion to the classes' shares.
+    """
+    shares = class_shares(known, null)
+    values[is_tied] = np.finfo(float).eps * shares[null.components[is_tied]]

@@ -9,12 +9,15 @@ from hypergraph_ssl.learning.methods.base import FINE_TOLERANCE
 from hypergraph_ssl.learning.methods.componentwise import (
     ComponentwiseMethod,
     Solve,
+    break_ties,
     centered_labels,
 )
 from hypergraph_ssl.learning.task import Data, Known
 from hypergraph_ssl.solvers.problem import Fixed, Problem
 from hypergraph_ssl.solvers.quadratic import QuadraticSolver
 from hypergraph_ssl.solvers.settings import Settings
+
+_TIE = 10 * FINE_TOLERANCE  # of a component's typical scores; the solve cannot tell less from zero
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,11 @@ class Poisson(ComponentwiseMethod):
         member_degrees = members.with_values(laplacian.degrees[members.indices])
         volumes = np.maximum(member_degrees.sums(), np.finfo(float).tiny)
 
+        def component_means(columns: np.ndarray) -> np.ndarray:
+            """For each node, the degree-weighted mean over its component."""
+            means = member_degrees.to_scipy() @ columns / volumes[:, None]
+            return means[components]
+
         def solve(known: Known) -> np.ndarray:
             n_classes = len(known.classes)
             linear = np.zeros((laplacian.size, n_classes))
@@ -57,8 +65,10 @@ class Poisson(ComponentwiseMethod):
             # node's equation then collects all the other residuals, hence the fine tolerance.
             grounded = Fixed(hubs, np.zeros((len(hubs), n_classes)))
             values = solver.solve(Problem(grounded, linear=linear), Settings(FINE_TOLERANCE)).values
-            means = member_degrees.to_scipy() @ values / volumes[:, None]
-            values -= means[components]
+            values -= component_means(values)
+            sizes = np.sqrt(np.einsum("ij,ij->i", values, values))[:, None]
+            is_tied = sizes <= _TIE * component_means(sizes)
+            break_ties(values, is_tied[:, 0], known, laplacian.null_space)
             return values
 
         return solve

@@ -207,6 +207,33 @@ def test_centered_kernel_treats_each_component_by_itself():
         np.testing.assert_allclose(found[start + 2 : start + len(part)], expected, atol=1e-5)
 
 
+@pytest.mark.parametrize("name", ["poisson", "centered_kernel"])
+@pytest.mark.parametrize("copies", [1, 100])
+def test_where_centred_labels_cancel_the_commonest_class_wins(name, copies, both_forms):
+    """In a lone clique the unlabelled nodes' exact scores are all zero."""
+    sizes = list(range(4, 16)) * copies
+    starts = np.cumsum([0, *sizes[:-1]]).tolist()
+    edges = [range(start, start + size) for start, size in zip(starts, sizes, strict=True)]
+    labels = {start + i: label for start in starts for i, label in enumerate("abb")}
+    result = hs.label(hs.Hypergraph(edges), labels, method=name)
+    assert set(result.labels.drop(list(labels))) == {"b"}
+    np.testing.assert_allclose(result.confidence.drop(list(labels)), 2 / 3)
+
+
+@pytest.mark.parametrize("extra", [1e-3, 1e-7, 1e-10])
+def test_centered_kernel_resolves_labels_that_nearly_cancel(extra):
+    weights = 1 - np.eye(7)
+    weights[0, 5] = weights[5, 0] = weights[1, 6] = weights[6, 1] = 1 + extra
+    labels = {0: 0, 1: 1, 2: 1}
+    center = np.eye(7) - 1 / 7
+    kernel = center @ weights @ center
+    shifted = 1.05 * np.linalg.norm(kernel, 2) * np.eye(7) - kernel
+    centred = np.eye(2)[[0, 1, 1]] - [1 / 3, 2 / 3]
+    expected = np.linalg.solve(shifted[3:, 3:], kernel[3:, :3] @ centred)
+    found = scores(hs.Graph(weights), labels, "centered_kernel")
+    np.testing.assert_allclose(found[3:], expected, atol=1e-4 * extra)
+
+
 def test_random_walk_resolves_scores_far_below_its_tolerance():
     n, labels = 3_502, {0: "a", 701: "b", 1_500: "a", 2_501: "b"}
     ring = hs.Hypergraph([[i, (i + 1) % n] for i in range(n)])
