@@ -14,7 +14,8 @@ import hypergraph_ssl as hs
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--quick", action="store_true", help="use fewer points")
-n, known = 700 if parser.parse_args().quick else 3_000, 80
+n = 700 if parser.parse_args().quick else 3_000
+known = 80
 
 rng = np.random.default_rng(0)
 angles = np.sqrt(rng.uniform(3**2, 17**2, n))

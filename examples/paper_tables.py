@@ -40,6 +40,9 @@ BASELINES = {
     "CK": "centered_kernel",
     "SLP": "sparse_label_propagation",
 }
+# The paper's names for the coefficient and the power at each level.
+COEFFICIENTS = {"QC": lambda level: level**2, "SC": lambda level: level, "CC": lambda level: 1}
+POWERS = {"IP": lambda level: level, "CP": lambda level: 1}
 PAPER = pd.read_csv(Path(__file__).with_name("paper_figures.csv"), comment="#")
 PAPER_TRIALS = 100
 
@@ -48,9 +51,10 @@ def multiscale_models(n_scales):
     """The HOHL columns by name, each as its pairs (coefficient, power) from the coarsest scale."""
     models = {}
     for q in range(2, n_scales + 1):
-        for coefficients, growth in ("QC", 2), ("SC", 1), ("CC", 0):
-            for powers, rise in ("IP", 1), ("CP", 0):
-                terms = tuple((level**growth, level**rise) for level in range(1, q + 1))
+        levels = range(1, q + 1)
+        for coefficients, coefficient_of in COEFFICIENTS.items():
+            for powers, power_of in POWERS.items():
+                terms = tuple((coefficient_of(level), power_of(level)) for level in levels)
                 models[f"{powers}-{coefficients} q={q}"] = terms
     for j in range(1, 5):
         for q in range(2, min(n_scales, 3) + 1):
@@ -95,17 +99,17 @@ class Experiment:
             trials=self.trials,
             random_state=self.seed,
         )
-        return (
-            100
-            * table.pivot(index="rate", columns="trial", values="accuracy").loc[rates].to_numpy()
-        )
+        by_rate = table.pivot(index="rate", columns="trial", values="accuracy")
+        return 100 * by_rate.loc[rates].to_numpy()
 
     def cached(self, model, folder):
+        """The `accuracies`, kept in the folder under a digest of all that they depend on."""
         if folder is None:
             return self.accuracies(model)
         settings = self.trials, self.eps or self.k, self.metric, self.rates, self.seed
         text = repr((model, bool(self.eps), settings, self.classes.tolist()))
-        path = folder / f"{hashlib.sha256(text.encode() + self.points.tobytes()).hexdigest()}.npy"
+        digest = hashlib.sha256(text.encode() + self.points.tobytes()).hexdigest()
+        path = folder / f"{digest}.npy"
         if not path.exists():
             accuracies = self.accuracies(model)
             folder.mkdir(parents=True, exist_ok=True)
@@ -116,8 +120,10 @@ class Experiment:
 
 def load(source, label):
     """The name, points and classes of a data set."""
-    if source in ("iris", "digits"):
-        return source, *{"iris": load_iris, "digits": load_digits}[source](return_X_y=True)
+    loaders = {"iris": load_iris, "digits": load_digits}
+    if source in loaders:
+        points, classes = loaders[source](return_X_y=True)
+        return source, points, classes
     path = Path(source)
     if not path.exists() and "HYPERGRAPH_SSL_DATA" in os.environ:
         path = Path(os.environ["HYPERGRAPH_SSL_DATA"], "data", source)
@@ -130,7 +136,8 @@ def load(source, label):
         table = hs.read_table(path)
         if label not in table or table[label].replace("", None).isna().any():
             raise ValueError(f"--label must name a column of {source} with a class in every row.")
-        classes, points = table.pop(label).to_numpy(str), table.to_numpy(float)
+        classes = table.pop(label).to_numpy(str)
+        points = table.to_numpy(float)
     if len(classes) != len(points):
         raise ValueError(f"{source} has {len(points):,} points but {len(classes):,} labels.")
     return path.resolve().name, points, classes
@@ -145,38 +152,51 @@ def compare(experiment, paper, patterns=(), cache=None):
         raise ValueError(f"No column starts with {' or '.join(patterns)}.")
     distinct = dict.fromkeys(models[column["column"]] for column in columns)
     results = {m: experiment.cached(m, cache) for m in tqdm(distinct, leave=False, disable=None)}
-    cells = pd.DataFrame(
-        (c["table"], c["column"], rate, row.mean(), row.std(), c.get(f"mean{i}"), c.get(f"sd{i}"))
-        for c in columns
-        for i, (rate, row) in enumerate(
-            zip(experiment.rates, results[models[c["column"]]], strict=True), 1
-        )
-    )
-    cells.columns = "table", "column", "rate", "ours", "sd", "paper", "paper_sd"
-    cells = cells.astype({"paper": float, "paper_sd": float})
-    error = np.sqrt(cells.sd**2 / experiment.trials + cells.paper_sd**2 / PAPER_TRIALS)
-    return cells.assign(apart=(cells.ours - cells.paper).abs() > np.maximum(3 * error, 1.5))
+    rows = []
+    for column in columns:
+        accuracies = results[models[column["column"]]]
+        for number, (rate, trials) in enumerate(zip(experiment.rates, accuracies, strict=True), 1):
+            rows.append(
+                {
+                    "table": column["table"],
+                    "column": column["column"],
+                    "rate": rate,
+                    "ours": trials.mean(),
+                    "sd": trials.std(),
+                    "paper": column.get(f"mean{number}", np.nan),
+                    "paper_sd": column.get(f"sd{number}", np.nan),
+                }
+            )
+    cells = pd.DataFrame(rows)
+    standard_error = np.sqrt(cells.sd**2 / experiment.trials + cells.paper_sd**2 / PAPER_TRIALS)
+    allowed = np.maximum(3 * standard_error, 1.5)
+    return cells.assign(apart=(cells.ours - cells.paper).abs() > allowed)
+
+
+def cell_text(cell):
+    ours = f"{cell.ours:.1f} ({cell.sd:4.1f})"
+    if np.isnan(cell.paper):
+        return ours
+    star = "*" if cell.apart else " "
+    return f"{ours} | {cell.paper:4.1f}{star}"
 
 
 def show(name, cells, trials):
-    def text(cell):
-        paper = "" if np.isnan(cell.paper) else f" | {cell.paper:4.1f}{'*' if cell.apart else ' '}"
-        return f"{cell.ours:.1f} ({cell.sd:4.1f}){paper}"
-
-    cells = cells.assign(text=[text(cell) for cell in cells.itertuples()])
+    """Print each table. Number 0 stands for a table that is not in the paper."""
+    cells = cells.assign(text=[cell_text(cell) for cell in cells.itertuples()])
+    measure = f"mean accuracy (sd) in {trials} trials"
     for table, part in cells.groupby("table"):
-        print(
-            f"\n{name}{f', Table {table}' if table else ''}: mean accuracy (sd) in {trials} trials",
-            end="",
-        )
-        print(" | the paper's mean" if table else "")
+        if table:
+            print(f"\n{name}, Table {table}: {measure} | the paper's mean")
+        else:
+            print(f"\n{name}: {measure}")
         wide = part.pivot_table("text", "column", "rate", aggfunc="first", sort=False)
         print(wide.rename_axis(index=None).to_string())
         if table:
             print(f"* over 3 standard errors and 1.5 points apart: {part.apart.sum()} cells")
 
 
-def main(arguments=None):
+def make_parser():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
@@ -194,23 +214,43 @@ def main(arguments=None):
     add("--cache", type=Path, help="a folder that keeps each finished column")
     add("--output", type=Path, help="a CSV file for all the cells")
     add("--quick", action="store_true", help="a few columns of iris, in 30 trials")
+    return parser
+
+
+def changed_settings(options):
+    """The settings that the user gave in place of the paper's."""
+    changed = {}
+    if options.eps:
+        changed["eps"] = tuple(options.eps)
+    if options.k:
+        changed["k"] = tuple(options.k)
+        changed["eps"] = ()  # or the paper's ε-graphs would take precedence
+    if options.rates:
+        changed["rates"] = tuple(options.rates)
+    if options.metric:
+        changed["metric"] = options.metric
+    return changed
+
+
+def main(arguments=None):
+    parser = make_parser()
     options = parser.parse_args(arguments)
     if options.quick:
-        options.data, options.trials = options.data or ["iris"], 30
+        options.data = options.data or ["iris"]
         options.columns = options.columns or ["Laplace", "Poisson", "FL", "IP-QC q=3"]
+        options.trials = 30
     if options.trials < 1 or min(options.rates or [1]) <= 0:
         parser.error("--trials and --rates must be positive")
-    own = {key: tuple(value) for key in ("eps", "k", "rates") if (value := getattr(options, key))}
-    own |= {"eps": ()} if options.k else {}
-    own |= {"metric": options.metric} if options.metric else {}
+    changed = changed_settings(options)
     tables = {}
     try:
-        for name, points, classes in [
-            load(each, options.label) for each in options.data or SETTINGS
-        ]:
-            settings = SETTINGS.get(name, {}) | own
+        # All are loaded first, so that a wrong path is reported before the long work.
+        data_sets = [load(source, options.label) for source in options.data or SETTINGS]
+        for name, points, classes in data_sets:
+            settings = SETTINGS.get(name, {}) | changed
             experiment = Experiment(points, classes, options.trials, seed=options.seed, **settings)
-            paper = PAPER[(PAPER.data == name) & (not own)]
+            # The paper's figures are comparable only under its own settings.
+            paper = PAPER.head(0) if changed else PAPER[PAPER.data == name]
             tables[name] = compare(experiment, paper, options.columns, options.cache)
             show(name, tables[name], options.trials)
     except (OSError, ValueError) as error:

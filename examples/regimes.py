@@ -32,6 +32,7 @@ MODELS = [
 
 
 def solve(build, theorem, n, eps):
+    """The points, the minimiser on them, the theorem's indicator, and the flatness."""
     x = np.r_[0.25, 0.75, np.random.default_rng(0).random(n - 2)]
     values = hs.minimize(build(x[:, None], eps), LABELS).values
     diagnosis = hs.theory.diagnose(n, eps, dimension=1, **theorem)
@@ -49,8 +50,9 @@ def draw_regimes(axes, model, sizes, steps):
         ax.set(title=title, xlabel="x", ylabel="minimiser")
     axes[0].legend()
     for n in sizes:
-        sweep = [solve(build, theorem, n, eps)[2:] for eps in np.geomspace(0.04, 0.4, steps)]
-        axes[2].semilogx(*zip(*sweep, strict=True), "o-", markersize=3, label=f"n = {n:,}")
+        runs = [solve(build, theorem, n, eps) for eps in np.geomspace(0.04, 0.4, steps)]
+        _, _, indicators, flatnesses = zip(*runs, strict=True)
+        axes[2].semilogx(indicators, flatnesses, "o-", markersize=3, label=f"n = {n:,}")
     axes[2].set(title=f"{name}: the transition", xlabel=formula, ylabel="flatness", ylim=(0, 1.05))
     axes[2].legend()
 
@@ -61,8 +63,10 @@ def operator(k, p, n, eps):
     The points are ρ's quantiles: random ones need far more neighbours for the noise to fade.
     """
     x = np.sqrt(0.25 + 2 * (np.arange(n) + 0.5) / n) - 0.5
-    rho, inside = x + 0.5, abs(x - 0.5) < 0.3
-    energy = hs.PEnergy(x[:, None], p, eps=eps, coefficients=np.eye(k)[-1], kernel=tent)
+    rho = x + 0.5
+    inside = abs(x - 0.5) < 0.3
+    only_kth = [0] * (k - 1) + [1]
+    energy = hs.PEnergy(x[:, None], p, eps=eps, coefficients=only_kth, kernel=tent)
     divergence = np.exp((p - 1) * x) * rho**k * (k + 1 + (p - 1) * rho)  # of ρ^(k+1) u'^(p−1)
     limit = hs.theory.sigma(k, p, 1, tent) / (2 * rho) * divergence
     return x[inside], energy.laplacian(np.exp(x))[inside], limit[inside]
@@ -97,8 +101,9 @@ def main():
     parser.add_argument("--quick", action="store_true", help="use few points")
     options = parser.parse_args()
     figure, rows = plt.subplots(3, 3, figsize=(13, 10), layout="constrained")
+    sizes = [250] if options.quick else [250, 500, 1000]
     for axes, model in zip(rows, MODELS, strict=False):
-        draw_regimes(axes, model, *(([250], 2) if options.quick else ([250, 500, 1000], 7)))
+        draw_regimes(axes, model, sizes, steps=2 if options.quick else 7)
     draw_convergence(rows[2], [100, 400] if options.quick else [100, 400, 1600, 6400])
     figure.savefig(options.output, dpi=80)
     print(f"Wrote {options.output}")
