@@ -100,7 +100,7 @@ def _merge(parts: Summary, unions: CSR) -> Summary:
     """The summary of each union, whose row lists its parts. An empty union gets zeros."""
     is_filled = unions.lengths() > 0
     starts = unions.offsets[:-1][is_filled]
-    sums = unions.to_scipy() @ parts.sums
+    sums = DEFAULT_BACKEND.product(unions, parts.sums)
     maxima = np.zeros(sums.shape)
     minima = np.zeros(sums.shape)
     maxima[is_filled] = np.maximum.reduceat(parts.maxima[unions.indices], starts)
