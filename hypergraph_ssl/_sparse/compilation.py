@@ -38,18 +38,18 @@ def repays_compiling(seconds: float) -> bool:
 
 
 def should_compile(account: Hashable, seconds: float, expected_calls: int = 1) -> bool:
-    """Whether to run a kernel for a call that takes ``seconds`` without one.
+    """Whether to run a kernel for a call that takes ``seconds`` without one. Ask once a call.
 
-    Calls that share their kernels share an ``account``, to which the uncompiled ones are charged.
+    Calls that share their kernels share an ``account``. A "no" charges the call to that account.
     """
     if _policy == "never":
         return False
-    if repays_compiling(_uncompiled_seconds[account] + expected_calls * seconds):
-        _uncompiled_seconds[account] = _LOADING_SECONDS  # it is paid for, from now on
-    elif _policy == "auto":
-        _uncompiled_seconds[account] += seconds
-        return False
-    return seconds >= _CALL_SECONDS
+    is_earned = repays_compiling(_uncompiled_seconds[account] + expected_calls * seconds)
+    if is_earned or _policy == "eager":
+        _uncompiled_seconds[account] = _LOADING_SECONDS  # the account stays open from now on
+        return seconds >= _CALL_SECONDS
+    _uncompiled_seconds[account] += seconds
+    return False
 
 
 def compiled(loop: Callable[P, T], steps: float) -> Callable[P, T]:

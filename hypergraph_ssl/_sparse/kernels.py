@@ -160,7 +160,8 @@ def union_find(offsets: Array, indices: Array, parents: Array, rows_are_nodes: b
     for i in range(len(offsets) - 1):
         root = -1
         # A row that is a node takes one more turn, in which it joins in itself.
-        for k in range(offsets[i] - rows_are_nodes, offsets[i + 1]):
+        first = offsets[i] - 1 if rows_are_nodes else offsets[i]
+        for k in range(first, offsets[i + 1]):
             node = i if k < offsets[i] else indices[uintp(k)]
             while parents[uintp(node)] != node:  # path halving
                 parents[uintp(node)] = parents[uintp(parents[uintp(node)])]

@@ -25,6 +25,7 @@ _CACHE_LINE_BYTES = 64
 _ALIGN_FROM_BYTES = 16_384
 _SHORT_ROW = 8  # entries, on average, below which mispredicting the end of a row dominates
 _SORTING_WINDOW = 4_096  # rows
+_LONGEST_SORTED = 31  # entries; one misprediction is little beside a longer row
 _SLOW_SUBSTITUTION = 10  # scipy's triangular solve costs as much as this many products
 
 _single_precision_values: WeakKeyDictionary[CSR, np.ndarray] = WeakKeyDictionary()
@@ -147,7 +148,8 @@ def rows_by_length(matrix: CSR) -> np.ndarray:
     They are sorted by length within a window, so that they stay near each other in memory.
     """
     if matrix not in _row_orders:
-        keys = np.arange(len(matrix)) // _SORTING_WINDOW * 32 + np.minimum(matrix.lengths(), 31)
+        windows = np.arange(len(matrix)) // _SORTING_WINDOW
+        keys = windows * (_LONGEST_SORTED + 1) + np.minimum(matrix.lengths(), _LONGEST_SORTED)
         keys = keys.astype(np.min_scalar_type(keys.max(initial=0)))  # short keys get a radix sort
         _row_orders[matrix] = keys.argsort(kind="stable").astype(matrix.indices.dtype)
     return _row_orders[matrix]

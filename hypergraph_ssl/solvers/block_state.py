@@ -53,10 +53,10 @@ class BlockState:
         np.multiply(initial, factors, out=self.x[:, columns], where=self.system.active[:, None])
         self._residual = None
 
-    def judge(self, is_factored: bool) -> Verdict:
+    def judge(self) -> Verdict:
         if self._residual is None:
             self._residual = residual(self.system, self.b, self.x)
-        verdict = self.rule.judge(self.x, self._residual, is_factored)
+        verdict = self.rule.judge(self.x, self._residual)
         self.report.residual = float(verdict.residuals.max())
         return verdict
 

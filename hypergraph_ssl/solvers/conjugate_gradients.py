@@ -12,14 +12,20 @@ from hypergraph_ssl.solvers.linear_system import LinearSystem
 from hypergraph_ssl.solvers.preconditioners.base import BlockInverse
 from hypergraph_ssl.solvers.preconditioners.jacobi import DiagonalInverse
 
+_MAX_DRIFT = 2  # the true rᵀz over the recursive one
 _FAR_PAST_GOAL = 1e-8  # of rᵀz; such a column takes no more steps, or it would underflow
 
 
 class ConjugateGradients:
-    """The bare recurrence. After each `restart`, its steps add up to a correction.
+    """The bare recurrence, with residual replacement.
 
-    The recurrence's residual drifts from the true one, above all in single precision. So the caller
-    works in rounds: it restarts from the true residual, takes steps, and adds the correction.
+    The recursive residual drifts from the true one, above all in single precision. So the caller
+    works in rounds: it puts in the true residual, takes steps, and adds their sum to the values.
+
+    Attributes
+    ----------
+    has_stopped
+        Whether each column has reached its goal for this round, or has broken down.
     """
 
     def __init__(
@@ -33,16 +39,18 @@ class ConjugateGradients:
         self.p = self.backend.zeros(len(system.active), width, dtype)
         self.rz = self.previous_rz = np.zeros(width)
 
-    def restart(self, residual: Block, reduction: np.ndarray) -> None:
+    def replace_residual(self, residual: Block, reduction: np.ndarray) -> None:
         """Begin a round that is to shrink each column's true residual by its ``reduction``."""
         expected_rz = self.rz
         self.r[:] = residual
         self._precondition(self.backend.dots(self.r, self.r, self.system.jacobi))
-        # The old direction stays in use only where the recurrence had kept near the truth.
-        self.previous_rz = np.where(self.rz < 2 * expected_rz, self.previous_rz, 0)
+        # Where the true residual is much the larger, the old direction is no longer conjugate.
+        # A previous rᵀz of zero gives β = 0, which restarts that column.
+        has_drifted = self.rz >= _MAX_DRIFT * expected_rz
+        self.previous_rz = np.where(has_drifted, 0, self.previous_rz)
         self.first_rz = self.rz
         self.goal_rz = self.rz * reduction**2
-        self.has_converged = False
+        self.has_stopped = False
 
     def step(self, correction: Block) -> None:
         """Take one step, and add it to the ``correction``."""
@@ -62,7 +70,7 @@ class ConjugateGradients:
         self._precondition(jacobi_rz)
 
         can_go_on = (self.rz > self.goal_rz) & (alpha > 0)
-        self.has_converged = not can_go_on.any()
+        self.has_stopped = not can_go_on.any()
 
     def achieved_reduction(self) -> np.ndarray:
         """The factor by which each column's residual has shrunk in this round."""

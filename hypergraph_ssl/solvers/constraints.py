@@ -1,10 +1,11 @@
 """General linear equality constraints, through the Schur complement of their multipliers.
 
 With A the linear system, C the independent constraints and N the null vectors of the tied
-components, the minimiser is x = A⁻¹(b − Cᵀλ) + Nc. The multipliers λ and the levels c follow from
+components, the minimiser is x = A⁻¹(b − Cᵀλ) + Nc. The multipliers λ, and the *levels* c
+of those components, follow from
 
     S λ − (CN) c = C A⁻¹ b − d        where S = C A⁻¹ Cᵀ is the Schur complement,
-    (CN)ᵀ λ = Nᵀ b                    since the forces along a null vector must balance.
+    (CN)ᵀ λ = Nᵀ b                    since the right side must have no part along a null vector.
 """
 
 import numpy as np
@@ -13,10 +14,10 @@ import scipy.sparse as sp
 
 from hypergraph_ssl._sparse.backend import Block, spans
 from hypergraph_ssl._utils.limits import check_entries
+from hypergraph_ssl.solvers.anchoring import NEGLIGIBLE_SHARE
 from hypergraph_ssl.solvers.errors import UNBOUNDED, ConvergenceError
 from hypergraph_ssl.solvers.iteration import SystemSolver
 from hypergraph_ssl.solvers.linear_system import reciprocal
-from hypergraph_ssl.solvers.reduction import NEGLIGIBLE_SHARE
 from hypergraph_ssl.solvers.solution import Report
 
 MAX_CONSTRAINTS = 5_000  # each costs one right-hand side
@@ -59,20 +60,23 @@ class ConstrainedSolver:
             responses, _ = solver.solve_columns(self.C[part].T.toarray(), self.inner_tol)
             self.schur[:, part] = self.C @ responses
 
-        # The SVD of CN parts the multipliers that must balance forces from the free ones.
+        # The SVD of CN gives the levels that the constraints determine, the pseudoinverse of CN,
+        # and the multipliers that the second equation leaves free. Those need all of ``left``.
         coupling = (self.C @ null_basis).toarray()
         left, values, right = np.linalg.svd(coupling, full_matrices=rank > null_basis.shape[1])
-        n_pinned = int((values > 1e-10).sum())
-        self.pinned_levels = right[:n_pinned].T
-        self.coupling_inverse = self.pinned_levels / values[:n_pinned] @ left[:, :n_pinned].T
-        self.free_multipliers = left[:, n_pinned:]
+        n_determined = int((values > 1e-10).sum())
+        self.determined_levels = right[:n_determined].T
+        self.pseudoinverse = (
+            self.determined_levels / values[:n_determined] @ left[:, :n_determined].T
+        )
+        self.free_multipliers = left[:, n_determined:]
         self.free_schur = self.free_multipliers.T @ self.schur @ self.free_multipliers
-        self.is_undetermined = (self.pinned_levels**2).sum(axis=1) < 1 - NEGLIGIBLE_SHARE
+        self.is_undetermined = (self.determined_levels**2).sum(axis=1) < 1 - NEGLIGIBLE_SHARE
 
     def solve(self, b: Block, x: Block, d: np.ndarray) -> tuple[np.ndarray, Report]:
         """The minimiser, from the blocks that `SystemSolver.solve_block` takes."""
         n_columns = d.shape[1]
-        null_forces = self._null_forces(b[:, :n_columns])
+        null_parts = self._null_parts(b[:, :n_columns])
         held_values = x[:, :n_columns].copy()
         report = self.solver.solve_block(b, x, n_columns, self.inner_tol)
         x = np.where(self.solver.system.active[:, None], x[:, :n_columns], held_values)
@@ -80,8 +84,8 @@ class ConstrainedSolver:
         # An equation's error counts relative to the largest that its terms have been.
         sizes = abs(self.matrix).sum(axis=1)[:, None] * np.abs(x).max(axis=0) + np.abs(d)
         for _ in range(_MAX_ROUNDS):
-            report.include(self._enforce(x, d, null_forces))
-            null_forces = np.zeros_like(null_forces)  # they are balanced now
+            report.include(self._enforce(x, d, null_parts))
+            null_parts = np.zeros_like(null_parts)  # the multipliers have met them
             sizes = np.maximum(sizes, abs(self.matrix) @ np.abs(x))
             errors = (np.abs(self.matrix @ x - d) / np.where(sizes > 0, sizes, 1)).max(axis=1)
             if errors[self.independent].max(initial=0) <= max(self.inner_tol, 1e-14):
@@ -91,28 +95,28 @@ class ConstrainedSolver:
         if errors.max() > max(self.tol, 1e-10):
             raise ValueError(
                 f"The constraints are inconsistent: number {errors.argmax()} contradicts the "
-                "others or the fixed values."
+                "others or the fixed values, or depends on them to within rounding."
             )
         report.residual = max(report.residual, float(errors.max()))
         return x, report
 
-    def _null_forces(self, b: np.ndarray) -> np.ndarray:
+    def _null_parts(self, b: np.ndarray) -> np.ndarray:
         """Nᵀb. A part of it that no constraint can balance makes the problem unbounded."""
         forces = self.null_basis.T @ b
-        unbalanced = forces - self.pinned_levels @ (self.pinned_levels.T @ forces)
+        unbalanced = forces - self.determined_levels @ (self.determined_levels.T @ forces)
         scale = (abs(self.null_basis).T @ np.abs(b)).max(axis=0, initial=0)
         if (np.abs(unbalanced) > NEGLIGIBLE_SHARE * scale).any():
             raise ValueError(UNBOUNDED)
         return forces
 
-    def _enforce(self, x: np.ndarray, d: np.ndarray, null_forces: np.ndarray) -> Report:
+    def _enforce(self, x: np.ndarray, d: np.ndarray, null_parts: np.ndarray) -> Report:
         """Move x onto the constraints, in place, by the two equations of this module."""
         gaps = (self.row_scales[:, None] * (self.matrix @ x - d))[self.independent]
-        multipliers = self.coupling_inverse.T @ null_forces
+        multipliers = self.pseudoinverse.T @ null_parts
         remaining = self.free_multipliers.T @ (gaps - self.schur @ multipliers)
         multipliers += self.free_multipliers @ np.linalg.solve(self.free_schur, remaining)
         response, report = self.solver.solve_columns(self.C.T @ multipliers, self.inner_tol)
-        levels = self.coupling_inverse @ (self.C @ response - gaps)
+        levels = self.pseudoinverse @ (self.C @ response - gaps)
         x += self.null_basis @ levels - response
         return report
 

@@ -19,7 +19,9 @@ class CholeskyFactor:
                 matrix.T, lower=True, overwrite_a=True, check_finite=False
             )
         except np.linalg.LinAlgError as error:
-            raise NotApplicable("The matrix is not definite in double precision.") from error
+            raise NotApplicable(
+                "The matrix is indefinite, or too ill-conditioned for double precision."
+            ) from error
 
     def solve(self, b: np.ndarray) -> np.ndarray:
         return scipy.linalg.cho_solve((self.lower, True), b, check_finite=False)

@@ -1,7 +1,7 @@
 """Solving a linear system by a plan: its stages in turn, and each stage in rounds.
 
-A *round* restarts conjugate gradients from the true residual, and runs them until they have shrunk
-it by the factor that the stopping rule asked for.
+A *round* gives conjugate gradients the true residual, and runs them until they have shrunk it
+by the factor that the stopping rule asked for.
 """
 
 import logging
@@ -22,9 +22,9 @@ from hypergraph_ssl.solvers.stopping import StallCounter, Verdict
 
 logger = logging.getLogger(__name__)
 
-_SINGLE_PRECISION_REDUCTION = 1e-3  # in one round; beyond it, the recurrence leaves the truth
-_STALLS_BEFORE_FALLBACK = 2
-_STALLS_BEFORE_FAILURE = 5
+_SINGLE_PRECISION_REDUCTION = 1e-3  # in one round; beyond it, the recursive residual drifts
+_STALLS_BEFORE_FALLBACK = 3
+_STALLS_BEFORE_FAILURE = 6
 
 
 class SystemSolver:
@@ -59,9 +59,9 @@ class SystemSolver:
     ) -> Report:
         """Solve for the first ``n_columns`` of two new blocks. The answer is left in x.
 
-        x comes with the held values, and zeros on the active rows. Those values are not moved to
-        the right side, where their rounding would act as a force. The first guess ``initial`` may
-        have one column more, for the probe.
+        x comes with the held values, and zeros on the active rows. Moving those values to the
+        right side would lose digits, since b − A x_held all but cancels. The first guess
+        ``initial`` may have one column more, for the probe.
         """
         if not self.system.active.any():
             return Report()
@@ -90,15 +90,14 @@ class SystemSolver:
         stage = self.plan.stages[self._stage_number]
         name = stage.preconditioner.name
         is_last = self._stage_number == len(self.plan.stages) - 1
-        has_fallback = not (is_last or stage.is_final)
+        has_fallback = not (is_last or stage.fails_on_stall)
         try:
             if self._run_rounds(state, stage, has_fallback):
                 return True
         except NotApplicable as reason:
             if is_last:
-                raise self._failure(
-                    state, f"The solver {name!r} does not apply. {reason}"
-                ) from None
+                cause = f"The solver {name!r} does not apply. {reason}"
+                raise self._failure(state, cause) from None
             logger.debug("Skipping the solver %r. %s", name, reason)
             return False
         if not has_fallback or self._iterations_left(state) <= 0:
@@ -118,19 +117,20 @@ class SystemSolver:
         stalls = StallCounter()
         cg = None  # nothing is set up if the first guess is good enough
         while True:
-            verdict = state.judge(is_factored=is_factorization and cg is not None)
+            verdict = state.judge()
             if verdict.is_done:
                 return True
             if not np.isfinite(verdict.residuals).all():
                 state.discard_values()
                 return False
             stalls.record(verdict)
-            if stalls.count > max_stalls or self._iterations_left(state) <= 0:
+            if stalls.count >= max_stalls or self._iterations_left(state) <= 0:
                 return False
             cg = cg or self._start(stage, state)
             self._run_round(state, stage, cg, verdict)
+            state.rule.has_used_factorization |= is_factorization
             # A round for the last correction asks for more than any stage has to achieve.
-            is_too_slow = not cg.has_converged and verdict.test != "correction"
+            is_too_slow = not cg.has_stopped and verdict.test != "correction"
             if is_too_slow and has_fallback:
                 return False
 
@@ -156,7 +156,7 @@ class SystemSolver:
             thousandfolds = max(1, -math.log10(reduction.min()) / 3)
             max_steps = min(max_steps, int(stage.patience * thousandfolds))
 
-        cg.restart(state.take_residual(), reduction)
+        cg.replace_residual(state.take_residual(), reduction)
         correction = self.system.backend.zeros_like(cg.r)
         for _ in range(max_steps):
             cg.step(correction)
@@ -165,7 +165,7 @@ class SystemSolver:
                 estimate = float((verdict.residuals * cg.achieved_reduction()).max())
                 report = state.report
                 self.settings.callback(Progress(report.iterations, estimate, report.method))
-            if cg.has_converged:
+            if cg.has_stopped:
                 break
         state.x += correction
         state.rule.record(verdict, correction, state.x)
@@ -177,7 +177,7 @@ class SystemSolver:
         report = state.report
         if self._iterations_left(state) <= 0:
             cause = "Raise max_iterations, or use lower powers."
-        elif cause is None or report.iterations:
+        elif cause is None:
             cause = (
                 "The energy is indefinite, or too ill-conditioned for double precision: fix more "
                 "values, or use lower powers, or weights that span fewer orders of magnitude."

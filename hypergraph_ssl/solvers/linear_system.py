@@ -12,6 +12,8 @@ from hypergraph_ssl.solvers.operators import Operator, Shifted
 class LinearSystem:
     """``(operator + diag(shift)) x = b`` on the active rows, with x held on the others.
 
+    The held rows are Dirichlet conditions: fixed values, and rows that nothing determines.
+
     The solver makes one, and hands it to `Preconditioner.prepare`.
 
     Parameters

@@ -20,7 +20,7 @@ class Stage:
         Of the inner loop. The residual that ends a solve is always computed in double precision.
     patience : int, optional
         The iterations in which the residual must fall a thousandfold, or the next stage takes over.
-    is_final : bool, default=False
+    fails_on_stall : bool, default=False
         Whether the solve fails if this stage stalls, since no later one is stronger. Later stages
         then serve only if the preconditioner is not applicable.
     """
@@ -28,7 +28,7 @@ class Stage:
     preconditioner: Preconditioner
     precision: Literal["double", "single"] = "double"
     patience: int | None = None
-    is_final: bool = False
+    fails_on_stall: bool = False
 
     def __post_init__(self) -> None:
         if not isinstance(self.preconditioner, Preconditioner):

@@ -37,6 +37,7 @@ _SINGLE_FROM_COST = 100_000  # below this, converting between precisions eats th
 _SINGLE_RANGE = 1e20  # diagonals within this factor of 1 neither overflow nor vanish in float32
 UNEVEN_RATIO = 1e4  # from this weight ratio on, a small residual does not prove a small error
 
+_FAINT_TARGET = 1e-6  # a weight, over the diagonal entry, whose pull rounding can come near
 _PROBE_TOLERANCE = 1e-3
 _PROBE_TOLERANCE_OF_POWERS = 1e-4  # there the other columns can err several times more
 
@@ -54,7 +55,7 @@ def make_plan(
     """
     if isinstance(choice, Plan):
         return choice
-    plan = Plan(_stages(operator, problem), _probe_tolerance(operator))
+    plan = Plan(_stages(operator, problem), _probe_tolerance(operator, problem))
     if choice is not None:
         return replace(plan, stages=(Stage(_as_preconditioner(choice)),))
     return replace(plan, stores_inverse=inverse_pays(operator, solves))
@@ -69,29 +70,42 @@ def inverse_pays(operator: Operator, solves: int) -> bool:
 
 def _stages(operator: Operator, problem: Problem) -> tuple[Stage, ...]:
     """The cheapest method that may do, and then ever stronger ones."""
-    n = operator.size
-    dense = Stage(Cholesky(), patience=_FACTOR_ITERATIONS)
-    power = [Stage(PowerFactor(), patience=_FACTOR_ITERATIONS)] if operator.as_power() else []
     if _dense_is_cheapest(operator, problem):
-        return dense, *power, Stage(Jacobi())
-
+        return *_stronger_if_small(operator), Stage(Jacobi())
     suits_single = _suits_single_precision(operator, problem)
     patience = int(_JACOBI_PRODUCTS / operator.n_products)
     jacobi = Stage(Jacobi(), "single" if suits_single else "double", patience)
-    is_nearly_dense = 3 * operator.cost > n**2
-    if n <= _QUICK_DENSE_ROWS:
-        return jacobi, dense, *power
-    if n <= _MAX_DENSE_ROWS * (2 if is_nearly_dense else 1):
-        return jacobi, *power, dense
+    is_nearly_dense = 3 * operator.cost > operator.size**2
+    if operator.size <= _MAX_DENSE_ROWS * (2 if is_nearly_dense else 1):
+        return jacobi, *_stronger_if_small(operator)
+    return jacobi, *_stronger_if_large(operator, suits_single)
 
-    stages = [jacobi, *(replace(stage, is_final=True) for stage in power)]
-    if not power and not operator.null_space.is_complete:  # the user's own, perhaps no Laplacian
-        stages.append(Stage(SparseFactor(), patience=_FACTOR_ITERATIONS, is_final=True))
-    is_even = operator.weight_ratio ** (1 / operator.highest_power) < UNEVEN_RATIO
+
+def _stronger_if_small(operator: Operator) -> list[Stage]:
+    """A dense factor, which suits all but the very ill-conditioned operators."""
+    stages = [Stage(Cholesky(), patience=_FACTOR_ITERATIONS)]
+    if operator.as_power():
+        # The dense factor is the safer one, so it goes first as long as it is quick.
+        place = 1 if operator.size <= _QUICK_DENSE_ROWS else 0
+        stages.insert(place, Stage(PowerFactor(), patience=_FACTOR_ITERATIONS))
+    elif operator.highest_power == 1 and operator.weight_ratio > UNEVEN_RATIO:
+        stages.append(Stage(Multilevel()))  # it keeps faint weights that a factor rounds away
+    return stages
+
+
+def _stronger_if_large(operator: Operator, suits_single: bool) -> list[Stage]:
+    """A sparse factor where multilevel would be too weak, and otherwise multilevel."""
+    stages = []
+    if operator.as_power():
+        stages.append(Stage(PowerFactor(), patience=_FACTOR_ITERATIONS, fails_on_stall=True))
+    elif not operator.null_space.is_complete:  # the user's own, and perhaps unlike a Laplacian
+        stages.append(Stage(SparseFactor(), patience=_FACTOR_ITERATIONS, fails_on_stall=True))
     multilevel = Multilevel()  # two stages with one object share its set-up
-    if suits_single and is_even:
+    ratio_before_powers = operator.weight_ratio ** (1 / operator.highest_power)
+    if suits_single and ratio_before_powers < UNEVEN_RATIO:
         stages.append(Stage(multilevel, "single"))
-    return *stages, Stage(multilevel, is_final=True), Stage(Jacobi())
+    # Patient Jacobi is for the operators to which multilevel does not apply.
+    return [*stages, Stage(multilevel, fails_on_stall=True), Stage(Jacobi())]
 
 
 def _dense_is_cheapest(operator: Operator, problem: Problem) -> bool:
@@ -113,7 +127,7 @@ def _suits_single_precision(operator: Operator, problem: Problem) -> bool:
     return bool(smallest > 1 / _SINGLE_RANGE and diagonal.max(initial=1) < _SINGLE_RANGE)
 
 
-def _probe_tolerance(operator: Operator) -> float | None:
+def _probe_tolerance(operator: Operator, problem: Problem) -> float | None:
     """Two kinds of error have a tiny residual, and a user's own operator may have either.
 
     One is any smooth error under a power. The other is in a heavy cluster on a faint link.
@@ -122,7 +136,21 @@ def _probe_tolerance(operator: Operator) -> float | None:
         return _PROBE_TOLERANCE_OF_POWERS
     if operator.weight_ratio > UNEVEN_RATIO or not operator.null_space.is_complete:
         return _PROBE_TOLERANCE
-    return None
+    return _PROBE_TOLERANCE if _hangs_on_faint_targets(operator, problem) else None
+
+
+def _hangs_on_faint_targets(operator: Operator, problem: Problem) -> bool:
+    """Whether faint soft targets are all that holds some component, which is like a faint link."""
+    if problem.soft is None:
+        return False
+    rows, _, weights = problem.soft
+    weights = np.broadcast_to(weights, rows.shape)
+    is_firm = weights > _FAINT_TARGET * operator.diagonal()[rows]
+    if is_firm.all():
+        return False
+    null = operator.null_space
+    anchors = rows[is_firm] if problem.fixed is None else np.r_[rows[is_firm], problem.fixed.rows]
+    return not null.connected_to(anchors)[rows[weights > 0]].all()
 
 
 def _as_preconditioner(choice: Preconditioner | str) -> Preconditioner:

@@ -1,7 +1,8 @@
 """Minimise a quadratic form under fixed values, soft targets and linear constraints.
 
-One solve goes through these modules: `planner` makes the plan, `reduction` turns the problem into
-a `LinearSystem`, and `iteration` solves that by the plan until `stopping` is satisfied.
+One solve goes through these modules: `planner` makes the plan, `anchoring` turns the problem into
+a `LinearSystem`, and `iteration` solves that by the plan until `stopping` is satisfied. That
+module also explains the *probe*, an extra column that some plans solve after the problem's own.
 """
 
 from __future__ import annotations
@@ -16,6 +17,7 @@ import numpy as np
 from hypergraph_ssl._sparse.backend import spans
 from hypergraph_ssl._sparse.backends import BACKENDS
 from hypergraph_ssl._utils.parallel import parallel_map
+from hypergraph_ssl.solvers.anchoring import Anchoring
 from hypergraph_ssl.solvers.constraints import ConstrainedSolver
 from hypergraph_ssl.solvers.definiteness import check_definite
 from hypergraph_ssl.solvers.errors import NotApplicable
@@ -25,7 +27,6 @@ from hypergraph_ssl.solvers.operators import Operator
 from hypergraph_ssl.solvers.plan import Plan
 from hypergraph_ssl.solvers.planner import inverse_pays, make_plan
 from hypergraph_ssl.solvers.problem import Problem
-from hypergraph_ssl.solvers.reduction import Reduction
 from hypergraph_ssl.solvers.settings import Settings
 from hypergraph_ssl.solvers.solution import Report, Solution
 from hypergraph_ssl.solvers.stored_inverse import StoredInverse
@@ -102,34 +103,34 @@ class _ReducedProblem:
     ) -> None:
         null = operator.null_space
         self.problem = problem
-        self.reduction = reduction = Reduction(operator, problem)
-        system = LinearSystem(operator, reduction.shift, reduction.active, BACKENDS[plan.backend])
+        self.anchoring = anchoring = Anchoring(operator, problem)
+        system = LinearSystem(operator, anchoring.shift, anchoring.active, BACKENDS[plan.backend])
         self.solver = SystemSolver(system, plan, settings)
         if not null.is_complete and inverse is None:  # an inverse would have shown it complete
             check_definite(self.solver)
 
-        is_undetermined = reduction.is_floating.copy()
+        is_undetermined = anchoring.is_floating.copy()
         self.constrained = None
         if problem.constraints and problem.constraints.matrix.shape[0]:
-            matrix, basis = problem.constraints.matrix, null.basis(reduction.is_tied)
-            self.constrained = ConstrainedSolver(matrix, self.solver, reduction.is_fixed, basis)
-            is_undetermined[reduction.is_tied] = self.constrained.is_undetermined
+            matrix, basis = problem.constraints.matrix, null.basis(anchoring.is_tied)
+            self.constrained = ConstrainedSolver(matrix, self.solver, anchoring.is_fixed, basis)
+            is_undetermined[anchoring.is_tied] = self.constrained.is_undetermined
         self.is_undetermined = is_undetermined[null.components]
 
         self.initial = problem.initial
         if self.initial is None and inverse is not None:
-            self.initial = self._answer_by(inverse)
+            self.initial = self._guess_from_inverse(inverse)
 
     def solve_blocks(self, parts: Sequence[slice]) -> Iterator[tuple[np.ndarray, Report]]:
         """The values and the report for each slice of the columns."""
         return map(self._solve_block, parts)
 
     def _solve_block(self, part: slice) -> tuple[np.ndarray, Report]:
-        problem, fixed, soft = self.problem, self.reduction.fixed, self.reduction.soft
+        problem, fixed, soft = self.problem, self.anchoring.fixed, self.anchoring.soft
         n_columns = part.stop - part.start
         b, x = self.solver.new_block(n_columns), self.solver.new_block(n_columns)
         x[fixed.rows, :n_columns] = fixed.values[:, part]
-        b[soft.rows, :n_columns] = self.reduction.shift[soft.rows, None] * soft.targets[:, part]
+        b[soft.rows, :n_columns] = self.anchoring.shift[soft.rows, None] * soft.targets[:, part]
         if problem.linear is not None:
             b[:, :n_columns] -= problem.linear[:, part] / 2
 
@@ -147,9 +148,9 @@ class _ReducedProblem:
             return None
         return np.hstack([self.initial[:, part], self.initial[:, self.problem.n_columns :]])
 
-    def _answer_by(self, inverse: StoredInverse) -> np.ndarray | None:
+    def _guess_from_inverse(self, inverse: StoredInverse) -> np.ndarray | None:
         """The minimiser and then the probe, if the inverse is the cheaper way to them."""
-        fixed, soft = self.reduction.fixed, self.reduction.soft
+        fixed, soft = self.anchoring.fixed, self.anchoring.soft
         rows = np.concatenate([fixed.rows, soft.rows])
         is_interpolation = self.constrained is None and self.problem.linear is None
         if not (is_interpolation and 0 < len(rows) < _MOST_KNOWN_SHARE * inverse.operator.size):
@@ -157,7 +158,7 @@ class _ReducedProblem:
         probe = inverse.operator.null_space.vector[rows]
         targets = np.column_stack([np.vstack([fixed.values, soft.targets]), probe])
         weights = np.concatenate(
-            [np.full(len(fixed.rows), np.inf), self.reduction.shift[soft.rows]]
+            [np.full(len(fixed.rows), np.inf), self.anchoring.shift[soft.rows]]
         )
         try:
             return inverse.interpolate(rows, targets, weights)

@@ -21,7 +21,8 @@ class Solution:
         The most that any column took.
     method : str
         The name of the last preconditioner: "direct", "Jacobi", "multilevel", "factor", "power"
-        or that of your own. For the p-energy it is "Newton".
+        or that of your own. It is "direct" if no iteration was needed, and
+        "Newton" for the p-energy.
     plan : Plan
         The plan that was followed.
     converged : bool

@@ -6,7 +6,7 @@ There are three tests, each asked only once the one before it has passed.
    the residual r₀ of zero values; or r is no more than the rounding error of computing it.
 2. The probe, if the plan has one. This extra column has the null vector as its answer, so its
    error can be measured.
-3. The last correction, if the preconditioner is a factorization and the probe leaves any doubt.
+3. The last correction, once a factorization has been the preconditioner, if the probe leaves doubt.
    A round that solves for the remaining error in full must hardly move the values.
 """
 
@@ -19,11 +19,13 @@ from hypergraph_ssl._sparse.backend import Block
 from hypergraph_ssl.solvers.linear_system import LinearSystem, component_norms, reciprocal
 
 _ROUNDING = 50 * np.finfo(float).eps  # of a scaled residual, relative to the values
-_AIM = 0.3  # of the allowed residual, so that one more round is usually the last
+_AIM = 0.3  # a round aims at this share of the allowed residual, so that it is usually the last
 _REDUCTION_FOR_PROBE = 3e-4  # asked of a round when only the probe is still wrong
-_EXACT_PROBE = 1e-7  # other columns can err some hundred times more than the probe does
-_FULL_REDUCTION = 1e-10  # a smooth error shows only this far below the rounding in a residual
-_LARGEST_LAST_MOVE = 1e-4
+
+# The third test guards the 0.1% that the manual promises, so it does not depend on ``tol``.
+_EXACT_PROBE = 1e-7  # a probe this good spares the test, although others may err 100 times more
+_FULL_REDUCTION = 1e-10  # of a full correction: rough rounding hides a smooth error until then
+_MAX_MOVEMENT = 1e-4  # of the values by a full correction and any later rounds, relative to them
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class Verdict:
     ----------
     residuals
         The relative residual of each column, in its worst component.
-    shortfall
+    error_ratio
         What the test measured, over what it allows.
     reduction
         The factor by which the next round should shrink each column's residual.
@@ -58,12 +60,12 @@ class Verdict:
 
     test: Literal["residual", "probe", "correction"]
     residuals: np.ndarray
-    shortfall: float
+    error_ratio: float
     reduction: np.ndarray
 
     @property
     def is_done(self) -> bool:
-        return self.shortfall <= 1
+        return self.error_ratio <= 1
 
 
 class StoppingRule:
@@ -76,43 +78,48 @@ class StoppingRule:
         self.first_norms = first_norms
         self.tol = tol
         self.probe = probe
-        self.last_move = np.inf  # how far the values have moved, from the last full round on
+        # Both outlast a stage, so that falling back to another is no way around the third test.
+        self.has_used_factorization = False
+        self.movement: float | None = None  # since the last full correction began, if one has
 
-    def judge(self, x: Block, r: Block, is_factored: bool) -> Verdict:
+    def judge(self, x: Block, r: Block) -> Verdict:
         """Judge the values x with the true residual r."""
         system = self.system
         norms = component_norms(system, r, system.inverse_diagonal)
         residuals = (norms * reciprocal(self.first_norms)).max(axis=0)
         rounding = _ROUNDING * component_norms(system, x, system.active_weights)
-        shortfalls = (norms * reciprocal(self.tol * self.first_norms + rounding)).max(axis=0)
-        reduction = _AIM / np.maximum(shortfalls, _AIM)
-        verdict = Verdict("residual", residuals, shortfalls.max(), reduction)
+        error_ratios = (norms * reciprocal(self.tol * self.first_norms + rounding)).max(axis=0)
+        reduction = _AIM / np.maximum(error_ratios, _AIM)
+        verdict = Verdict("residual", residuals, error_ratios.max(), reduction)
         if not verdict.is_done or self.probe is None:
             return verdict
 
         error = self.probe.error(system, x)
-        shortfall = error / self.probe.tolerance
+        error_ratio = error / self.probe.tolerance
         # The probe of a user's own operator may miss the directions in which that is weakest.
         leaves_doubt = error > _EXACT_PROBE or not system.operator.null_space.is_complete
-        if not (is_factored and leaves_doubt):
+        if not (self.has_used_factorization and leaves_doubt):
             return Verdict(
-                "probe", residuals, shortfall, np.full(len(residuals), _REDUCTION_FOR_PROBE)
+                "probe", residuals, error_ratio, np.full(len(residuals), _REDUCTION_FOR_PROBE)
             )
-        shortfall = max(shortfall, self.last_move / _LARGEST_LAST_MOVE)
-        return Verdict("correction", residuals, shortfall, np.full(len(residuals), _FULL_REDUCTION))
+        movement = np.inf if self.movement is None else self.movement
+        error_ratio = max(error_ratio, movement / _MAX_MOVEMENT)
+        return Verdict(
+            "correction", residuals, error_ratio, np.full(len(residuals), _FULL_REDUCTION)
+        )
 
     def record(self, verdict: Verdict, correction: Block, x: Block) -> None:
         """Note how far the round that followed this verdict has moved the values."""
         if verdict.test == "correction":
-            self.last_move = 0.0
-        if self.last_move < np.inf:
+            self.movement = 0.0
+        if self.movement is not None:
             weights = self.system.active_weights
             moves = component_norms(self.system, correction, weights)
-            self.last_move += (moves * reciprocal(component_norms(self.system, x, weights))).max()
+            self.movement += (moves * reciprocal(component_norms(self.system, x, weights))).max()
 
 
 class StallCounter:
-    """Counts the rounds in a row that did not halve the best shortfall of their test."""
+    """Counts the rounds in a row that did not halve the best error_ratio of their test."""
 
     def __init__(self) -> None:
         self.best: dict[str, float] = {}
@@ -120,8 +127,8 @@ class StallCounter:
 
     def record(self, verdict: Verdict) -> None:
         best = self.best.get(verdict.test)
-        if best is None or verdict.shortfall < best / 2:
-            self.best[verdict.test] = verdict.shortfall
+        if best is None or verdict.error_ratio < best / 2:
+            self.best[verdict.test] = verdict.error_ratio
             self.count = 0
         else:
             self.count += 1

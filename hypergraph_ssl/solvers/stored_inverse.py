@@ -11,7 +11,7 @@ from hypergraph_ssl.solvers.errors import NotApplicable
 from hypergraph_ssl.solvers.operators import DenseMatrix, Operator
 
 _STRIP_ROWS = 256  # the matrix is changed in strips, so that no second one is needed
-_WORST_CONDITION = 1e11  # with the diagonal scaled to 1; it leaves five digits
+_WORST_CONDITION = 1e11  # it leaves five correct digits
 _DENSE_SPEEDUP = 20  # of BLAS over a sparse product, for each entry
 
 
@@ -33,8 +33,10 @@ class StoredInverse:
         self.operator = operator
         self.null_basis = operator.null_space.basis().toarray()
         self.green = _invert(self._made_definite(_dense_copy(operator)))
-        # The inverse gets null vectors right by construction, so no probe would show its errors.
-        if self.green.diagonal() @ operator.diagonal() > _WORST_CONDITION:
+        # With the diagonal scaled to 1, the inverse's trace estimates the condition number. The
+        # probe cannot stand in for this check: the inverse gets null vectors right by construction.
+        condition = self.green.diagonal() @ operator.diagonal()
+        if condition > _WORST_CONDITION:
             raise NotApplicable("The inverse has too few correct digits.")
 
     def _made_definite(self, matrix: np.ndarray) -> np.ndarray:
@@ -74,7 +76,7 @@ def _invert(matrix: np.ndarray) -> np.ndarray:
     """Invert a symmetric definite array in place."""
     factor = CholeskyFactor(matrix).lower
     inverse = scipy.linalg.lapack.dpotri(factor, lower=True, overwrite_c=True)[0].T
-    for part in spans(len(inverse), _STRIP_ROWS):  # LAPACK has filled only the upper triangle
+    for part in spans(len(inverse), _STRIP_ROWS):  # after the transpose, the upper half is filled
         inverse[part.stop :, part] = inverse[part, part.stop :].T
         inverse[part, part] = np.triu(inverse[part, part]) + np.triu(inverse[part, part], 1).T
     return inverse

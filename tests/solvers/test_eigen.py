@@ -141,3 +141,15 @@ def test_a_growing_count_goes_on_from_the_last():
     for count in 5, 40, 100, 10:
         expected = 4 * np.sin(np.pi * np.arange(1, count + 1) / (2 * n)) ** 2
         np.testing.assert_allclose(solver.lowest(count)[0], expected, rtol=1e-7)
+
+
+@pytest.mark.parametrize("weight", [0.05, 0.09958185293348065, 0.1, 0.6])
+@pytest.mark.parametrize("tol", [0.02, 1e-6])
+def test_one_low_eigenvalue_is_found_beneath_thousands_of_copies(weight, tol):
+    """A leaf on a huge hyperedge. The leaf, its neighbour and the rest form a 3 x 3 problem."""
+    n, w = 5_000, weight / 2
+    H = hs.Hypergraph([range(n), [0, n]], weights=[1, weight])
+    quotient = [[w, -w, 0], [-w, w + 1 - 1 / n, 1 / n - 1], [0, -1 / n, 1 / n]]
+    expected = np.sort(np.linalg.eigvals(quotient))[1]
+    values, _ = Eigensolver(H.clique_expansion().operator).lowest(1, tol)
+    assert values[0] == pytest.approx(expected, rel=tol)

@@ -100,3 +100,22 @@ def test_a_null_vector_with_zeros_is_noticed():
     with pytest.raises(ValueError, match="unbounded"):
         hs.minimize(energy, {0: 1}, linear={1: 1})
     np.testing.assert_allclose(hs.minimize(energy, {1: 1}).values, [0, 1, -1], atol=1e-9)
+
+
+@pytest.mark.parametrize("weight", [1e-7, 1e-10, 1e-12, 1e-14, 1e-16])
+def test_faint_targets_give_their_mean_or_raise(weight):
+    energy = hs.GraphEnergy(hs.knn_graph(np.random.default_rng(0).random((1_500, 3)), 8))
+    try:
+        found = hs.minimize(energy, soft={0: 1, 1_499: 3}, soft_weights=weight).values
+    except hs.ConvergenceError:
+        assert weight < 1e-10
+    else:
+        np.testing.assert_allclose(found, 2, atol=3e-3)
+
+
+def test_a_small_chain_with_weights_over_24_orders_is_a_voltage_divider():
+    weights = 10 ** np.random.default_rng(0).uniform(-12, 12, 1_499)
+    resistance = np.r_[0, np.cumsum(1 / weights)]
+    energy = hs.CliqueEnergy(hs.Hypergraph(np.arange(1_499)[:, None] + [0, 1], weights))
+    found = hs.minimize(energy, {0: 0, 1_499: 1})
+    np.testing.assert_allclose(found.values, resistance / resistance[-1], atol=2e-3)

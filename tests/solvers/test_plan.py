@@ -100,7 +100,7 @@ def test_choices_and_fallbacks_are_logged(caplog):
 
 
 def test_a_final_stage_ends_the_solve():
-    plan = Plan((Stage(Jacobi(), patience=1, is_final=True), Stage(Cholesky())))
+    plan = Plan((Stage(Jacobi(), patience=1, fails_on_stall=True), Stage(Cholesky())))
     with pytest.raises(hs.ConvergenceError):
         hs.minimize(hs.CliqueEnergy(path(500)), {0: 0, 499: 1}, solver=plan)
 

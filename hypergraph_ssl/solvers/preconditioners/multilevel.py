@@ -26,7 +26,7 @@ from hypergraph_ssl.solvers.preconditioners.base import BlockInverse, Inverse, P
 
 _COARSEST_ROWS = 200  # a level this small is inverted densely
 _MARGIN = 1e-15  # added to a diagonal as a share of itself, so that rounding leaves it definite
-_MAX_MARGIN_EFFECT = 10  # the margin's total tie to the ground, times a chain's whole resistance
+_MAX_MARGIN_EFFECT = 10  # on the inverse, relative to it, by a bound that is far from tight
 _SMOOTHING_STEP = 0.8  # of the Jacobi step that smooths the aggregates' indicator vectors
 _OVERCORRECTION = 1.5  # corrections that are constant on aggregates fall short by about this much
 _TIE_BREAK = 0.01  # random, so that equal weights do not merge a whole chain into one aggregate
@@ -68,7 +68,8 @@ class _MultilevelInverse(BlockInverse):
         row_sums[np.abs(row_sums) < ZERO_ROW_SUM * matrix.diagonal()] = 0
         self.inverse = _level_inverse(CSR.from_scipy(matrix).off_diagonal(), row_sums, self.backend)
         if isinstance(self.inverse, _Level):
-            # The operator's own diagonal treats rough vectors better than this matrix's does.
+            # The operator's own diagonal treats rough vectors better than this matrix's does. The
+            # extra rows need none, since the residual is zero there and their values are dropped.
             jacobi = np.concatenate([system.jacobi, np.zeros(n_extra)]) / scale**2
             self.inverse.jacobi = jacobi[kept]
         else:  # an exact inverse reaches the level of rounding in a few steps
@@ -92,6 +93,7 @@ class _Level:
         self.prolongation = CSR.from_scipy(indicators - smoothing)
         self.restriction = self.prolongation.transposed()
 
+        # The coarse matrix is that of the plain indicators, not Galerkin's, which would fill in.
         # A link to a row that is in no aggregate becomes a tie to the ground.
         is_left_out = 1 - indicators.sum(axis=1)
         coarse_sums = indicators.T @ (row_sums - links.to_scipy() @ is_left_out)
@@ -110,8 +112,8 @@ def _level_inverse(links: CSR, row_sums: np.ndarray, backend: Backend) -> Callab
     matrix = links.to_scipy() + sp.diags_array(np.where(diagonal > 0, diagonal, 1), format="csr")
     if len(links) <= _COARSEST_ROWS:
         return partial(_times_dense, np.linalg.inv(matrix.toarray()))
-    # Where weights are very uneven, the margin alone would ground a long chain. Merging rows first
-    # evens them out.
+    # The margin δD changes the inverse by about ‖A⁻¹δD‖, and on a chain no entry of A⁻¹ exceeds the
+    # sum of the links' inverse weights. Where that is large, merging rows first evens the weights.
     margin_effect = _MARGIN * diagonal.sum() * np.abs(1 / links.entry_values()).sum()
     if margin_effect < _MAX_MARGIN_EFFECT and Band.of(matrix).is_chain():
         return partial(_solve_factored, Factorization(matrix), backend)
@@ -143,4 +145,5 @@ def _aggregate(links: CSR, row_sums: np.ndarray) -> CSR:
     aggregates = graph_components(links.where(is_chosen))
     is_kept = np.bincount(aggregates, is_grounded)[aggregates] == 0
     distinct, numbers = np.unique(aggregates[is_kept], return_inverse=True)
-    return CSR.from_lengths(is_kept, numbers, None, len(distinct))
+    row_lengths = is_kept.astype(int)
+    return CSR.from_lengths(row_lengths, numbers, None, len(distinct))

@@ -14,11 +14,13 @@ from hypergraph_ssl.solvers.dense import CholeskyFactor
 from hypergraph_ssl.solvers.errors import NotApplicable
 from hypergraph_ssl.solvers.factorization import MAX_FACTOR_ENTRIES, Factorization, thin_matrix
 from hypergraph_ssl.solvers.linear_system import LinearSystem
-from hypergraph_ssl.solvers.operators import PowerForm, Scaled
+from hypergraph_ssl.solvers.operators import Operator, PowerForm, Scaled
 from hypergraph_ssl.solvers.preconditioners.base import BlockInverse, Inverse, Preconditioner
 
 _MAX_KNOWN_ROWS = 3_000  # each costs one right-hand side
-_EVEN_RATIO = 100  # soft targets on all rows count as one shift, if their weights are this even
+_SIMILAR_WEIGHTS = 100  # the ratio within which soft targets on all rows count as one shift
+_SHIFT_SAFETY = 0.1  # of the estimated eigenvalue; too small a shift does less harm than too large
+_WELL_CONDITIONED_SHIFT = 1e-3  # from here on, a larger shift makes the solves no more exact
 _SHIFT_SPACING = 30.0  # between the shifts of a fractional power; it is then right within 2x
 _SMALLEST_SHIFT = 1e-13  # a solve with the factor of A + σ has a relative error of about this / σ
 _LARGEST_EIGENVALUE = 2.0  # of a Laplacian whose diagonal is at most 1
@@ -59,20 +61,9 @@ class _PowerInverse(BlockInverse):
         self.row_scales = active / (power.scale * component_scales ** (exponent / 2))
 
         weights = np.where(active, system.shift * self.row_scales**2, np.inf)
-        matters = unit.null_space.connected_to(active)
-        soft_weights = weights[active & (base.diagonal() > 0)]
-        if soft_weights.size and soft_weights.max() < _EVEN_RATIO * soft_weights.min():
-            is_known = matters & ~active
-            sigma = np.median(soft_weights) ** (1 / exponent)  # so the shift stands in for them
-        else:
-            is_known = matters & (weights > 0)
-            # Holding k rows lifts the lowest eigenvalue to about the k-th of the free graph.
-            lowest = _eigenvalue_at(is_known.sum() / matters.sum(), self.banded.matrix)
-            sigma = 0.1 * lowest * np.median(unit.diagonal()[matters])
-            sigma = min(sigma, weights[matters].mean() ** (1 / exponent))
+        sigma, is_known = _choose_shift(unit, self.banded.matrix, exponent, weights, active)
         if is_known.sum() > _MAX_KNOWN_ROWS:
             raise NotApplicable(f"More than {_MAX_KNOWN_ROWS:,} values are known.")
-        sigma = max(sigma, _SMALLEST_SHIFT)
 
         self.free_inverse = _ShiftedInversePower(self.banded.matrix, sigma, exponent, self.backend)
         self.known = self.banded.positions[is_known]
@@ -87,7 +78,9 @@ class _PowerInverse(BlockInverse):
             spikes[rows, np.arange(len(rows))] = 1
             matrix[:, part] += self.free_inverse(spikes)[self.known, : len(rows)]
         # Without a margin above the solves' error, the correction could turn indefinite.
-        np.fill_diagonal(matrix, matrix.diagonal() * (1 + _SMALLEST_SHIFT / min(sigma, 1e-3)))
+        np.fill_diagonal(
+            matrix, matrix.diagonal() * (1 + _SMALLEST_SHIFT / min(sigma, _WELL_CONDITIONED_SHIFT))
+        )
         return CholeskyFactor(matrix)
 
     def __call__(self, block: Block) -> Block:
@@ -126,11 +119,31 @@ class _ShiftedInversePower:
         return np.add.reduce(parts)
 
 
+def _choose_shift(
+    operator: Operator, banded: CSR, exponent: float, weights: np.ndarray, active: np.ndarray
+) -> tuple[float, np.ndarray]:
+    """σ, and a mask of the rows that Woodbury's formula must impose. Held rows weigh infinity."""
+    is_solved = operator.null_space.connected_to(active)  # the other components play no part
+    soft_weights = weights[active & (operator.diagonal() > 0)]
+    if soft_weights.size and soft_weights.max() < _SIMILAR_WEIGHTS * soft_weights.min():
+        # Every row has a target of about one weight w, and (A + σ)ᵖ is like Aᵖ + w if σᵖ = w.
+        sigma = np.median(soft_weights) ** (1 / exponent)
+        return max(sigma, _SMALLEST_SHIFT), is_solved & ~active
+
+    # Otherwise σᵖ must stay below the lowest eigenvalue. Holding k rows lifts that to about the
+    # k-th of the free graph, and soft targets alone lift it to no more than their mean weight.
+    is_known = is_solved & (weights > 0)
+    typical_degree = np.median(operator.diagonal()[is_solved])
+    by_rows = typical_degree * _eigenvalue_at(is_known.sum() / is_solved.sum(), banded)
+    by_weights = weights[is_solved].mean() ** (1 / exponent)
+    return max(min(_SHIFT_SAFETY * by_rows, by_weights), _SMALLEST_SHIFT), is_known
+
+
 def _eigenvalue_at(share: float, banded: CSR) -> float:
     """About the eigenvalue that this share of all lie below, by Weyl's law: share^(2/d).
 
     A thin graph is taken for a chain (d = 1) if its band is a few rows long, or else for a surface.
     """
     bandwidth = np.abs(banded.entry_rows() - banded.indices).max()
-    is_chain = bandwidth < 3 * banded.lengths().max()
-    return share**2 if is_chain else share
+    is_one_dimensional = bandwidth < 3 * banded.lengths().max()
+    return share**2 if is_one_dimensional else share

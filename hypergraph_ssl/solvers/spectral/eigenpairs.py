@@ -41,7 +41,7 @@ _DENSE_FIRST_ROWS = 700  # a dense decomposition of this size takes under a tent
 _MAX_DENSE_ROWS = 5_000
 _MIN_ROWS_PER_VECTOR = 5  # with fewer, the subspace is so much of the space that iterating is waste
 _PRODUCTS_PER_VECTOR = 20  # what iterating costs, allowing for LAPACK's greater speed
-_DECADES_PER_TIER = 3
+_DECADES_PER_GROUP = 3
 _PEAK_TIE = 1e-4  # entries within this share of the largest tie with it, and the first row wins
 
 
@@ -97,11 +97,11 @@ class Eigensolver:
             raise ValueError("The operator overflows: scale the weights down.")
         self.size = operator.size
         self.rank = _rank(operator)
-        masks = _tiers(operator)
-        self.tiers = [
+        masks = _scale_groups(operator)
+        self.groups = [
             (
                 mask,
-                _TierSolver(operator if len(masks) == 1 else Restricted(operator, mask), methods),
+                _GroupSolver(operator if len(masks) == 1 else Restricted(operator, mask), methods),
             )
             for mask in masks
         ]
@@ -111,24 +111,25 @@ class Eigensolver:
 
         Each has ``‖Av − λv‖`` at most ``tol`` times the largest λ returned, or at the level of
         rounding; otherwise `ConvergenceError` is raised. Signs, and the basis of a repeated
-        eigenvalue, are fixed by the vectors' largest entries.
+        eigenvalue, are fixed by the vectors' largest entries. If ``count`` splits a repeated
+        eigenvalue, which of its vectors come is not fixed.
         """
         count = min(count, self.rank)
         if count == 0:
             return np.zeros(0), np.zeros((self.size, 0))
         check_entries(self.size * subspace_width(count), "The eigenvectors", "Ask for fewer.")
-        parts = [PartialEigenpairs(mask, *tier.lowest(count, tol)) for mask, tier in self.tiers]
+        parts = [PartialEigenpairs(mask, *group.lowest(count, tol)) for mask, group in self.groups]
         if len(parts) == 1:
             _, values, vectors = parts[0]
         else:
             values, vectors = lowest_of(parts, count, self.size)
         _fix_signs(vectors)
         for columns in repeated_values(values, tol):
-            _fix_basis(vectors[:, columns])
+            _canonicalize_basis(vectors[:, columns])
         return np.maximum(values, 0), vectors
 
 
-class _TierSolver:
+class _GroupSolver:
     """Tries the methods in turn, on an operator whose components are of like weight."""
 
     def __init__(self, operator: Operator, methods: Sequence[EigenMethod] | None) -> None:
@@ -155,7 +156,7 @@ class _TierSolver:
         assert subspace is not None
         raise ConvergenceError(
             f"The {count:,} lowest eigenvectors did not converge: a residual is still "
-            f"{subspace.shortfalls[:count].max():.3g} times its tolerance. Normalise the "
+            f"{subspace.error_ratios[:count].max():.3g} times its tolerance. Normalise the "
             "Laplacian, or use lower powers, or weights that span fewer orders of magnitude."
         )
 
@@ -188,13 +189,13 @@ def _rank(operator: Operator) -> int:
     return operator.size - int(null.components_with(null.vector != 0).sum())
 
 
-def _tiers(operator: Operator) -> list[np.ndarray]:
+def _scale_groups(operator: Operator) -> list[np.ndarray]:
     """Masks of the linked components by weight, so that no heavy one drowns a faint one."""
     is_linked = operator.diagonal() > 0
     scales = operator.component_scales()[is_linked]
-    tiers = np.full(operator.size, -1)
-    tiers[is_linked] = np.log10(scales.max(initial=0) / scales) // _DECADES_PER_TIER
-    return [tiers == tier for tier in np.unique(tiers[is_linked])]
+    groups = np.full(operator.size, -1)
+    groups[is_linked] = np.log10(scales.max(initial=0) / scales) // _DECADES_PER_GROUP
+    return [groups == group for group in np.unique(groups[is_linked])]
 
 
 def _fix_signs(vectors: np.ndarray) -> None:
@@ -204,8 +205,11 @@ def _fix_signs(vectors: np.ndarray) -> None:
     vectors *= np.sign(vectors[peaks, np.arange(vectors.shape[1])])
 
 
-def _fix_basis(vectors: np.ndarray) -> None:
-    """Rotate a basis in place, so that each vector in turn has the largest entry that it can."""
+def _canonicalize_basis(vectors: np.ndarray) -> None:
+    """Rotate a basis in place, so that each vector in turn has the largest entry that it can.
+
+    This is the QR decomposition of its transpose, with column pivoting.
+    """
     rotation = np.zeros((vectors.shape[1],) * 2)
     # The square of the largest entry that a unit vector in the remaining span can have at each row.
     heights = (vectors**2).sum(axis=1)

@@ -1,7 +1,8 @@
 """Subspace iteration with Chebyshev filters, which damp the spectrum above the subspace.
 
 A filter of degree m multiplies an eigenvector by about exp(m × rate), where the rate grows with the
-eigenvalue's distance below the damped interval. It needs only products, in single precision.
+eigenvalue's distance below the damped interval. The exponent is its *gain*. A filter needs only
+products, in single precision.
 """
 
 import numpy as np
@@ -14,6 +15,7 @@ from hypergraph_ssl.solvers.spectral.subspace import ROUNDING, Subspace, subspac
 
 _FIRST_DEGREE = 20
 _FIRST_CUTOFF = 0.02  # of the largest eigenvalue; so gentle a filter cannot collapse the subspace
+_HIGHEST_CUTOFF = 0.98  # of the largest eigenvalue; above it, no interval is left to damp
 _MAX_FILTERS = 30
 _MAX_DEGREE = 700  # where a filter needs more, a preconditioned method is quicker
 _MAX_DEGREE_WITH_HUBS = 140  # hubs stretch the spectrum, which even Jacobi's preconditioner undoes
@@ -34,7 +36,8 @@ def start_at_random(subspace: Subspace, high: float) -> None:
     for columns in spans(x.shape[1], DEFAULT_BACKEND.block_width):
         noise = subspace.rng.random((len(x), DEFAULT_BACKEND.block_width), np.float32) - 0.5
         current = DEFAULT_BACKEND.pad(noise, np.float32)
-        previous = -current  # this start damps the middle of the spectrum most
+        # This start gives the polynomials of the fourth kind, which fall off from the low end.
+        previous = -current
         for _ in range(_FIRST_DEGREE):
             current, previous = recurrence.step(current, previous), current
         x[:, columns] = current
@@ -48,28 +51,29 @@ def filter_subspace(subspace: Subspace) -> None:
     diagonal = subspace.operator.diagonal()
     has_hubs = _HUB_RATIO * np.median(diagonal[diagonal > 0]) < 1
     max_degree = _MAX_DEGREE_WITH_HUBS if has_hubs else _MAX_DEGREE
+    # Small residuals do not prove that no lower eigenvector was missed, as when the start is
+    # filled by many copies of one eigenvalue. So the first filter is always as strong as is safe.
+    is_useful = _filter_once(subspace, high, max_degree, at_full_strength=True)
     for _ in range(_MAX_FILTERS):
-        if subspace.has_converged or not _filter_once(subspace, high, max_degree):
+        if subspace.has_converged or not is_useful:
             return
+        is_useful = _filter_once(subspace, high, max_degree, at_full_strength=False)
 
 
-def _filter_once(subspace: Subspace, high: float, max_degree: int) -> bool:
+def _filter_once(subspace: Subspace, high: float, max_degree: int, at_full_strength: bool) -> bool:
     """Apply one filter. Return False, and do nothing, if none of a modest degree would help."""
     values, count = subspace.values, subspace.count
     last_wanted = values[count - 1]
     low = max(values[-1], last_wanted + _MIN_GAP * min(last_wanted, high - last_wanted))
-    if not 0 < low < 0.98 * high:  # no interval is left to damp
+    if not 0 < low < _HIGHEST_CUTOFF * high:
         return False
     recurrence = ChebyshevRecurrence(subspace.operator, low, high, DEFAULT_BACKEND)
     rates = np.arccosh(np.maximum(recurrence.mapped(values[:count]), 1))
     if max_degree * rates[0] < _MAX_GAIN:
         return False
 
-    extra_gain = np.log(low / (subspace.residual_norms[0] + ROUNDING)).clip(0, _MAX_EXTRA_GAIN)
-    null_rate = np.arccosh(recurrence.offset)
-    safe_degree = min((_MAX_GAIN + extra_gain) / rates[0], _MAX_NULL_GAIN / null_rate)
-    shortfalls = np.maximum(subspace.shortfalls[:count], 1)
-    needed = np.where(shortfalls > 1, np.log(_OVERSHOOT * shortfalls) / rates, 0)
+    safe_degree = _safe_degree(subspace, low, rates[0], null_rate=np.arccosh(recurrence.offset))
+    needed = np.full(count, safe_degree) if at_full_strength else _needed_degrees(subspace, rates)
     degree = max(min(needed.max(), safe_degree), 2)
 
     for columns in spans(len(values), DEFAULT_BACKEND.block_width):
@@ -78,6 +82,19 @@ def _filter_once(subspace: Subspace, high: float, max_degree: int) -> bool:
         subspace.vectors[:, columns] += _correction(subspace, recurrence, columns, np.ceil(steps))
     subspace.rayleigh_ritz(subspace.vectors)
     return True
+
+
+def _safe_degree(subspace: Subspace, low: float, lowest_rate: float, null_rate: float) -> float:
+    """The degree beyond which the lowest vector, or a null vector, would swamp the others."""
+    accuracy = np.log(low / (subspace.residual_norms[0] + ROUNDING))
+    allowed_gain = _MAX_GAIN + accuracy.clip(0, _MAX_EXTRA_GAIN)
+    return min(allowed_gain / lowest_rate, _MAX_NULL_GAIN / null_rate)
+
+
+def _needed_degrees(subspace: Subspace, rates: np.ndarray) -> np.ndarray:
+    """For each wanted vector, the degree that would take its residual below the tolerance."""
+    error_ratios = np.maximum(subspace.error_ratios[: subspace.count], 1)
+    return np.where(error_ratios > 1, np.log(_OVERSHOOT * error_ratios) / rates, 0)
 
 
 def _correction(

@@ -17,7 +17,7 @@ from hypergraph_ssl.solvers.spectral.filtering import start_at_random
 from hypergraph_ssl.solvers.spectral.subspace import Subspace, orthonormalizer_of
 
 _MAX_STEPS = 1_000
-_RESTING_SHORTFALL = 0.3  # a vector this far within its tolerance gets no search direction
+_RESTING_ERROR_RATIO = 0.3  # a vector this far within its tolerance gets no search direction
 
 
 def lobpcg(subspace: Subspace) -> None:
@@ -30,7 +30,7 @@ def lobpcg(subspace: Subspace) -> None:
     for _ in range(_MAX_STEPS):
         if subspace.has_converged:
             return
-        active = subspace.shortfalls > _RESTING_SHORTFALL
+        active = subspace.error_ratios > _RESTING_ERROR_RATIO
         directions = DEFAULT_BACKEND.map_blocks(inverse, subspace.residuals[:, active])
         if last_step is not None:
             directions = np.hstack([directions, last_step[:, active]])

@@ -34,6 +34,10 @@ PowerMethod = Literal["dense", "factors", "polynomial", "solves"]
 _DENSE_ROWS = 2_000  # up to here, a dense decomposition is the quickest way
 _WIDEST_POLYNOMIAL = 1e7  # the ratio of eigenvalues up to which a polynomial beats iterative solves
 _DEGREE_PER_ROOT = 9  # the polynomial's degree, over the root of that ratio
+_LOWEST_TOLERANCE = 0.025  # of the lowest positive eigenvalue, which bounds the spectrum
+_CROWDED_TOLERANCE = 0.125  # the same for a sum of powers, whose lowest eigenvalues crowd
+_TOLERANCES_OF_MARGIN = 4  # below that estimate, which can only be too high
+_NARROWEST_RATIO = 1e-15  # to the highest eigenvalue; anything lower is rounding
 _FACTOR_SLOWDOWN = 4  # of a triangular solve against a product, for each entry
 
 
@@ -133,11 +137,11 @@ class MatrixFreePower(PowerOf):
 
 
 def _positive_spectrum(operator: Operator) -> Spectrum:
-    # The lowest eigenvalues of a sum of powers crowd, so they are found less closely.
-    tol, margin = (0.02, 0.9) if operator.highest_power == 1 else (0.2, 0.5)
+    tol = _LOWEST_TOLERANCE if operator.highest_power == 1 else _CROWDED_TOLERANCE
     lowest_values, _ = Eigensolver(operator).lowest(1, tol)
+    low = lowest_values[0] * (1 - _TOLERANCES_OF_MARGIN * tol)
     high = upper_bound(operator)
-    return Spectrum(max(margin * lowest_values[0], 1e-15 * high), high)
+    return Spectrum(max(low, _NARROWEST_RATIO * high), high)
 
 
 def _dense_power(operator: Operator, exponent: float) -> np.ndarray:

@@ -14,6 +14,14 @@ from hypergraph_ssl.solvers.spectral.subspace import ROUNDING, orthonormalizer_o
 _BLOCK = 8  # vectors a step
 _SHIFT = 1e-10  # makes the matrix definite
 _AIM = 0.3  # of the tolerance, since the residuals here are estimates
+_ROUNDING_OF_ESTIMATES = ROUNDING / 50  # they go on falling where true residuals level off
+_COPY_MARGIN = 10  # eigenvalues within so many tolerances may be copies of one
+
+_FEWEST_VECTORS_PER_PAIR = 1.5  # convergence is not even checked before the basis has these
+_MOST_VECTORS_PER_PAIR = 6  # beyond these and the spare ones, filters are the better way
+_SPARE_VECTORS = 400
+_CHECK_COST = 20  # a check on m vectors costs as much as adding 20 m² / n more
+_MAX_GROWTH_UNCHECKED = 0.2  # of the basis, between two checks
 
 
 class ShiftInvertLanczos:
@@ -46,18 +54,19 @@ class ShiftInvertLanczos:
         None if the basis fills up first, or if a copy of a repeated eigenvalue may be missing.
         """
         n = self.operator.size
-        self._reserve(min(6 * count + 50 * _BLOCK, n // 2, MAX_ENTRIES // n) // _BLOCK * _BLOCK)
-        next_check = 1.5 * count + _BLOCK
+        capacity = min(_MOST_VECTORS_PER_PAIR * count + _SPARE_VECTORS, n // 2, MAX_ENTRIES // n)
+        self._reserve(capacity // _BLOCK * _BLOCK)
+        next_check = _FEWEST_VECTORS_PER_PAIR * count + _BLOCK
         while self.size < len(self.basis):
             block = self._next_block()
             if block is None:
                 return None
             coupling = block.T @ self.image
             if self.size > next_check:
-                # A check costs the cube of the size, so checks grow rarer once that matters.
-                next_check = self.size * (1 + min(20 * self.size / n, 0.2))
+                growth = min(_CHECK_COST * self.size / n, _MAX_GROWTH_UNCHECKED)
+                next_check = self.size * (1 + growth)
                 values, coefficients, residuals = self._ritz_pairs(count, block, coupling)
-                if residuals.max() <= _AIM * tol * values[-1] + ROUNDING / 50:
+                if residuals.max() <= _AIM * tol * values[-1] + _ROUNDING_OF_ESTIMATES:
                     if _may_lack_copies(values, tol):
                         return None
                     return np.ascontiguousarray((coefficients.T @ self.basis[: self.size]).T)
@@ -114,4 +123,4 @@ def _may_lack_copies(values: np.ndarray, tol: float) -> bool:
     if len(values) < _BLOCK:
         return False
     ranges = np.ptp(np.lib.stride_tricks.sliding_window_view(values, _BLOCK), axis=1)
-    return bool((ranges < 10 * (tol * values[-1] + ROUNDING)).any())
+    return bool((ranges < _COPY_MARGIN * (tol * values[-1] + ROUNDING)).any())

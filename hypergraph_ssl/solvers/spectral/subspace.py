@@ -14,12 +14,15 @@ _EQUAL = 1e-3  # eigenvalues closer than this share of the tolerance count as on
 _DEPENDENT = 1e-14  # an eigenvalue of a Gram matrix, relative to its largest
 _MAX_AMPLIFICATION = 1e3  # of squared lengths by orthonormalising; more would cost digits
 _ROWS_IN_CACHE = 2_048
+# Convergence depends on the gap between the last wanted eigenvalue and the first one left out.
+_VECTORS_PER_PAIR = 1.3
+_SPARE_VECTORS = 6
 
 
 def subspace_width(count: int) -> int:
     """Whole blocks with some vectors to spare, so that close eigenvalues do no harm."""
     block_width = DEFAULT_BACKEND.block_width
-    return block_width * int(np.ceil(int(1.3 * count + 6) / block_width))
+    return block_width * int(np.ceil(int(_VECTORS_PER_PAIR * count + _SPARE_VECTORS) / block_width))
 
 
 class Subspace:
@@ -31,7 +34,7 @@ class Subspace:
     ----------
     values, vectors, residuals
         Ascending Ritz values θ, orthonormal vectors x as columns, and the columns Ax − θx.
-    residual_norms, shortfalls
+    residual_norms, error_ratios
         Each residual's norm, and that over what the tolerance allows.
     """
 
@@ -42,11 +45,11 @@ class Subspace:
         self.null_basis = operator.null_space.basis()
         self.rng = np.random.default_rng(0)
         self.vectors = np.empty((operator.size, 0))
-        self.shortfalls = np.full(count, np.inf)
+        self.error_ratios = np.full(count, np.inf)
 
     @property
     def has_converged(self) -> bool:
-        return bool(self.shortfalls[: self.count].max() <= 1)
+        return bool(self.error_ratios[: self.count].max() <= 1)
 
     def deflate(self, x: np.ndarray) -> None:
         """Take the null vectors out of x, in place."""
@@ -67,7 +70,7 @@ class Subspace:
         self.residuals = image
         self.residual_norms = np.sqrt(squares)
         allowed = _SAFETY * self.tol * abs(self.values[self.count - 1]) + ROUNDING
-        self.shortfalls = self._worst_residuals() / allowed
+        self.error_ratios = self._worst_residuals() / allowed
 
     def _well_conditioned(self, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Columns with the same span, and a harmless matrix that makes them orthonormal.

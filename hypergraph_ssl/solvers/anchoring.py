@@ -9,7 +9,7 @@ from hypergraph_ssl.solvers.problem import Fixed, Problem, Soft
 NEGLIGIBLE_SHARE = 1e-9  # of the sum of absolute terms, up to which a sum counts as zero
 
 
-class Reduction:
+class Anchoring:
     """What a problem's conditions make of each row and component.
 
     Adding a multiple of a component's null vector costs no energy. A fixed value or a soft target
