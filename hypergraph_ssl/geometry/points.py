@@ -7,8 +7,12 @@ import pandas as pd
 import scipy.sparse as sp
 
 from hypergraph_ssl._utils.arrays import unwrap
+from hypergraph_ssl._utils.types import MatrixLike
 from hypergraph_ssl.core import foreign, ids
 from hypergraph_ssl.core.build import checked_csr
+
+# One point a row: an array, nested lists, a sparse matrix, or a DataFrame indexed by node id.
+PointsLike: TypeAlias = MatrixLike
 
 Points: TypeAlias = Any  # what `check_points` returns: a float array, or a csr_array
 
