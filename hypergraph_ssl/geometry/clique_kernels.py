@@ -1,132 +1,210 @@
 """Depth-first searches through a weighted graph's cliques.
 
-These are plain functions: `cliques` compiles them for large graphs and runs them as they are on
-small ones. ``graph`` is CSR offsets, indices and weights, and where each row passes the diagonal.
-With t members chosen, ``ties[t, v]`` is the product of v's weights to them: zero, unless v is one
-of the ``counts[t]`` candidates in ``lists[t]``. Members are chosen in ascending order.
+These are plain functions, which `cliques` compiles for large graphs and runs as they are on small
+ones. So they can call no helper of their own, and each keeps its stack in arrays, by level:
+
+``chosen[level]``
+    The member that was chosen at this level. Members are chosen in ascending order.
+``candidates[level, :n_candidates[level]]``
+    The nodes that are joined to all members chosen before this level.
+``cursors[level]``
+    How many of those candidates have been tried.
+``factors[level, node]``
+    The product of a candidate's weights to those members, by which it would multiply the clique's
+    weight. It is zero for any other node.
 """
 
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from numpy import uintp
 
-Array = np.ndarray
+_STEPS_PER_VISIT = 8  # choosing a member takes about as long as reading so many neighbours
 
 
-def walk(
-    graph: Any,
-    tally: Array,
-    places: Array,
-    members: Array,
-    weights: Array,
-    limit: int,
+class Adjacency(NamedTuple):
+    """A symmetric CSR matrix with sorted indices and an empty diagonal."""
+
+    offsets: np.ndarray
+    indices: np.ndarray
+    weights: np.ndarray
+    upper_starts: np.ndarray  # each row's first entry to the right of the diagonal
+
+
+def enumerate_cliques(
+    graph: Adjacency,
     start: int,
     stop: int,
+    max_members: int,
+    clique_cursors: np.ndarray,
+    member_cursors: np.ndarray,
+    out_members: np.ndarray,
+    out_weights: np.ndarray,
 ) -> None:
-    """Visit the cliques whose least member is in ``start:stop``, and ``tally`` them by size.
+    """Visit the cliques whose least member is in ``start:stop``.
 
-    If ``weights`` is empty, only count, until there are ``limit`` incidences. Otherwise write a
-    clique of size s to ``weights[tally[s]]`` and from ``members[places[s]]`` on.
+    A clique of size s is written to ``out_weights[clique_cursors[s]]`` and, from
+    ``member_cursors[s]`` on, to ``out_members``, and both cursors move on. With empty outputs only
+    ``clique_cursors`` moves, and so counts the cliques. Its last index is the largest size. The
+    search gives up once the cliques have more than ``max_members`` members in all.
     """
-    offsets, indices, values, above = graph
-    n, depth, incidences = len(above), len(tally) - 1, 0
-    ties, lists = np.zeros((depth, n)), np.empty((depth, n + 1), np.int32)
-    counts, cursors = np.zeros(depth, np.int64), np.zeros(depth, np.int64)
-    chosen, products = np.empty(depth, np.int32), np.ones(depth + 1)
+    offsets, indices, weights, upper_starts = graph
+    n_nodes = len(upper_starts)
+    max_size = len(clique_cursors) - 1
+    chosen = np.empty(max_size, np.int32)
+    candidates = np.empty((max_size, n_nodes + 1), np.int32)
+    n_candidates = np.zeros(max_size, np.int64)
+    cursors = np.zeros(max_size, np.int64)
+    factors = np.zeros((max_size, n_nodes))
+    clique_weights = np.ones(max_size)  # of the members up to and including each level
+    n_members = 0
+
     for root in range(start, stop):
-        t, lists[0, 0], counts[0], cursors[0] = 0, root, 1, 0
-        while t >= 0 and incidences <= limit:
-            if cursors[t] == counts[t]:
-                for c in range(counts[t]):
-                    ties[t, uintp(lists[t, c])] = 0
-                t -= 1
+        level = 0
+        candidates[0, 0] = root
+        n_candidates[0] = 1
+        cursors[0] = 0
+        while level >= 0 and n_members <= max_members:
+            if cursors[level] == n_candidates[level]:  # backtrack
+                for place in range(n_candidates[level]):
+                    factors[level, uintp(candidates[level, place])] = 0
+                level -= 1
                 continue
-            v = chosen[t] = lists[t, cursors[t]]
-            cursors[t] += 1
-            products[t + 1] = products[t] * ties[t, v] if t else 1.0
-            count, size = 0, t + 2
-            for k in range(above[v], offsets[v + 1]):
-                u = uintp(indices[uintp(k)])
-                tie = values[uintp(k)] * (ties[t, u] if t else 1.0)
-                ties[t + 1, u], lists[t + 1, uintp(count)] = tie, u
-                count += int(tie > 0)
-            if len(weights):
-                at = places[size]
-                for c in range(count):
-                    for m in range(size - 1):
-                        members[uintp(at + m)] = chosen[m]
-                    members[uintp(at + size - 1)] = last = lists[t + 1, c]
-                    weights[uintp(tally[size] + c)] = products[t + 1] * ties[t + 1, uintp(last)]
-                    at += size
-                places[size] = at
-            tally[size] += count
-            incidences += size * count
-            if size < depth:  # the last level is never read again, so it need not be cleared
-                t += 1
-                counts[t], cursors[t] = count, 0
+            node = candidates[level, cursors[level]]
+            cursors[level] += 1
+            chosen[level] = node
+            if level > 0:
+                clique_weights[level] = clique_weights[level - 1] * factors[level, node]
+
+            # The next candidates are the node's later neighbours that are candidates now.
+            count = 0
+            for entry in range(upper_starts[node], offsets[node + 1]):
+                neighbor = uintp(indices[uintp(entry)])
+                factor = weights[uintp(entry)] * (factors[level, neighbor] if level > 0 else 1.0)
+                factors[level + 1, neighbor] = factor
+                # It is overwritten unless it counts, which spares a branch.
+                candidates[level + 1, uintp(count)] = neighbor
+                count += int(factor > 0)
+
+            # Each of them completes a clique with the chosen members.
+            size = level + 2
+            if len(out_weights) > 0:
+                first_clique = clique_cursors[size]
+                first_member = member_cursors[size]
+                for place in range(count):
+                    last = candidates[level + 1, place]
+                    for member in range(size - 1):
+                        out_members[uintp(first_member + member)] = chosen[member]
+                    out_members[uintp(first_member + size - 1)] = last
+                    weight = clique_weights[level] * factors[level + 1, uintp(last)]
+                    out_weights[uintp(first_clique + place)] = weight
+                    first_member += size
+                member_cursors[size] = first_member
+            clique_cursors[size] += count
+            n_members += size * count
+
+            # The last level is not entered. Its stale factors are harmless, as none is read again.
+            if size < max_size:
+                level += 1
+                n_candidates[level] = count
+                cursors[level] = 0
 
 
-def extend(
-    graph: Any,
-    entries: Array,
-    owners: Array,
-    more: int,
-    own: float,
-    first_hit: bool,
-    budget: int,
-    out: Array,
+def sum_extensions(
+    graph: Adjacency,
+    rows: np.ndarray,
+    columns: np.ndarray,
+    n_added: int,
+    diagonal: float,
+    stops_at_first: bool,
+    max_steps: int,
+    out: np.ndarray,
 ) -> int:
-    """For each pair, sum over the sets of ``more`` further members the weights that they add.
+    """For each pair of a row and a column, sum over the ways to add ``n_added`` more members.
 
-    With a diagonal weight ``own``, members may repeat, and a set counts as its number of
-    orderings over ``more``!. Returns the steps taken, and gives up after ``budget`` of them.
+    Each way gives the product of the weights that it adds to the pair's own. With a positive
+    ``diagonal``, the weight of a node to itself, members may repeat; a way then counts as its
+    number of distinct orderings over ``n_added``!. With ``stops_at_first``, a sum only tells
+    whether it is positive.
+
+    Returns the number of steps taken, and gives up once that passes ``max_steps``.
     """
-    offsets, indices, values, above = graph
-    n, steps, i = len(above), 0, owners[0]
-    ties, lists = np.zeros((more, n)), np.empty((more, n + 1), np.int32)
-    counts, cursors = np.zeros(more, np.int64), np.zeros(more, np.int64)
-    chosen, repeats, products = np.empty(more, np.int32), np.ones(more), np.ones(more)
-    for e in range(len(entries)):
-        if e == 0 or owners[e] != i:  # level 0 holds the row of the pair's first member
-            for k in range(offsets[i], offsets[i + 1]):
-                ties[0, indices[k]] = 0
-            ties[0, i], i = 0, owners[e]
-            for k in range(offsets[i], offsets[i + 1]):
-                ties[0, indices[k]] = values[k]
-            ties[0, i] = own
-        t, total = 0, 0.0
-        lists[0, 0], counts[0], cursors[0] = indices[entries[e]], 1, 0
-        while t >= 0:
-            if cursors[t] == counts[t] or (first_hit and total > 0):
-                for c in range(counts[t] if t else 0):
-                    ties[t, uintp(lists[t, c])] = 0
-                t -= 1
+    offsets, indices, weights, upper_starts = graph
+    n_nodes = len(upper_starts)
+    chosen = np.empty(n_added, np.int32)
+    candidates = np.empty((n_added, n_nodes + 1), np.int32)
+    n_candidates = np.zeros(n_added, np.int64)
+    cursors = np.zeros(n_added, np.int64)
+    factors = np.zeros((n_added, n_nodes))
+    added_weights = np.ones(n_added)  # by the members up to and including each level
+    repeats = np.ones(n_added)  # how often each level's member has been added so far
+    n_steps = 0
+
+    for pair in range(len(rows)):
+        # The row is the member before level 0, and its factors serve all its pairs.
+        row = rows[pair]
+        previous_row = rows[max(pair - 1, 0)]
+        if pair == 0 or row != previous_row:
+            for entry in range(offsets[previous_row], offsets[previous_row + 1]):
+                factors[0, indices[entry]] = 0
+            factors[0, previous_row] = 0
+            for entry in range(offsets[row], offsets[row + 1]):
+                factors[0, indices[entry]] = weights[entry]
+            factors[0, row] = diagonal
+
+        # The column is the only candidate at level 0. The added members follow from level 1.
+        level = 0
+        candidates[0, 0] = columns[pair]
+        n_candidates[0] = 1
+        cursors[0] = 0
+        total = 0.0
+        while level >= 0:
+            if cursors[level] == n_candidates[level] or (stops_at_first and total > 0):  # backtrack
+                if level > 0:
+                    for place in range(n_candidates[level]):
+                        factors[level, uintp(candidates[level, place])] = 0
+                level -= 1
                 continue
-            v = chosen[t] = lists[t, cursors[t]]
-            cursors[t] += 1
-            if t:
-                repeats[t] = repeats[t - 1] + 1 if t > 1 and v == chosen[t - 1] else 1
-                products[t] = products[t - 1] * ties[t, v] / repeats[t]
-            begin, end = above[v] if t else offsets[v], offsets[v + 1]
-            steps += int(end - begin) + 8
-            if steps > budget:
-                return steps
-            if t == more - 1:
-                last = ties[t, v] * own / (repeats[t] + 1 if t else 1)
-                for k in range(begin, end):
-                    last += ties[t, uintp(indices[uintp(k)])] * values[uintp(k)]
-                total += products[t] * last
+            node = candidates[level, cursors[level]]
+            cursors[level] += 1
+            chosen[level] = node
+            if level > 0:
+                is_repeat = level > 1 and node == chosen[level - 1]
+                repeats[level] = repeats[level - 1] + 1 if is_repeat else 1
+                added_weight = added_weights[level - 1] * factors[level, node]
+                added_weights[level] = added_weight / repeats[level]
+
+            # The added members ascend among themselves, but may lie on either side of the column.
+            first_entry = upper_starts[node] if level > 0 else offsets[node]
+            stop_entry = offsets[node + 1]
+            n_steps += int(stop_entry - first_entry) + _STEPS_PER_VISIT
+            if n_steps > max_steps:
+                return n_steps
+
+            repeat_factor = factors[level, node] * diagonal
+            if level == n_added - 1:  # the last member is summed over, and not chosen
+                last_factors = repeat_factor / (repeats[level] + 1 if level > 0 else 1)
+                for entry in range(first_entry, stop_entry):
+                    neighbor = uintp(indices[uintp(entry)])
+                    last_factors += factors[level, neighbor] * weights[uintp(entry)]
+                total += added_weights[level] * last_factors
                 continue
-            ties[t + 1, v], lists[t + 1, 0] = ties[t, v] * own, v
-            count = int(own > 0)
-            for k in range(begin, end):
-                u = uintp(indices[uintp(k)])
-                tie = ties[t, u] * values[uintp(k)]
-                ties[t + 1, u], lists[t + 1, uintp(count)] = tie, u
-                count += int(tie > 0)
-            t += 1
-            too_few = own == 0 and count <= more - t
-            counts[t], cursors[t] = count, count if too_few else 0
-        out[e] = total
-    return steps
+
+            # The next candidates are the node, if it may repeat, and its neighbours among these.
+            factors[level + 1, node] = repeat_factor
+            candidates[level + 1, 0] = node
+            count = int(diagonal > 0)
+            for entry in range(first_entry, stop_entry):
+                neighbor = uintp(indices[uintp(entry)])
+                factor = factors[level, neighbor] * weights[uintp(entry)]
+                factors[level + 1, neighbor] = factor
+                # It is overwritten unless it counts, which spares a branch.
+                candidates[level + 1, uintp(count)] = neighbor
+                count += int(factor > 0)
+            level += 1
+            n_candidates[level] = count
+            n_missing = n_added - level + 1
+            is_dead_end = diagonal == 0 and count < n_missing
+            cursors[level] = count if is_dead_end else 0
+        out[pair] = total
+    return n_steps

@@ -1,38 +1,80 @@
-"""Neighbour searches: their arguments, and the choice of a method."""
+"""Neighbour searches, and the choice among them.
 
-from typing import Any, Literal
+The choice depends on the arguments alone, and never on what this process has compiled so far,
+because the searches round differently and one of them is approximate.
+"""
+
+import logging
+import math
+from typing import Literal, Protocol, TypeAlias, get_args
 
 import numpy as np
-import scipy.sparse as sp
 
+from hypergraph_ssl._sparse.compilation import repays_compiling
 from hypergraph_ssl._sparse.csr import CSR
-from hypergraph_ssl._utils.checks import check_count, check_positive
+from hypergraph_ssl._utils.checks import check_choice, check_count, check_positive
 from hypergraph_ssl._utils.limits import check_entries
-from hypergraph_ssl.geometry import tree
-from hypergraph_ssl.geometry.points import Points, check_points, unit_rows
+from hypergraph_ssl._utils.types import RandomState
+from hypergraph_ssl.geometry.metrics import BoxLike, EuclideanPoints, Metric, to_euclidean
+from hypergraph_ssl.geometry.points import Points, PointsLike
+from hypergraph_ssl.geometry.search import tree
 
-Metric = Literal["euclidean", "angular"]
+logger = logging.getLogger(__name__)
 
-_COMPILE_FROM = 300_000_000  # multiplications in a search of all pairs
-_APPROXIMATE_FROM = 10_000  # points; below this the exact search is as quick
-_SAMPLE = 1_000  # queries from which the size of a result is estimated
+ExactSearch: TypeAlias = Literal["auto", "tree", "scan"]
+Search: TypeAlias = Literal[ExactSearch, "descent"]
+
+# In many dimensions a k-d tree compares every pair, and takes this long for each coordinate.
+_TREE_STEP_SECONDS = 4e-9 / 3
+# Building the tree then costs as much as this many queries.
+_TREE_BUILDING_QUERIES = 32
+
+# From so many points, NN-descent takes at most half the time of the scan.
+_MIN_DESCENT_POINTS = 10_000
+
+# A search by radius among more pairs than this first estimates its result from a sample.
+_MAX_UNCOUNTED_PAIRS = 100_000_000
+_SAMPLED_QUERIES = 1_000
+
+
+class RadiusSearch(Protocol):
+    """A search for the points within one radius."""
+
+    def count(self, queries: Points) -> int:
+        """The number of pairs of a query and a point within the radius."""
+
+    def neighbors(self, queries: Points | None) -> CSR:
+        """What `within` returns."""
 
 
 def nearest(
-    points: Any,
+    points: PointsLike,
     k: int,
     *,
-    queries: Any = None,
+    queries: PointsLike | None = None,
     metric: Metric = "euclidean",
-    box: Any = None,
+    box: BoxLike = None,
     approximate: bool = False,
-    random_state: Any = 0,
+    random_state: RandomState = 0,
+    search: Search = "auto",
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The positions of each point's k nearest other points, and their distances, nearest first.
+    """The k nearest other points of each point, nearest first.
 
     Of points that are equally far, up to rounding, the earlier comes first.
-    With ``queries``, there is a row for each of those instead, and the search is exact. Where
-    there are fewer than k candidates, there are fewer columns. See `knn_graph` for the rest.
+
+    Parameters
+    ----------
+    points, k, metric, box, approximate, random_state
+        As for `knn_graph`.
+    queries : array-like or sparse matrix of shape (n_queries, n_features), optional
+        Find the nearest points of these instead. The search is then exact.
+    search : {"auto", "tree", "scan", "descent"}, default="auto"
+        The algorithm. "auto" takes "descent" only if ``approximate`` allows it.
+
+    Returns
+    -------
+    positions, distances : ndarray of shape (n_queries, k)
+        With fewer than k candidates, there are fewer columns.
 
     Examples
     --------
@@ -40,114 +82,115 @@ def nearest(
     >>> positions.ravel().tolist(), distances.ravel().tolist()
     ([1, 0, 1], [1.0, 1.0, 4.0])
     """
-    points, queries, box = _prepared(points, queries, metric, box)
-    n, m = points.shape[0], (points if queries is None else queries).shape[0]
-    k = min(check_count(k, "k"), max(n - (queries is None), 0))
-    check_entries(m * k, "The table of neighbours", "Choose a smaller k.")
-    if m * k == 0:
-        return np.zeros((m, k), np.int32), np.zeros((m, k))
-    if _suits_a_tree(points, m, box):
-        return tree.nearest(points, queries, k, box)
-    if approximate and queries is None and n >= max(_APPROXIMATE_FROM, 10 * k * k):
-        from hypergraph_ssl.geometry import descent
+    check_choice(search, "search", *get_args(Search))
+    data = to_euclidean(points, queries, metric, box)
+    n_candidates = max(data.n_points - 1, 0) if queries is None else data.n_points
+    k = min(check_count(k, "k"), n_candidates)
+    check_entries(data.n_queries * k, "The table of neighbours", "Choose a smaller k.")
+    if data.n_queries == 0 or k == 0:
+        return np.zeros((data.n_queries, k), np.int32), np.zeros((data.n_queries, k))
 
-        return descent.nearest(points, k, np.random.default_rng(random_state))
-    from hypergraph_ssl.geometry import scan
+    search = _choose_search(search, data, prefer_descent=approximate and _suits_descent(data, k))
+    if search == "tree":
+        return tree.nearest(data.points, data.queries, k, data.box)
+    # The other two searches load numba, so they are imported only when they are needed.
+    if search == "descent":
+        from hypergraph_ssl.geometry.search import descent
 
-    return scan.nearest(points, queries, k)
+        return descent.nearest(data.points, k, np.random.default_rng(random_state))
+    from hypergraph_ssl.geometry.search import scan
+
+    return scan.nearest(data.points, data.queries, k)
 
 
 def within(
-    points: Any,
+    points: PointsLike,
     eps: float,
     *,
-    queries: Any = None,
+    queries: PointsLike | None = None,
     metric: Metric = "euclidean",
-    box: Any = None,
+    box: BoxLike = None,
+    search: ExactSearch = "auto",
 ) -> CSR:
-    """The other points at most ``eps`` from each point, or the points that near to each query.
+    """The other points at most ``eps`` from each point.
 
-    Positions ascend within a row. The values are the distances, zeros included.
+    Parameters
+    ----------
+    points, eps, metric, box
+        As for `epsilon_graph`.
+    queries : array-like or sparse matrix of shape (n_queries, n_features), optional
+        Find the points near these instead.
+    search : {"auto", "tree", "scan"}, default="auto"
+        The algorithm.
+
+    Returns
+    -------
+    CSR of shape (n_queries, n_points)
+        The distances, zeros included. Positions ascend within a row.
 
     Examples
     --------
     >>> within([[0], [1], [5]], eps=4).lengths()
     array([1, 2, 1])
     """
-    points, queries, box = _prepared(points, queries, metric, box)
+    check_choice(search, "search", *get_args(ExactSearch))
+    data = to_euclidean(points, queries, metric, box)
     eps = check_positive(eps, "eps")
-    asking = points if queries is None else queries
-    n, m = points.shape[0], asking.shape[0]
-    if m * n == 0:
-        return CSR(np.zeros(m + 1), np.zeros(0), np.zeros(0), n)
-    if _suits_a_tree(points, m, box):
-        search: Any = tree.Balls(points, eps, box)
+    n_pairs = data.n_queries * data.n_points
+    if n_pairs == 0:
+        return CSR(np.zeros(data.n_queries + 1), np.zeros(0), np.zeros(0), data.n_points)
+
+    radius_search: RadiusSearch
+    if _choose_search(search, data) == "tree":
+        radius_search = tree.RadiusSearch(data.points, eps, data.box)
     else:
-        from hypergraph_ssl.geometry import scan
+        from hypergraph_ssl.geometry.search import scan
 
-        search = scan.Balls(points, eps)
-    if m * n > 100_000_000:
-        sample = np.random.default_rng(0).choice(m, min(m, _SAMPLE), replace=False)
-        entries = search.count(asking[sample]) * m / len(sample)
-        check_entries(entries, f"The graph at eps={eps:g}", "Choose a smaller eps, or knn_graph.")
-    return search.rows(queries)
-
-
-def _prepared(points: Any, queries: Any, metric: str, box: Any) -> tuple[Points, Points, Any]:
-    """Points and queries in one layout, in which the distance is Euclidean, and the box's sides."""
-    if metric not in ("euclidean", "angular"):
-        raise ValueError(f"metric must be 'euclidean' or 'angular', not {metric!r}.")
-    points = check_points(points)
-    if box is not None:
-        box = _sides(box, points.shape[1], metric)
-
-    def placed(rows: Points, name: str) -> Points:
-        if box is not None:
-            rows = tree.as_dense(rows) % box
-            return np.where(rows < box, rows, 0)  # a tiny negative number wraps to the side itself
-        return unit_rows(rows, name) if metric == "angular" else rows
-
-    points = placed(points, "points")
-    if queries is not None:
-        queries = check_points(queries, "queries")
-        if queries.shape[1] != points.shape[1]:
-            raise ValueError(
-                f"The queries have {queries.shape[1]:,} columns, "
-                f"but the points have {points.shape[1]:,}."
-            )
-        queries = placed(queries, "queries")
-    if sp.issparse(points):
-        queries = None if queries is None else sp.csr_array(queries, dtype=float)
-        if points.shape[1] > points.nnz:
-            points, queries = _used_columns(points, queries)
-        if points.nnz * 8 <= points.shape[0] * points.shape[1]:
-            return points, queries, box
-    return tree.as_dense(points), tree.as_dense(queries), box
+        radius_search = scan.RadiusSearch(data.points, eps)
+    if n_pairs > _MAX_UNCOUNTED_PAIRS:
+        n_entries = _estimate_entries(radius_search, data)
+        check_entries(n_entries, f"The graph at eps={eps:g}", "Choose a smaller eps, or knn_graph.")
+    return radius_search.neighbors(data.queries)
 
 
-def _used_columns(points: sp.csr_array, queries: Any) -> tuple[sp.csr_array, Any]:
-    """Without the columns of zeros, of which hashed features have millions."""
-    matrices = [points] if queries is None else [points, queries]
-    used = np.unique(np.concatenate([[0], *(matrix.indices for matrix in matrices)]))
-    narrow = [
-        sp.csr_array((m.data, used.searchsorted(m.indices), m.indptr), (m.shape[0], len(used)))
-        for m in matrices
-    ]
-    return narrow[0], None if queries is None else narrow[1]
+def _choose_search(search: Search, data: EuclideanPoints, prefer_descent: bool = False) -> Search:
+    """The search that "auto" stands for, or the named one if it can do the job."""
+    if search == "auto":
+        if data.box is not None or _suits_tree(data):
+            search = "tree"
+        else:
+            search = "descent" if prefer_descent else "scan"
+    elif search != "tree" and data.box is not None:
+        raise ValueError(f"A periodic box needs search='tree', not {search!r}.")
+    elif search == "descent" and data.queries is not None:
+        raise ValueError("search='descent' finds the neighbours of the points, not of queries.")
+    logger.debug(
+        "Using the %s search for %d queries among %d points in %d dimensions.",
+        search,
+        data.n_queries,
+        *data.points.shape,
+    )
+    return search
 
 
-def _sides(box: Any, dimension: int, metric: str) -> np.ndarray:
-    if metric != "euclidean":
-        raise ValueError("A periodic box needs metric='euclidean'.")
-    if np.shape(box) not in ((), (dimension,)):
-        raise ValueError(
-            f"box must be one side length, or one for each of {dimension} columns, not {box!r}."
-        )
-    return np.array([check_positive(side, "box") for side in np.broadcast_to(box, dimension)])
-
-
-def _suits_a_tree(points: Points, n_queries: int, box: Any) -> bool:
+def _suits_tree(data: EuclideanPoints) -> bool:
     """A k-d tree wins in few dimensions, and on small input it spares the wait for a compiler."""
-    n, dimension = points.shape
-    small = n * max(n_queries, 32) * dimension < _COMPILE_FROM
-    return box is not None or small or dimension <= max(3, np.log2(n) - 9)
+    n_points, dimension = data.points.shape
+    # The tree rules out most points only while there are far more than 2**dimension of them.
+    if dimension <= max(3, math.log2(n_points) - 9):
+        return True
+    steps = n_points * max(data.n_queries, _TREE_BUILDING_QUERIES) * dimension
+    return not repays_compiling(steps * _TREE_STEP_SECONDS)
+
+
+def _suits_descent(data: EuclideanPoints, k: int) -> bool:
+    """Whether the approximate search gains enough time over the scan to be worth its misses."""
+    return data.queries is None and data.n_points >= max(_MIN_DESCENT_POINTS, 10 * k * k)
+
+
+def _estimate_entries(radius_search: RadiusSearch, data: EuclideanPoints) -> float:
+    """The size of a search's result, from a sample of its queries."""
+    queries = data.points if data.queries is None else data.queries
+    n_sampled = min(data.n_queries, _SAMPLED_QUERIES)
+    sample = np.random.default_rng(0).choice(data.n_queries, n_sampled, replace=False)
+    return radius_search.count(queries[sample]) * data.n_queries / n_sampled

@@ -9,8 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
 
 import hypergraph_ssl as hs
-from hypergraph_ssl._sparse.compilation import compiled
-from hypergraph_ssl.geometry import cliques
+from hypergraph_ssl._utils import threads
 from hypergraph_ssl.geometry.graphs import epsilon_graphs, knn_graphs
 
 KERNELS = [
@@ -29,12 +28,6 @@ def points(n=16, seed=0):
 def weight_matrix(x, eps, eta):
     t = cdist(x, x) / eps
     return eta(t) * (t <= 1) * (1 - np.eye(len(x)))
-
-
-@pytest.fixture(params=["plain", "compiled"])
-def mode(request, monkeypatch):
-    plain = request.param == "plain"
-    monkeypatch.setattr(cliques, "compiled", lambda loop, _: loop if plain else compiled(loop, 1e9))
 
 
 @pytest.mark.parametrize(("kernel", "eta"), KERNELS)
@@ -78,7 +71,7 @@ def test_hardly_any_points(n):
 
 
 @pytest.mark.parametrize(("kernel", "eta"), KERNELS)
-def test_equation_4(mode, kernel, eta):
+def test_equation_4(both_forms, kernel, eta):
     x = points()
     pairs = weight_matrix(x, 0.6, eta)
     tuples = [edge for size in range(2, 6) for edge in combinations(range(len(x)), size)]
@@ -92,7 +85,7 @@ def test_equation_4(mode, kernel, eta):
 
 @pytest.mark.parametrize("weights", ["binary", "sum", "clique"])
 @pytest.mark.parametrize("box", [None, 1])
-def test_skeletons_equal_those_of_the_listed_hyperedges(mode, weights, box):
+def test_skeletons_equal_those_of_the_listed_hyperedges(both_forms, weights, box):
     x = points(40)
     hypergraph = hs.geometric_hypergraph(x, 0.28, 9, box=box)
     skeletons = hs.geometric_skeletons(x, 0.28, 9, weights=weights, box=box)
@@ -111,8 +104,8 @@ def test_true_hohl_needs_no_hyperedges():
 def test_threads_do_not_change_the_hypergraph(monkeypatch):
     results = []
     for count in (1, 3):
-        monkeypatch.setattr(cliques.threads, "count", lambda count=count: count)
-        results.append(hs.geometric_hypergraph(points(80), 0.2, 4))
+        monkeypatch.setattr(threads, "count", lambda count=count: count)
+        results.append(hs.geometric_hypergraph(points(200), 0.2, 4))
     assert results[0] == results[1]
 
 

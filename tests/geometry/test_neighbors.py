@@ -1,5 +1,6 @@
 """Neighbour searches against all pairwise distances."""
 
+import logging
 import subprocess
 import sys
 
@@ -11,7 +12,6 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
 
 from hypergraph_ssl._utils import threads
-from hypergraph_ssl.geometry import neighbors
 from hypergraph_ssl.geometry.neighbors import nearest, within
 
 
@@ -42,22 +42,22 @@ KINDS += ["bytes", "repeated", "all equal", "sparse", "sparse, far"]
 
 
 @pytest.fixture(params=["tree", "scan"])
-def method(request, monkeypatch):
-    monkeypatch.setattr(neighbors, "_suits_a_tree", lambda *_: request.param == "tree")
+def search(request):
+    return request.param
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_searches_are_exact(method, kind):
+def test_searches_are_exact(search, kind):
     points = cloud(kind)
     truth = cdist(dense(points), dense(points))
     np.fill_diagonal(truth, np.inf)
-    positions, distances = nearest(points, 7)
+    positions, distances = nearest(points, 7, search=search)
     assert_allclose(distances, np.sort(truth)[:, :7], rtol=1e-11)
     assert_allclose(np.take_along_axis(truth, positions, 1), distances, rtol=1e-11)
     assert (np.diff(np.sort(positions)) > 0).all()
 
     eps = 1.0001 * np.median(distances[:, -1]) or 1.0
-    rows = within(points, eps)
+    rows = within(points, eps, search=search)
     assert_array_equal([rows.entry_rows(), rows.indices], np.nonzero(truth <= eps))
     assert_allclose(rows.values, truth[truth <= eps], rtol=1e-11)
 
@@ -65,29 +65,29 @@ def test_searches_are_exact(method, kind):
 @pytest.mark.parametrize("kind", ["plain", "sparse"])
 @pytest.mark.parametrize("layout", [np.asarray, sp.csr_matrix])
 @pytest.mark.parametrize("metric", ["euclidean", "angular"])
-def test_searches_from_new_points(method, kind, layout, metric):
+def test_searches_from_new_points(search, kind, layout, metric):
     points = cloud(kind)
     points = points[np.flatnonzero(dense(points).any(axis=1))]
     queries = dense(points)[:50] * np.logspace(-1, 30, 50)[:, None] + dense(points)[50:100]
     truth = cdist(queries, dense(points), "euclidean" if metric == "euclidean" else "cosine")
     truth = truth if metric == "euclidean" else np.sqrt(2 * truth)
-    _, distances = nearest(points, 3, queries=layout(queries), metric=metric)
+    _, distances = nearest(points, 3, queries=layout(queries), metric=metric, search=search)
     assert_allclose(distances, np.sort(truth)[:, :3], rtol=1e-9, atol=1e-7)
-    rows = within(points, 1.1, queries=layout(queries), metric=metric)
+    rows = within(points, 1.1, queries=layout(queries), metric=metric, search=search)
     assert_array_equal([rows.entry_rows(), rows.indices], np.nonzero(truth <= 1.1))
 
 
 @pytest.mark.parametrize("unit", [1, 0.1])
 @pytest.mark.parametrize(("columns", "share"), [(2, 1), (12, 0.5), (200, 0.01)])
-def test_the_earlier_point_wins_a_tie(method, unit, columns, share):
+def test_the_earlier_point_wins_a_tie(search, unit, columns, share):
     rng = np.random.default_rng(0)
     whole = rng.integers(4, size=(1_300, columns)) * (rng.random((1_300, columns)) < share)
     squares = cdist(whole, whole, "sqeuclidean")
     points = sp.csr_array(unit * whole)
-    found = nearest(points, 6, queries=points)[0]
+    found = nearest(points, 6, queries=points, search=search)[0]
     assert_array_equal(found, squares.argsort(kind="stable")[:, :6])
     np.fill_diagonal(squares, np.inf)
-    assert_array_equal(nearest(points, 6)[0], squares.argsort(kind="stable")[:, :6])
+    assert_array_equal(nearest(points, 6, search=search)[0], squares.argsort(kind="stable")[:, :6])
 
 
 def test_a_periodic_box_wraps():
@@ -138,6 +138,10 @@ def test_a_bad_coordinate_names_its_row(layout, bad):
         ([[1], [0]], {"box": -1}, ValueError, "positive"),
         ([[1], [2]], {"box": 1, "metric": "angular"}, ValueError, "periodic"),
         ([[1], [0]], {"queries": [[1, 2]]}, ValueError, "2 columns"),
+        ([[1], [0]], {"search": "ball"}, ValueError, "'scan' or 'descent'"),
+        ([[1], [0]], {"search": "scan", "box": 2}, ValueError, "needs search='tree'"),
+        ([[1], [0]], {"search": "descent", "queries": [[1]]}, ValueError, "not of queries"),
+        ([[1], [0]], {"search": "descent"}, ValueError, "more than 20 points"),
     ],
 )
 def test_bad_arguments(points, options, error, message):
@@ -145,12 +149,30 @@ def test_bad_arguments(points, options, error, message):
         nearest(points, **{"k": 1, **options})
 
 
-def test_too_many_pairs_are_refused():
+def test_too_many_pairs_are_refused(search):
     points = np.random.default_rng(0).random((30_000, 2))
     with pytest.raises(ValueError, match="smaller eps"):
-        within(points, 2)
+        within(points, 2, search=search)
     with pytest.raises(ValueError, match="smaller k"):
-        nearest(points, 20_000)
+        nearest(points, 20_000, search=search)
+
+
+@pytest.mark.parametrize(
+    ("shape", "options", "expected"),
+    [
+        ((1_000, 299), {}, "tree"),
+        ((1_000, 300), {}, "scan"),
+        ((1_000, 300), {"box": 1}, "tree"),
+        ((1_000, 300), {"queries": np.zeros((10, 300))}, "tree"),
+        ((20_000, 3), {"approximate": True}, "tree"),
+        ((10, 2), {"search": "scan"}, "scan"),
+    ],
+)
+def test_the_arguments_alone_choose_the_search(both_forms, caplog, shape, options, expected):
+    with caplog.at_level(logging.DEBUG, "hypergraph_ssl.geometry.neighbors"):
+        nearest(np.random.default_rng(0).random(shape), 2, **options)
+    [message] = caplog.messages
+    assert f"the {expected} search" in message
 
 
 def test_a_large_search_does_not_change_a_later_small_one():
@@ -170,7 +192,8 @@ def test_small_input_loads_no_compiler():
 import sys, numpy as np, scipy.sparse as sp, hypergraph_ssl as hs
 x = np.random.default_rng(0).random((200, 50))
 hs.knn_graph(x), hs.epsilon_graph(x, 2), hs.knn_hypergraph(sp.csr_array(x * (x > 0.9)))
-assert not {"numba", "sklearn", "faiss"} & set(sys.modules)
+hs.geometric_hypergraph(x[:30, :2], 0.2), hs.geometric_skeletons(x[:30, :2], 0.2)
+assert not {"numba", "sklearn", "faiss", "joblib"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True)
 
@@ -182,12 +205,10 @@ def test_approximate_search_is_seeded_and_good(sparse, monkeypatch):
     if sparse:
         points = sp.csr_array(rng.random((3000, 200)) * (rng.random((3000, 200)) < 0.03))
     points = points[np.r_[:3000, [0] * 50]]
-    monkeypatch.setattr(neighbors, "_APPROXIMATE_FROM", 0)
-    monkeypatch.setattr(neighbors, "_COMPILE_FROM", 0)
     results = []
     for count in (1, 3):
         monkeypatch.setattr(threads, "count", lambda count=count: count)
-        results.append(nearest(points, 10, approximate=True, random_state=5))
+        results.append(nearest(points, 10, search="descent", random_state=5))
     assert_array_equal(*results)
     positions, distances = results[0]
     truth = cdist(dense(points)[:500], dense(points))

@@ -1,0 +1,1 @@
+"""The three neighbour searches behind `neighbors`: a k-d tree, a scan of all pairs, NN-descent."""
