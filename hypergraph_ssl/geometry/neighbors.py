@@ -29,8 +29,10 @@ _TREE_STEP_SECONDS = 4e-9 / 3
 # Building the tree then costs as much as this many queries.
 _TREE_BUILDING_QUERIES = 32
 
-# From so many points, NN-descent takes at most half the time of the scan.
-_MIN_DESCENT_POINTS = 10_000
+# The number of points from which NN-descent was measured to take half the time of the scan:
+# for arrays by their number of columns, and for sparse rows.
+_DESCENT_FROM_BY_DIMENSION = {16: 75_000, 50: 50_000, 128: 25_000, 784: 15_000}
+_DESCENT_FROM_IF_SPARSE = 50_000
 
 # A search by radius among more pairs than this first estimates its result from a sample.
 _MAX_UNCOUNTED_PAIRS = 100_000_000
@@ -185,7 +187,14 @@ def _suits_tree(data: EuclideanPoints) -> bool:
 
 def _suits_descent(data: EuclideanPoints, k: int) -> bool:
     """Whether the approximate search gains enough time over the scan to be worth its misses."""
-    return data.queries is None and data.n_points >= max(_MIN_DESCENT_POINTS, 10 * k * k)
+    if data.queries is not None:
+        return False
+    min_points: float = _DESCENT_FROM_IF_SPARSE
+    if isinstance(data.points, np.ndarray):
+        dimensions, sizes = zip(*_DESCENT_FROM_BY_DIMENSION.items(), strict=True)
+        min_points = np.interp(data.points.shape[1], dimensions, sizes)
+    # Long lists slow the descent down more than the scan.
+    return data.n_points >= max(min_points, 10 * k**2)
 
 
 def _estimate_entries(radius_search: RadiusSearch, data: EuclideanPoints) -> float:

@@ -165,6 +165,8 @@ def test_too_many_pairs_are_refused(search):
         ((1_000, 300), {"box": 1}, "tree"),
         ((1_000, 300), {"queries": np.zeros((10, 300))}, "tree"),
         ((20_000, 3), {"approximate": True}, "tree"),
+        ((12_000, 20), {"approximate": True}, "scan"),
+        ((25_000, 128), {"approximate": True}, "descent"),
         ((10, 2), {"search": "scan"}, "scan"),
     ],
 )
