@@ -1,53 +1,141 @@
-"""The known labels of a command: which rows a file names, and classes that may mean "no label"."""
+"""A command's known labels, from a column or a file, and classes that may mean "no label"."""
 
 import re
-from collections.abc import Hashable
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
-from hypergraph_ssl.io.tables.columns import fold
+from hypergraph_ssl.cli.request import Request
+from hypergraph_ssl.cli.result_columns import row_number_column
+from hypergraph_ssl.cli.source import Source, UserTable
+from hypergraph_ssl.core import ids
+from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.io.tables.columns import column_text, fold, fold_name
+from hypergraph_ssl.io.tables.labels import read_labels, tidy_labels
+from hypergraph_ssl.io.tables.reading import read_table
 from hypergraph_ssl.io.tables.records import row_ids
 from hypergraph_ssl.io.tables.votes import is_stray
 
-NOT_A_CLASS = ("na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "unknown")
-MINUS_ONE = re.compile(r"[-−]1([.,]0+)?")  # scikit-learn's mark for a row without a label
+_WORDS_FOR_NO_LABEL = ("na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "unknown")
+_MINUS_ONE = re.compile(r"[-−]1([.,]0+)?")  # scikit-learn's mark for a row without a label
+_PLUS_ONE = ("1", "+1", "1.0")
 
 
-def row_keys(
-    header: pd.Index, table: pd.DataFrame, id: Hashable | None, row_column: Hashable
-) -> tuple[str | None, pd.Index, str]:
-    """How a labels file with this header names the rows of a table.
+class _RowKeys(NamedTuple):
+    """How a labels file names the rows of a table."""
 
-    ``id`` is the table's column of ids, and ``row_column`` is what `suggest` calls its numbers.
+    column: str | None  # in that file; None leaves it to `read_labels` to find
+    keys: pd.Index  # one for each row of the table
+    description: str
 
-    Returns
-    -------
-    tuple
-        The file's column of rows, if it is one of those two; each row's key; and the keys in words.
+
+def with_known_labels(source: Source, request: Request, predicts: bool = False) -> Source:
+    """The source with the labels that the request names, if it names any.
+
+    ``predicts`` says whether the command is about the nodes that have no label.
     """
-    names = {fold(str(name)) for name in header}
-    by_number = pd.RangeIndex(len(table)), "row numbers, counted from 0"
-    by_id = by_number if id is None else (row_ids(table, id), f"the column {id!r}")
-    if id is not None and fold(str(id)) in names:
-        return str(id), *by_id
-    if "node" not in names:
-        if fold(str(row_column)) in names:
-            return str(row_column), *by_number
-        if "row" in names:  # the table has a column of that name itself
-            return "row", row_ids(table, "row"), "the column 'row'"
-    return None, *by_id
+    if not request.names_labels:
+        return source
+    if source.nodes.empty:
+        raise ValueError(f"{request.path.name} is empty.")
+    if request.labels:
+        labels, notes = _labels_from_file(request.labels, source, request)
+    else:
+        labels = _labels_from_column(source, request)
+        notes = []
+
+    n_spellings = labels.attrs["spellings"]
+    n_classes = labels.nunique()
+    if n_spellings > n_classes:
+        notes.append(
+            f"{n_spellings} spellings were read as {n_classes} classes; --keep-case parts them."
+        )
+    if not request.missing:
+        n_blank = len(source.nodes) - len(labels)
+        _check_classes(labels, n_blank, request.label, predicts)
+    return replace(source, labels=labels, notes=source.notes + notes)
 
 
-def check_classes(labels: pd.Series, blanks: int, column: str | None, predicts: bool) -> None:
+def _labels_from_column(source: Source, request: Request) -> pd.Series:
+    if source.table is not None:
+        columns = source.table.frame
+    elif isinstance(source.data, Hypergraph):
+        columns = source.data.node_attributes
+    else:
+        columns = pd.DataFrame()
+    if columns.columns.empty:
+        raise ValueError(f"{request.path.name} has no columns: name a file with --labels.")
+    column = pd.Series(column_text(columns, request.label), source.nodes, object)
+    return tidy_labels(column, missing=request.missing, keep_case=request.keep_case)
+
+
+def _labels_from_file(path: Path, source: Source, request: Request) -> tuple[pd.Series, list[str]]:
+    """The labels by node id, and notes on how the file was read."""
+    if source.table is None:
+        return _read_label_file(path, source.data, request.id, request)
+
+    label_file = read_table(path, expect=[request.label or "label"], encoding=request.encoding)
+    column, keys, description = _find_row_keys(label_file.columns, source.table)
+    column = column or request.id
+    labels, notes = _read_label_file(path, pd.DataFrame(index=keys), column, request)
+    is_as_asked = request.id and fold_name(column) == fold(request.id)
+    if not is_as_asked:
+        notes.insert(0, f"Labels were matched by {description}; --id names another column.")
+    rows = ids.locate(keys, labels.index)
+    return labels.set_axis(source.nodes.take(rows)), notes
+
+
+def _read_label_file(
+    path: Path, data: Hypergraph | pd.DataFrame, id_column: str | None, request: Request
+) -> tuple[pd.Series, list[str]]:
+    labels = read_labels(
+        path,
+        data,
+        id=id_column,
+        column=request.label,
+        missing=request.missing,
+        keep_case=request.keep_case,
+        encoding=request.encoding,
+    )
+    return labels, [f"{path.name}: {note}" for note in labels.attrs.get("notes", ())]
+
+
+def _find_row_keys(header: pd.Index, table: UserTable) -> _RowKeys:
+    """How a labels file with this header names the rows: by their ids or by their numbers."""
+    names = set(map(fold_name, header))
+    by_number = _RowKeys(None, pd.RangeIndex(len(table.frame)), "row numbers, counted from 0")
+    default = by_number
+    if table.id_column is not None:
+        keys = row_ids(table.frame, table.id_column)
+        default = _RowKeys(None, keys, f"the column {table.id_column!r}")
+        if fold_name(table.id_column) in names:
+            return default._replace(column=str(table.id_column))
+    if "node" in names:
+        return default
+
+    number_column = row_number_column(table)
+    if fold_name(number_column) in names:  # the file was made from the output of `suggest`
+        return by_number._replace(column=str(number_column))
+    if "row" in names:  # the table has a column of that name itself
+        return _RowKeys("row", row_ids(table.frame, "row"), "the column 'row'")
+    return default
+
+
+def _check_classes(labels: pd.Series, n_blank: int, column: str | None, predicts: bool) -> None:
     """Refuse a class such as NA or -1 that stands where blank labels would."""
     counts = labels.value_counts()
     # Where nothing is to be predicted, -1 is a class beside +1, or among clusters.
-    is_signed = len(counts) == 2 and any(name in counts for name in ("1", "+1", "1.0"))
-    minus_one_is_class = not predicts and (is_signed or fold(column or "") == "cluster")
+    is_signed = len(counts) == 2 and any(name in counts for name in _PLUS_ONE)
+    is_minus_one_a_class = not predicts and (is_signed or fold(column or "") == "cluster")
     for name, count in counts.items():
-        suspect = not minus_one_is_class if MINUS_ONE.fullmatch(name) else fold(name) in NOT_A_CLASS
-        if suspect and is_stray(blanks, blanks + count):
-            opening = "Hardly any" if blanks else "No"
+        if _MINUS_ONE.fullmatch(name):
+            may_mean_no_label = not is_minus_one_a_class
+        else:
+            may_mean_no_label = fold(name) in _WORDS_FOR_NO_LABEL
+        if may_mean_no_label and is_stray(n_blank, n_blank + count):
+            opening = "Hardly any" if n_blank else "No"
             raise ValueError(
                 f"{opening} label is blank, but {count:,} are {name!r}. If that means no label, "
                 f"add --missing {name!r}; if it is a class, add --missing ''."

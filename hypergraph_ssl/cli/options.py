@@ -1,51 +1,100 @@
-"""The options that several commands share."""
+"""The options that several commands share.
 
+A command receives all options about its input as one `Request`, and those about reporting as one
+`Run`. So a new option for reading is one entry here and one field of `Request`.
+"""
+
+import functools
 from collections.abc import Callable
+from dataclasses import fields
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import click
 
-INPUT = click.Path(exists=True, path_type=Path)
-OUTPUT = click.Path(dir_okay=False, path_type=Path)
+from hypergraph_ssl.cli.request import Request, as_separator
+from hypergraph_ssl.cli.run import Run
+
+Callback: TypeAlias = Callable[..., None]
+Decorator: TypeAlias = Callable[[Callback], Callback]
+
+INPUT_PATH = click.Path(exists=True, path_type=Path)
+OUTPUT_PATH = click.Path(dir_okay=False, path_type=Path)
+
+METHOD_HELP = "auto, clique, hohl or another of the library's methods."
 
 
-def together(*decorators: Callable) -> Callable:
+def _together(*decorators: Decorator) -> Decorator:
     """One decorator that adds several options, in this order."""
 
-    def decorate(command: Callable) -> Callable:
+    def decorate(callback: Callback) -> Callback:
         for decorator in reversed(decorators):
-            command = decorator(command)
-        return command
+            callback = decorator(callback)
+        return callback
 
     return decorate
 
 
-def column(name: str, help: str, **details: Any) -> Callable:
-    return click.option(name, metavar="COLUMN", help=help, **details)
+def _pass_request(callback: Callback) -> Callback:
+    """Give a command the argument ``request`` in place of the options that are its fields."""
+
+    @functools.wraps(callback)
+    def with_request(**options: Any) -> None:
+        values = {field.name: options.pop(field.name, None) for field in fields(Request)}
+        request = Request(**{name: value for name, value in values.items() if value is not None})
+        callback(request=request, **options)
+
+    return with_request
 
 
-data = together(
-    click.argument("path", metavar="FILE", type=INPUT),
-    column(
+def _pass_run(callback: Callback) -> Callback:
+    """Give a command the argument ``run`` in place of --json and --quiet."""
+
+    @functools.wraps(callback)
+    def with_run(as_json: bool, quiet: bool, **options: object) -> None:
+        callback(run=Run(as_json, quiet), **options)
+
+    return with_run
+
+
+input_file = _together(
+    click.argument("path", metavar="FILE", type=INPUT_PATH),
+    click.option(
         "--link",
-        "Link the rows that share a value here, such as an author. Repeatable; '*' is every "
-        "column with no other use.",
+        metavar="COLUMN",
         multiple=True,
+        help="Link the rows that share a value here, such as an author. Repeatable; '*' is every "
+        "column with no other use.",
     ),
-    column("--feature", "A column of numbers. Repeatable, and takes '*'.", multiple=True),
+    click.option(
+        "--feature",
+        metavar="COLUMN",
+        multiple=True,
+        help="A column of numbers. Repeatable, and takes '*'.",
+    ),
+    _pass_request,
 )
-text = column("--text", "A column of text, such as the abstract. Repeatable.", multiple=True)
-labels = together(
-    column("--label", "The column of known labels, blank where unknown."),
-    click.option("--labels", type=INPUT, help="A file with the columns node and label."),
+
+text = click.option(
+    "--text",
+    metavar="COLUMN",
+    multiple=True,
+    help="A column of text, such as the abstract. Repeatable.",
+)
+
+known_labels = _together(
+    click.option(
+        "--label", metavar="COLUMN", help="The column of known labels, blank where unknown."
+    ),
+    click.option("--labels", type=INPUT_PATH, help="A file with the columns node and label."),
     click.option(
         "--missing", metavar="TEXT", multiple=True, help="A label, such as NA or -1, for blank."
     ),
     click.option("--keep-case", is_flag=True, help="Classes that differ in letter case differ."),
 )
-reading = together(
-    column("--id", "The column of row ids."),
+
+input_details = _together(
+    click.option("--id", metavar="COLUMN", help="The column of row ids."),
     click.option(
         "--rows",
         type=click.Choice(["nodes", "hyperedges"]),
@@ -82,20 +131,29 @@ reading = together(
         help="If the suffix does not tell: table, points, citations, edgelist, incidence, hif, "
         "hmetis, matrix_market, benson, weighted_edgelist, bipartite_edgelist or incidence_matrix.",
     ),
-    click.option("--separator", metavar="CHAR", help="Between fields, if it cannot be found."),
+    click.option(
+        "--separator",
+        type=as_separator,
+        metavar="CHAR",
+        help="Between fields, if it cannot be found.",
+    ),
     click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
     click.option("--encoding", metavar="NAME", help="Of text files, if not UTF-8: cp1252, utf-16."),
 )
+
 table_output = click.option(
     "-o",
     "--output",
-    type=OUTPUT,
+    type=OUTPUT_PATH,
     help="A .csv, .tsv, .xlsx or .parquet file. By default the result goes to standard output.",
 )
+
 seed = click.option(
     "--seed", type=click.IntRange(0, 2**31 - 1), metavar="N", default=0, help="The random seed."
 )
-reporting = together(
+
+reporting = _together(
     click.option("--json", "as_json", is_flag=True, help="Print one JSON object, for scripts."),
     click.option("-q", "--quiet", is_flag=True, help="Show no progress."),
+    _pass_run,
 )

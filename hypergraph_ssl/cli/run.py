@@ -1,140 +1,115 @@
-"""One run of a command: reading its input, showing progress, and reporting."""
+"""One run of a command: reading its input, showing progress, and delivering its results."""
 
 from __future__ import annotations
 
 import json
-import math
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
-import hypergraph_ssl as hs
+from hypergraph_ssl.cli.request import Request
+from hypergraph_ssl.cli.summary import Summary
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from hypergraph_ssl.cli.inputs import Source
+    from hypergraph_ssl.cli.source import Source
 
 
 @dataclass
 class Run:
-    """Collects each fact twice: as a line for people, and as a value for ``--json``."""
+    """What a command shows while it works, and the summary that it prints at the end."""
 
     as_json: bool
     quiet: bool
-    output: Path | None = None
-    lines: list[str] = field(default_factory=list)
-    facts: dict[str, Any] = field(default_factory=dict)
+    summary: Summary = field(default_factory=Summary)
 
-    def progress(self, text: str) -> None:
+    def progress(self, activity: str) -> None:
         if not self.quiet:
-            click.echo(f"{text}...", err=True)
-
-    def tell(self, line: str | None, **facts: Any) -> None:
-        self.lines += [line] if line else []
-        self.facts.update(facts)
+            click.echo(f"{activity}...", err=True)
 
     def read(
-        self, options: dict[str, Any], *, writes_table: bool = True, needs_labels: bool = False
+        self,
+        request: Request,
+        output: Path | None = None,
+        *,
+        writes_table: bool = True,
+        needs_labels: bool = False,
+        predicts: bool = False,
     ) -> Source:
-        """Check the output's name, then read the input and tell what it held."""
-        if needs_labels and not (options["label"] or options["labels"]):
-            raise click.UsageError("Name the known labels, with --label COLUMN or --labels FILE.")
-        from hypergraph_ssl.cli.inputs import Request
-        from hypergraph_ssl.io.tables.results import check_format, check_target
+        """Check that the output can be written, then read the input and describe it.
 
-        request = Request(**{name: value for name, value in options.items() if value is not None})
-        if self.output:
-            check_target(self.output, [request.path, request.labels])
+        Parameters
+        ----------
+        writes_table
+            Whether the output is a table, in which the input's cells keep their types.
+        needs_labels
+            Whether the command cannot work without known labels.
+        predicts
+            Whether the command is about the nodes that have no label.
+        """
+        if needs_labels and not request.names_labels:
+            raise click.UsageError("Name the known labels, with --label COLUMN or --labels FILE.")
+        from hypergraph_ssl.cli.description import describe
+        from hypergraph_ssl.cli.inputs import read_input
+        from hypergraph_ssl.cli.known_labels import with_known_labels
+        from hypergraph_ssl.cli.targets import check_target
+        from hypergraph_ssl.io.tables.results import check_format
+
+        if output:
+            check_target(output, [request.path, request.labels])
             if writes_table:
-                check_format(self.output)
+                check_format(output)
         self.progress(f"Reading {request.path}")
-        source = request.load(typed=writes_table)
-        self.describe(source, f"Read {request.path.name}")
-        if needs_labels and not self.facts["given"]:
+        source = with_known_labels(read_input(request, typed=writes_table), request, predicts)
+        if needs_labels and (source.labels is None or source.labels.empty):
             raise ValueError("No label is filled in. Give at least one for each class.")
+        describe(source, f"Read {request.path.name}", self.summary)
         return source
 
-    def describe(self, source: Source, opening: str) -> None:
-        data, count = source.data, len(source.nodes)
-        if isinstance(data, hs.Hypergraph):
-            held = f"{count:,} nodes, {data.n_edges:,} hyperedges"
-            self.tell(None, nodes=count, hyperedges=data.n_edges)
-        else:
-            held = f"{count:,} points in {data.shape[1]:,} dimensions"
-            self.tell(None, nodes=count, dimensions=data.shape[1])
-        if source.table is not None and isinstance(data, hs.Hypergraph):
-            held = f"{count:,} rows, {source.table.shape[1]:,} columns"
-        self.tell(f"{opening}: {held}.", notes=source.notes, links=source.links)
-        self.lines += [f"  {note}" for note in source.notes]
-        for link in source.links:
-            split = f", split at {link['split']}" if link["split"] else ""
-            self.tell(
-                f"Linked by {link['column']!r}{split}: {link['values']:,} values, "
-                f"{link['shared']:,} of them in several rows."
-            )
-        if source.texts is not None:
-            written = int((source.texts != "").sum())
-            self.tell(f"Text: in {written:,} rows.", with_text=written)
-        if source.labels is not None:
-            counts = source.labels.value_counts()
-            listed = ", ".join(f"{name!r:.40} {n:,}" for name, n in counts.head(10).items())
-            self.tell(
-                f"Known labels: {counts.sum():,}, in {len(counts):,} "
-                f"class{'es' * (len(counts) != 1)} ({listed}{', ...' * (len(counts) > 10)}).",
-                given=int(counts.sum()),
-                classes=counts.to_dict(),
-            )
+    def attach(self, results: pd.DataFrame, source: Source) -> pd.DataFrame:
+        """Results by node id, after those nodes' rows of the user's table, or after their ids."""
+        from hypergraph_ssl.cli.result_columns import with_results
 
-    def results(self, source: Source, found: pd.DataFrame, /, **names: str) -> pd.DataFrame:
-        """The results beside their rows or nodes, with a word on any columns that they replace."""
-        table = source.beside(found, **names)
-        if source.table is not None and table.shape[1] == source.table.shape[1]:
-            self.tell("Replaced the result columns of an earlier run.", replaced=True)
+        if source.table is None:
+            return results.rename_axis("node").reset_index()
+        table = with_results(source.table, source.nodes.get_indexer(results.index), results)
+        if table.shape[1] == source.table.frame.shape[1]:
+            self.summary.say("Replaced the result columns of an earlier run.", replaced=True)
         return table
 
-    def finish(self, table: pd.DataFrame | None = None, shown: str | None = None) -> None:
-        """Deliver the table, if any, and the summary. ``shown`` stands for it on a screen."""
-        piped = False
-        if table is not None:
-            from hypergraph_ssl.io.tables.results import write_csv, write_table
+    def deliver(self, table: pd.DataFrame, output: Path | None, listing: str | None = None) -> None:
+        """Write a result to the output, or else to standard output, and finish.
 
-            if self.output:
-                self.progress(f"Writing {self.output}")
-                write_table(table, self.output)
-            elif self.as_json:
-                self.tell(None, rows=records(table))
-            elif piped := shown is None:
-                write_csv(table, sys.stdout.buffer)
-                sys.stdout.buffer.flush()
-        self.tell(shown)
-        if self.output:
-            self.tell(f"Wrote {self.output}.", output=str(self.output))
+        A ``listing`` is shown in any case, and on standard output it stands in for the table.
+        """
+        from hypergraph_ssl.io.tables.results import write_csv, write_table
+
+        if listing is not None:
+            self.summary.say(listing)
+        if output:
+            self.progress(f"Writing {output}")
+            write_table(table, output)
+            self.finish(output)
+        elif self.as_json:
+            self.summary.record_table("rows", table)
+            self.finish()
+        elif listing is not None:
+            self.finish()
+        else:
+            write_csv(table, sys.stdout.buffer)
+            sys.stdout.buffer.flush()
+            if not self.quiet:  # standard output is taken, so the summary goes with the progress
+                click.echo(self.summary.text, err=True)
+
+    def finish(self, written: Path | None = None) -> None:
+        """Print the summary, which ends with the file that was ``written``."""
+        if written:
+            self.summary.say(f"Wrote {written}.", output=str(written))
         if self.as_json:
-            click.echo(json.dumps(self.facts, indent=2, default=str))
-        elif not (piped and self.quiet):
-            click.echo("\n".join(self.lines), err=piped)
-
-
-def records(table: pd.DataFrame) -> list[dict[str, object]]:
-    """A table's rows, in the types that JSON has."""
-    import pandas as pd
-
-    from hypergraph_ssl.io.tables.columns import as_objects, with_distinct_names
-
-    def plain(cell: object) -> object:
-        cell = cell.tolist() if hasattr(cell, "tolist") else cell
-        if isinstance(cell, list | tuple):
-            return list(map(plain, cell))
-        if isinstance(cell, dict):
-            return {str(name): plain(item) for name, item in cell.items()}
-        if isinstance(cell, float) and math.isinf(cell):
-            return str(cell)
-        return None if pd.isna(cell) else cell
-
-    names = with_distinct_names(table).columns
-    columns = (map(plain, as_objects(cells)) for _, cells in table.items())
-    return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
+            click.echo(json.dumps(self.summary.facts, indent=2, default=str))
+        else:
+            click.echo(self.summary.text)

@@ -1,10 +1,13 @@
 """BibTeX files, as tables with one row an entry."""
 
-import contextlib
+from __future__ import annotations
+
 import logging
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -13,84 +16,130 @@ from hypergraph_ssl.io.tables.columns import tidy
 from hypergraph_ssl.io.tables.grid import check_size
 from hypergraph_ssl.io.text import read_text, unix_lines
 
-for library in "bibtexparser", "pylatexenc":  # they would print failures that are handled here
-    logging.getLogger(library).addHandler(logging.NullHandler())
+if TYPE_CHECKING:
+    from bibtexparser.model import Block, Entry
 
-ESCAPED = re.compile(r"\\([&%$#_])|\{([][*])\}")
+_PEOPLE_FIELDS = ("author", "editor")
+_MAX_EXPANSION = 10_000  # characters; @string names that use one another can double at each step
+
+_ESCAPED_CHARACTER = re.compile(r"\\([&%$#_])|\{([][*])\}")
+_LATEX_MARKUP = re.compile(r"[\\{~]")
+_BARE_LATEX_SPECIAL = re.compile(r"(?<!\\)([&%])")
+_FIELD_LINE = re.compile(r'^[ \t]*[\w-]+[ \t]*=[ \t]*[{"]', re.MULTILINE)
+_VALUE_DELIMITER = re.compile(r'(?<!\\)[{}"#]')
+
+# Without a handler, these libraries would print failures that are dealt with here.
+logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
+logging.getLogger("pylatexenc").addHandler(logging.NullHandler())
 
 
 def read_bibtex(path: Path, encoding: str) -> pd.DataFrame:
     """The columns "citation key" and "entry type", then each field under its lower-case name."""
-    parser = require("bibtexparser", "bibtex")
-    if not hasattr(parser, "parse_string"):
-        raise ImportError("This needs bibtexparser 2: run 'pip install -U bibtexparser'.")
-    model, names = require("bibtexparser.model"), require("bibtexparser.middlewares.names")
-    latex = require("pylatexenc.latex2text", "bibtex").LatexNodes2Text()
+    reader = _EntryReader(path.name)
+    rows = list(reader.rows(unix_lines(read_text(path, encoding))))
+    if not rows:
+        raise ValueError(f"{path.name} holds no BibTeX entries.")
+    columns = list(dict.fromkeys(name for row in rows for name in row))
+    check_size(len(rows) * len(columns))
+    cells = [list(map(row.get, columns)) for row in rows]
+    table = pd.DataFrame(cells, columns=columns, dtype=object)
+    table.attrs["notes"] = []
+    return table
 
-    def person(name: str) -> str:
-        if re.search(r"[\\{~]", name):
-            with contextlib.suppress(Exception):  # broken LaTeX raises anything; it stays as it is
-                return latex.latex_to_text(re.sub(r"(?<!\\)([&%])", r"\\\1", name))
-        return name
 
-    def cell(field: str, value: str) -> str:
-        if field in ("author", "editor"):
-            value = "; ".join(map(person, names.split_multiple_persons_names(tidy(value))))
-        value = ESCAPED.sub(lambda match: match[1] or match[2], value)
-        # Web of Science gives each reference a line. Elsewhere a line break is only wrapping.
-        lines = value.split("\n") if field == "cited-references" else [value]
-        return "\n".join(map(tidy, lines))
+class _EntryReader:
+    """Turns the blocks of one file into rows, and remembers its @string definitions."""
 
-    strings: dict[str, str] = {}
-    rows = []
-    for block in parser.parse_string(unix_lines(read_text(path, encoding)), parse_stack=[]).blocks:
-        place = f"line {block.start_line + 1:,} of {path.name}"
+    def __init__(self, file_name: str) -> None:
+        self.parser = require("bibtexparser", "bibtex")
+        if not hasattr(self.parser, "parse_string"):
+            raise ImportError("This needs bibtexparser 2: run 'pip install -U bibtexparser'.")
+        self.model = require("bibtexparser.model")
+        self.split_people = require("bibtexparser.middlewares.names").split_multiple_persons_names
+        self.latex = require("pylatexenc.latex2text", "bibtex").LatexNodes2Text()
+        self.file_name = file_name
+        self.strings: dict[str, str] = {}
+
+    def rows(self, text: str) -> Iterator[dict[str, str]]:
+        """The cells of each entry, by column."""
+        # The empty stack leaves every value as it was written.
+        for block in self.parser.parse_string(text, parse_stack=[]).blocks:
+            place = f"line {block.start_line + 1:,} of {self.file_name}"
+            block = self._checked(block, place)
+            if isinstance(block, self.model.String):
+                self.strings[block.key.lower()] = self._expand(block.value, place)
+            elif isinstance(block, self.model.Entry):
+                yield self._row(block, place)
+
+    def _checked(self, block: Block, place: str) -> Block:
+        """The block, unless it shows that an entry would be lost."""
+        model = self.model
         while isinstance(block, model.DuplicateBlockKeyBlock | model.DuplicateFieldKeyBlock):
             block = block.ignore_error_block  # exports do repeat keys and fields
         if isinstance(block, model.ParsingFailedBlock):
             reason = getattr(block.error, "abort_reason", block.error)
             raise ValueError(f"The entry at {place} is not valid BibTeX. {reason}")
-        if isinstance(block, model.ImplicitComment) and _holds_fields(block.comment):
+        if isinstance(block, model.ImplicitComment) and _FIELD_LINE.search(block.comment):
             raise ValueError(
                 f"The fields from {place} stand outside any entry: look for a missing @ or a "
                 "brace that closes too soon."
             )
-        if isinstance(block, model.String):
-            strings[block.key.lower()] = _value(block.value, strings, place)
-        elif isinstance(block, model.Entry):
-            row: dict[str, Any] = {"citation key": block.key, "entry type": block.entry_type}
-            for field in block.fields:
-                name = field.key.lower()
-                if text := cell(name, _value(field.value, strings, place)):
-                    row[name] = f"{row[name]}; {text}" if name in row else text
-            rows.append(row)
-    if not rows:
-        raise ValueError(f"{path.name} holds no BibTeX entries.")
-    columns = list(dict.fromkeys(name for row in rows for name in row))
-    check_size(len(rows) * len(columns))
-    table = pd.DataFrame([list(map(row.get, columns)) for row in rows], None, columns, object)
-    table.attrs["notes"] = []
-    return table
+        return block
+
+    def _row(self, entry: Entry, place: str) -> dict[str, str]:
+        row = {"citation key": entry.key, "entry type": entry.entry_type}
+        for field in entry.fields:
+            name = field.key.lower()
+            text = self._cell(name, self._expand(field.value, place))
+            if text:
+                row[name] = f"{row[name]}; {text}" if name in row else text
+        return row
+
+    def _expand(self, value: str, place: str) -> str:
+        """A value's parts joined: each is in braces, in quotes, or a name defined by @string."""
+        texts = []
+        for part in _concatenated_parts(value):
+            is_enclosed = part[:1] + part[-1:] in ("{}", '""')
+            texts.append(part[1:-1] if is_enclosed else self.strings.get(part.lower(), part))
+        if sum(map(len, texts)) > len(value) + _MAX_EXPANSION:
+            raise ValueError(
+                f"The @string names at {place} add over {_MAX_EXPANSION:,} characters, the limit."
+            )
+        return "".join(texts)
+
+    def _cell(self, field: str, text: str) -> str:
+        if field in _PEOPLE_FIELDS:
+            text = "; ".join(map(self._decoded_name, self.split_people(tidy(text))))
+        text = _ESCAPED_CHARACTER.sub(lambda match: match[1] or match[2], text)
+        # Web of Science gives each reference a line. Elsewhere a line break is only wrapping.
+        if field == "cited-references":
+            return "\n".join(map(tidy, text.split("\n")))
+        return tidy(text)
+
+    def _decoded_name(self, name: str) -> str:
+        if _LATEX_MARKUP.search(name):
+            # A bare % would start a comment, and a bare & a table's cell.
+            escaped = _BARE_LATEX_SPECIAL.sub(r"\\\1", name)
+            with suppress(Exception):  # broken LaTeX may raise anything, and then stays as it is
+                return self.latex.latex_to_text(escaped)
+        return name
 
 
-def _holds_fields(comment: str) -> bool:
-    return bool(re.search(r'^[ \t]*[\w-]+[ \t]*=[ \t]*[{"]', comment, re.MULTILINE))
-
-
-def _value(written: str, strings: dict[str, str], place: str) -> str:
-    """A value's parts joined: each is in braces, in quotes, or a name defined by @string."""
-    parts, start, depth, quoted = [], 0, 0, False
-    for mark in re.finditer(r'(?<!\\)[{}"#]', written):
-        depth += (mark[0] == "{") - (mark[0] == "}")
-        quoted ^= depth == 0 and mark[0] == '"'
-        if mark[0] == "#" and depth == 0 and not quoted:
-            parts.append(written[start : mark.start()].strip())
-            start = mark.end()
-    parts.append(written[start:].strip())
-    texts = [
-        part[1:-1] if part[:1] + part[-1:] in ("{}", '""') else strings.get(part.lower(), part)
-        for part in parts
-    ]
-    if sum(map(len, texts)) > len(written) + 10_000:
-        raise ValueError(f"The @string names at {place} add over 10,000 characters, the limit.")
-    return "".join(texts)
+def _concatenated_parts(value: str) -> list[str]:
+    """The parts between the # signs that stand outside all braces and quotes."""
+    parts = []
+    start = 0
+    depth = 0
+    is_quoted = False
+    for match in _VALUE_DELIMITER.finditer(value):
+        if match[0] == "{":
+            depth += 1
+        elif match[0] == "}":
+            depth -= 1
+        elif depth == 0 and match[0] == '"':
+            is_quoted = not is_quoted
+        elif depth == 0 and not is_quoted:
+            parts.append(value[start : match.start()].strip())
+            start = match.end()
+    parts.append(value[start:].strip())
+    return parts

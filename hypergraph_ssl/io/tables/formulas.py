@@ -2,20 +2,31 @@
 
 import re
 
-_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
-_HARMLESS = re.compile(r"[+-]\.?\d[\d.,]*(?:[eE][+-]?\d+)?%?|[+-]?")
+_FORMULA_START = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
+_SIGNED_NUMBER = re.compile(r"[+-]\.?\d[\d.,]*(?:[eE][+-]?\d+)?%?")
 
 
 def escape(text: str) -> str:
-    """An apostrophe before a formula. Text that has one already, as a result's may, stays."""
-    return f"'{text}" if _FORMULA.match(text) and not _HARMLESS.fullmatch(text.strip()) else text
+    """The text with an apostrophe before it, if it is a formula.
+
+    Text that has one already stays as it is, so a result that is written again gains no second.
+    """
+    return f"'{text}" if _is_formula(text) else text
 
 
 def protect(text: str) -> str:
-    """Like `escape`, but such text gets another, so that `restore` gives it back exactly."""
-    bare = text.lstrip("'")
-    return text if escape(bare) == bare else f"'{text}"
+    """Like `escape`, but such text gets another apostrophe, so that `restore` gives it back."""
+    return f"'{text}" if _is_formula(text.lstrip("'")) else text
 
 
 def restore(text: str) -> str:
-    return text[1:] if text[:1] == "'" and protect(text) != text else text
+    """The text without the apostrophe that `protect` or `escape` put before it."""
+    is_protected = text.startswith("'") and _is_formula(text.lstrip("'"))
+    return text[1:] if is_protected else text
+
+
+def _is_formula(text: str) -> bool:
+    if not _FORMULA_START.match(text):
+        return False
+    content = text.strip()
+    return content not in ("", "+", "-") and not _SIGNED_NUMBER.fullmatch(content)

@@ -1,31 +1,30 @@
 """Known labels, from a column or from a file of their own."""
 
+from __future__ import annotations
+
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
+from hypergraph_ssl._utils.types import PathLike
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.graph import Graph, accept_networkx
 from hypergraph_ssl.core.hypergraph import Hypergraph
-from hypergraph_ssl.io.tables.columns import (
-    as_text,
-    cell_text,
-    column_text,
-    fold,
-    group_alike,
-    tidy,
-)
+from hypergraph_ssl.io.tables.cells import as_text
+from hypergraph_ssl.io.tables.columns import fold, tidy
 from hypergraph_ssl.io.tables.formulas import restore
-from hypergraph_ssl.io.tables.reading import PARQUET, WORKBOOKS, read_table
-from hypergraph_ssl.io.tables.xlsx import read_sheet
-from hypergraph_ssl.io.text import ENCODING, PathLike, match_ids, read_text, suffix, unix_lines
+from hypergraph_ssl.io.tables.label_files import LabelFile
+from hypergraph_ssl.io.tables.spellings import merge_spellings
+from hypergraph_ssl.io.text import ENCODING, match_ids
 
-NODE_COLUMNS = ("node", "id", "node id", "node_id", "name", "paper", "author", "vertex", "index")
-LABEL_COLUMNS = ("label", "labels", "class", "topic", "category")
+if TYPE_CHECKING:
+    import networkx as nx
+
+_ZERO_DECIMALS_OR_FULL_STOP = re.compile(r"^(-?\d+)\.00?$|(?<=\w)\.$")
 
 
 def tidy_labels(
@@ -35,37 +34,48 @@ def tidy_labels(
 
     Parameters
     ----------
-    column
+    column : Series
         Class names by node id.
-    missing
+    missing : str or sequence of str, default=()
         Texts that mean "no label", as a blank does. By default ``NA`` is a class like any other.
-    keep_case
+    keep_case : bool, default=False
         Whether names that differ only in letter case are different classes.
 
     Returns
     -------
-    pandas.Series
+    Series of shape (n_labelled,)
         Text, for the labelled nodes only. A class takes its commonest spelling.
+        ``attrs["spellings"]`` is the number of spellings before they were merged.
+
+    See Also
+    --------
+    read_labels : The same for a file of labels.
+    label : Predict the other nodes' labels.
 
     Examples
     --------
     >>> tidy_labels(pd.Series(["Physics", None, " physics", "Physics ", "Art"])).to_dict()
     {0: 'Physics', 2: 'Physics', 3: 'Physics', 4: 'Art'}
     """
-    key = tidy if keep_case else _loose
-    absent = {"", *map(key, [missing] if isinstance(missing, str) else missing)}
-    cells = as_text(column)
-    codes, names = group_alike(cells, lambda text: key(restore(text)))
-    known = np.array([key(name) not in absent for name in names], bool)[codes]
-    names = np.array([restore(name) for name in names], object)
-    labels = pd.Series(names[codes[known]], column.index[known], object, column.name)
-    labels.attrs["spellings"] = len(set(map(tidy, set(cells[known]))))
+    key = tidy if keep_case else _loose_key
+    missing_texts = [missing] if isinstance(missing, str) else missing
+    missing_keys = {"", *map(key, missing_texts)}
+
+    texts = as_text(column)
+    codes, spellings = merge_spellings(texts, lambda text: key(restore(text)))
+    is_class = np.array([key(spelling) not in missing_keys for spelling in spellings], bool)
+    classes = np.array([restore(spelling) for spelling in spellings], object)
+    is_known = is_class[codes]
+    labels = pd.Series(
+        classes[codes[is_known]], index=column.index[is_known], dtype=object, name=column.name
+    )
+    labels.attrs["spellings"] = len({tidy(text) for text in set(texts[is_known])})
     return labels
 
 
 def read_labels(
     path: PathLike,
-    data: Any,
+    data: Hypergraph | Graph | nx.Graph | Sized,
     *,
     id: str | None = None,
     column: str | None = None,
@@ -80,156 +90,114 @@ def read_labels(
 
     Parameters
     ----------
-    path
+    path : str or path-like
         A file for `read_table`.
-    data
-        The hypergraph, graph or points. Its ids are matched by their text.
-    id, column
-        The columns of nodes and of labels, if they have other names.
-    missing, keep_case
-        As for `tidy_labels`.
-    encoding
-        Of a text file.
+    data : Hypergraph, Graph, networkx.Graph, DataFrame or array-like
+        The hypergraph, graph or points that the labels are for. Its ids are matched by their text.
+    id : str, optional
+        The column of nodes, if it has another name.
+    column : str, optional
+        The column of labels, if it has another name.
+    missing : str or sequence of str, default=()
+        Texts that mean "no label", as a blank does.
+    keep_case : bool, default=False
+        Whether names that differ only in letter case are different classes.
+    encoding : str, default="utf-8-sig"
+        The encoding of a text file. The default is UTF-8, with or without a byte-order mark.
+
+    Returns
+    -------
+    Series of shape (n_labelled,)
+        The classes as text, by node id.
+
+    Raises
+    ------
+    ValueError
+        If the file names an unknown node, or gives one node two labels.
+
+    See Also
+    --------
+    tidy_labels : The same for a column in memory.
 
     Examples
     --------
+    >>> from pathlib import Path
     >>> from tempfile import TemporaryDirectory
     >>> with TemporaryDirectory() as folder:
     ...     _ = Path(folder, "known.csv").write_text("Node;Label\\n7;art\\n9;Art\\n8;\\n")
     ...     read_labels(Path(folder, "known.csv"), Hypergraph([[7, 8], [8, 9]])).to_dict()
     {7: 'art', 9: 'art'}
     """
+    path = Path(path).expanduser()
+    nodes, is_ordered = _nodes_of(data)
+    node_texts, label_texts, notes = LabelFile(path, encoding, nodes).read(id, column)
+    if node_texts is None:
+        if not is_ordered or len(label_texts) != len(nodes):
+            raise ValueError(
+                f"{path.name} has one column, so it needs a label for each of the {len(nodes):,} "
+                "nodes, and nodes numbered from 0. Otherwise give it the columns node and label."
+            )
+        return tidy_labels(pd.Series(label_texts, nodes), missing=missing, keep_case=keep_case)
+
+    by_row = tidy_labels(pd.Series(label_texts), missing=missing, keep_case=keep_case)
+    node_texts = node_texts[by_row.index]
+    by_position = by_row.set_axis(_locate_nodes(nodes, node_texts, path.name))
+    labels = _without_repeats(by_position, node_texts, path.name)
+    labels.attrs["notes"] = notes
+    return labels.set_axis(nodes.take(labels.index))
+
+
+def _nodes_of(data: Hypergraph | Graph | nx.Graph | Sized) -> tuple[pd.Index, bool]:
+    """The node ids, and whether the user can know their order."""
     data = accept_networkx(data)
     if isinstance(data, Hypergraph | Graph):
-        nodes, ordered = data.nodes, data.ordered
-    else:
-        nodes = data.index if isinstance(data, pd.DataFrame) else pd.RangeIndex(len(data))
-        ordered = True
-    name = Path(path).name
-    table = read_table(path, expect=[id or "node", column or "label"], encoding=encoding)
-    texts, classes = _columns(table, nodes, path, id, column, encoding)
-    if texts is None:
-        classes = _with_gaps(classes, len(nodes), path, encoding)
-        if not ordered or len(classes) != len(nodes):
-            raise ValueError(
-                f"{name} has one column, so it needs a label for each of the {len(nodes):,} nodes, "
-                "and nodes numbered from 0. Otherwise give it the columns node and label."
-            )
-        return tidy_labels(pd.Series(classes, nodes), missing=missing, keep_case=keep_case)
-    labels = tidy_labels(pd.Series(classes), missing=missing, keep_case=keep_case)
-    texts = texts[labels.index]
-    positions = _positions(nodes, texts)
-    if len(unknown := texts[positions < 0]):
-        more = f" and {len(unknown) - 1:,} more" if len(unknown) > 1 else ""
-        raise ValueError(
-            f"{name} labels the unknown node {unknown[0]!r}{more}. The nodes have ids such as "
-            f"{', '.join(map(ids.show, nodes[:3]))}, and a header should say node and label."
-        )
-    labels = labels.set_axis(positions)
-    first = labels[~labels.index.duplicated()]
-    if (clash := first.loc[positions].to_numpy() != labels.to_numpy()).any():
-        at = int(clash.argmax())
-        raise ValueError(
-            f"{name} gives the node {texts[at]!r} two labels, "
-            f"{first[positions[at]]!r} and {labels.iloc[at]!r}."
-        )
-    first.attrs["notes"] = table.attrs["notes"] if len(classes) == len(table) else []
-    return first.set_axis(nodes.take(first.index))
+        return data.nodes, data.ordered
+    if isinstance(data, pd.DataFrame):
+        return data.index, True
+    return pd.RangeIndex(len(data)), True
 
 
-def _loose(text: str) -> str:
+def _loose_key(text: str) -> str:
     """The same for "Art", "art." and " ART", and for 12 and the 12.0 that some programs write."""
-    return re.sub(r"^(-?\d+)\.00?$|(?<=\w)\.$", r"\1", fold(text).replace("−", "-"))
+    return _ZERO_DECIMALS_OR_FULL_STOP.sub(r"\1", fold(text).replace("−", "-"))
 
 
-def _columns(
-    table: pd.DataFrame,
-    nodes: pd.Index,
-    path: PathLike,
-    id: str | None,
-    column: str | None,
-    encoding: str,
-) -> tuple[np.ndarray | None, np.ndarray]:
-    """The nodes' texts, if the file has any, and the labels'."""
-    if table.shape[1] == 1:
-        table = _split_at_spaces(table, nodes)
-    names, named = [fold(str(name)) for name in table.columns], id or column
-    id = next((name for name in (id, *NODE_COLUMNS) if name and fold(name) in names), None)
-    column = column or next((name for name in LABEL_COLUMNS if name in names), None)
-    if len(names) == 2 and not named and _is_node(nodes, table.columns[0]) and not (id and column):
-        id = column = None  # a first row such as "7,class" is no header
-    if len(names) > 2 or (id and column):
-        return column_text(table, id or "node"), column_text(table, column or "label")
-    cells = [as_text(cells) for _, cells in table.items()]
-    if column:
-        others = [texts for texts, name in zip(cells, names, strict=True) if name != fold(column)]
-        return others[0] if others else None, column_text(table, column)
-    if id and len(names) == 2:
-        return column_text(table, id), cells[names[0] == fold(id)]
-    if suffix(path) in PARQUET:  # its column names are never data
-        return cells[0] if len(cells) > 1 else None, cells[-1]
-    if table.attrs.get("notes"):  # without a header, a skipped line may have been data
-        cells = [as_text(c) for _, c in read_table(path, header=False, encoding=encoding).items()]
-    else:
-        tops = [np.array([str(top)], object) for top in table.columns]
-        cells = [np.concatenate(pair) for pair in zip(tops, cells, strict=True)]
-    return cells[0] if len(cells) > 1 else None, cells[-1]
-
-
-def _split_at_spaces(table: pd.DataFrame, nodes: pd.Index) -> pd.DataFrame:
-    """One column as two if its lines are like "7 art", and not classes such as "fine art"."""
-    lines = [str(table.columns[0]), *as_text(table.iloc[:, 0])]
-    pairs = [[*line.split(None, 1), "", ""][:2] for line in lines]
-    labelled = sum(bool(label) for _, label in pairs)
-    if not labelled:
-        return table
-    named = np.count_nonzero(match_ids(nodes, list({node for node, _ in pairs})) >= 0)
-    too_few_for_a_column = len(lines) < len(nodes) and labelled == len(lines)
-    if 2 * named > len(lines) or too_few_for_a_column:
-        return pd.DataFrame(pairs[1:], columns=pairs[0], dtype=object)
-    return table
-
-
-def _with_gaps(classes: np.ndarray, count: int, path: PathLike, encoding: str) -> np.ndarray:
-    """A single column with its blank lines back in place, if there is then one for each node."""
-    if suffix(path) in PARQUET:
-        return classes
-    if suffix(path) in WORKBOOKS:
-        rows, _ = read_sheet(Path(path).expanduser())
-        lines = ["".join(map(cell_text, row)) for row in rows]
-    else:
-        lines = unix_lines(read_text(path, encoding)).removesuffix("\n").split("\n")
-    filled = np.array([bool(line.strip('\t;|, "')) for line in lines])
-    if filled.sum() > len(classes):  # from under the header
-        filled = filled[np.flatnonzero(filled)[-len(classes) - 1] + 1 :]
-    elif (
-        len(filled) > count == len(classes)
-        and not filled[:count].all()
-        and classes[0] not in classes[1:]
-    ):
-        raise ValueError(
-            f"{Path(path).name} has blank lines, and {classes[0]!r} may be a header, so its labels "
-            "could shift. Call the column label, or delete the blank lines."
-        )
-    if len(filled) != count or filled.sum() != len(classes):
-        return classes
-    placed = np.full(count, "", object)
-    placed[filled] = classes
-    return placed
-
-
-def _is_node(nodes: pd.Index, text: Any) -> bool:
-    return bool(match_ids(nodes, [str(text)])[0] >= 0)
-
-
-def _positions(nodes: pd.Index, texts: np.ndarray) -> np.ndarray:
-    """By exact text; failing that, by the one id that is loosely the same."""
+def _locate_nodes(nodes: pd.Index, texts: np.ndarray, file_name: str) -> np.ndarray:
+    """The position of the node that each text names. An unknown node is an error."""
     positions = np.array(match_ids(nodes, texts))
-    if (lost := positions < 0).any():
-        keys = pd.Series(range(len(nodes)), [_loose(str(node)) for node in nodes])
-        keys = keys[~keys.index.duplicated(keep=False)]
-        trimmed = [restore(text).strip() for text in texts[lost]]
-        exact = match_ids(nodes, trimmed)
-        alike = keys.reindex([_loose(text) for text in trimmed], fill_value=-1).to_numpy()
-        positions[lost] = np.where(exact < 0, alike, exact)
+    is_unmatched = positions < 0
+    if is_unmatched.any():
+        positions[is_unmatched] = _match_loosely(nodes, texts[is_unmatched])
+    unknown = texts[positions < 0]
+    if len(unknown) > 0:
+        others = f" and {len(unknown) - 1:,} more" if len(unknown) > 1 else ""
+        examples = ", ".join(map(ids.show, nodes[:3]))
+        raise ValueError(
+            f"{file_name} labels the unknown node {unknown[0]!r}{others}. The nodes have ids such "
+            f"as {examples}, and a header should say node and label."
+        )
     return positions
+
+
+def _match_loosely(nodes: pd.Index, texts: np.ndarray) -> np.ndarray:
+    """By the trimmed text or, failing that, by the one id that is loosely the same; else -1."""
+    trimmed = [restore(text).strip() for text in texts]
+    trimmed_matches = match_ids(nodes, trimmed)
+    position_by_key = pd.Series(range(len(nodes)), [_loose_key(str(node)) for node in nodes])
+    position_by_key = position_by_key[~position_by_key.index.duplicated(keep=False)]
+    loose_matches = position_by_key.reindex(list(map(_loose_key, trimmed)), fill_value=-1)
+    return np.where(trimmed_matches >= 0, trimmed_matches, loose_matches)
+
+
+def _without_repeats(labels: pd.Series, node_texts: np.ndarray, file_name: str) -> pd.Series:
+    """Labels with each node once. A node that is repeated with another label is an error."""
+    distinct = labels[~labels.index.duplicated()]
+    first_labels = distinct.loc[labels.index].to_numpy()
+    is_conflict = first_labels != labels.to_numpy()
+    if is_conflict.any():
+        row = is_conflict.argmax()
+        raise ValueError(
+            f"{file_name} gives the node {node_texts[row]!r} two labels, "
+            f"{first_labels[row]!r} and {labels.iloc[row]!r}."
+        )
+    return distinct

@@ -4,60 +4,73 @@ import re
 
 from hypergraph_ssl.io.tables.columns import fold
 
-PEOPLE = re.compile(r"author|editor|inventor|creator|^a[uf]$")
-NOT_NAMES = re.compile(r"keyword|affiliation|address|institution|countr|mail|orcid|\bids?\b|_id")
 AND = re.compile(r"(?<=\s)(?:and|AND|&)(?=\s)")
-ET_AL = re.compile(r"\bet\.? al\.?\s*$")
-INITIALS = re.compile(r"(?:[^\W\d_]\.[ -]?)+[^\W\d_]?|[A-Z]{1,3}|[JS]r\.?")
-LAST_INITIAL = re.compile(r"(?:^|[ .-])[^\W\d_]\.$")
-JUNIOR = frozenset(["Jr", "Jr.", "Sr", "Sr."])
-SUFFIXES = JUNIOR | {"II", "III"}
+
+# Web of Science calls its columns of authors AU and AF.
+_PEOPLE_COLUMN = re.compile(r"author|editor|inventor|creator|^a[uf]$")
+_ABOUT_PEOPLE_COLUMN = re.compile(
+    r"keyword|affiliation|address|institution|countr|mail|orcid|\bids?\b|_id"
+)
+
+_LETTER = r"[^\W\d_]"
+_INITIALS = re.compile(rf"(?:{_LETTER}\.[ -]?)+{_LETTER}?")
+_LAST_INITIAL = re.compile(rf"(?:^|[ .-]){_LETTER}\.$")
+# The word boundary is checked afterwards, as a pattern that starts with plain text is found faster.
+_ET_AL = re.compile(r"et(?<!\wet)\.? al\.?\s*$")
+_JUNIOR_OR_SENIOR = frozenset(["Jr", "Jr.", "Sr", "Sr."])
+_NAME_SUFFIXES = _JUNIOR_OR_SENIOR | {"II", "III"}
 
 
-def names_people(column: str) -> bool:
-    """Whether a column's name, in lower case, says that it holds people's names."""
-    return bool(PEOPLE.search(column)) and not NOT_NAMES.search(column)
+def is_people_column(folded_name: str) -> bool:
+    """Whether a column's name says that it holds people's names, and not facts about them."""
+    return bool(_PEOPLE_COLUMN.search(folded_name)) and not _ABOUT_PEOPLE_COLUMN.search(folded_name)
 
 
-def name_key(text: str) -> str:
+def name_key(name: str) -> str:
     """The same for "Smith, J.C.", "SMITH J. C." and "Smith,J C"."""
-    return fold(text.replace(".", " ").replace(",", " ").replace("’", "'"))
+    return fold(name.replace(".", " ").replace(",", " ").replace("’", "'"))
 
 
 def without_et_al(cell: str) -> str:
-    return ET_AL.sub("", cell) if "al" in cell[-5:] else cell
+    """A list of names without the "et al." at its end."""
+    return _ET_AL.sub("", cell)
 
 
-def has_initials(piece: str) -> bool:
+def ends_in_initial(piece: str) -> bool:
     """Whether a piece ends like "J.", "Smith J.C." or "Wu S.-J."."""
-    return bool(LAST_INITIAL.search(piece[-3:]))
+    last_characters = piece[-3:]  # they are all that the pattern needs, however long the piece
+    return bool(_LAST_INITIAL.search(last_characters))
 
 
 def comma_pieces(text: str) -> list[str]:
+    """The pieces between commas, without blank ones."""
     return [piece for piece in map(str.strip, text.split(",")) if piece]
 
 
 def name_pieces(text: str) -> list[str]:
     """The pieces between commas, but for a "Jr.", which is neither a surname nor a given name."""
-    return [piece for piece in comma_pieces(text) if piece not in JUNIOR]
+    return [piece for piece in comma_pieces(text) if piece not in _JUNIOR_OR_SENIOR]
 
 
 def split_names(text: str, inverted: bool) -> list[str]:
-    """The names between "and" and commas. An ``inverted`` name, "Smith, John", is two pieces.
+    """The names between "and" and commas.
+
+    Initials belong to the surname before them. If names are ``inverted``, as "Smith, John" is,
+    any piece after a surname does.
 
     >>> split_names("Smith, J., Ann Ho and Bo Chen", inverted=False)
     ['Smith, J.', 'Ann Ho', 'Bo Chen']
     """
     names: list[str] = []
     for part in AND.split(text):
-        started = surname_only = False
-        for piece in comma_pieces(part):
-            if started and piece in SUFFIXES:
+        follows_surname = False
+        for place, piece in enumerate(comma_pieces(part)):
+            if place > 0 and piece in _NAME_SUFFIXES:
                 names[-1] += f", {piece}"
-            elif surname_only and (inverted or ("." in piece and INITIALS.fullmatch(piece))):
+            elif follows_surname and (inverted or _INITIALS.fullmatch(piece)):
                 names[-1] += f", {piece}"
-                surname_only = False
+                follows_surname = False
             else:
                 names.append(piece)
-                started = surname_only = True
+                follows_surname = True
     return names

@@ -5,7 +5,8 @@ import pytest
 
 import hypergraph_ssl as hs
 from hypergraph_ssl.io.tables.citations import read_citations
-from hypergraph_ssl.io.tables.points import as_numbers, read_point_table
+from hypergraph_ssl.io.tables.number_columns import as_numbers
+from hypergraph_ssl.io.tables.points import read_point_table
 
 ODD = [
     "Di Oz, Ed Ng;",
@@ -143,7 +144,7 @@ def test_numbers_are_read_as_most_cells_show(cells, expected):
     ],
 )
 def test_a_mark_that_nothing_settles_is_an_error(cells, separator):
-    with pytest.raises(ValueError, match=f"'{cells[0]}'.*--decimal"):
+    with pytest.raises(ValueError, match=f"'{cells[0]}'.*decimal=','"):
         numbers(cells, separator)
     as_decimals = float(cells[0].replace(",", "."))
     assert numbers(cells, separator, cells[0][1])[0] == as_decimals
@@ -154,7 +155,7 @@ def test_a_mark_that_nothing_settles_is_an_error(cells, separator):
 def test_other_columns_settle_a_mark():
     assert numbers(["1.200", "50"], ";", y=["1,5", "2"]) == [1200, 50]
     assert numbers(["1.200", "50"], ";", y=["1.5", "2"]) == [1.2, 50]
-    with pytest.raises(ValueError, match="--decimal"):
+    with pytest.raises(ValueError, match="decimal="):
         numbers(["1.125"] * 9, ",", y=["1,5", *"12345678"])
 
 

@@ -130,9 +130,9 @@ def test_a_very_long_cell(read):
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
-def test_a_wrong_encoding_names_the_option(read, encoding):
+def test_a_wrong_encoding_names_the_argument(read, encoding):
     data = "id,Authors\n1,Müller\n".encode(encoding)
-    with pytest.raises(ValueError, match="--encoding"):
+    with pytest.raises(ValueError, match="encoding="):
         read(data)
     assert read(data, encoding=encoding)["Authors"][0] == "Müller"
 

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import hypergraph_ssl as hs
-from hypergraph_ssl.io.tables.results import check_target, write_table
+from hypergraph_ssl.io.tables.results import write_table
 
 FORMULAS = ["=1+1", "+A1", "-2+3", "@SUM(A1)", "\t=1", "\r=1", " =1", '=HYPERLINK("a","b")', "-A1"]
 PLAIN = ["-5", "+3.5", "-1e-3", "-0,5", "-", "007", "a=b", "a\rb", "a\nb", "#N/A", 'a "b", c']
@@ -46,17 +46,6 @@ def test_parquet_takes_mixed_and_repeated_columns(tmp_path):
         "a": [1, 2],
         "a_2": ["=a", "3"],
     }
-
-
-def test_an_input_is_recognised_under_any_name(tmp_path):
-    (source := tmp_path / "x-nverts.txt").write_text("1")
-    (tmp_path / "x-simplices.txt").write_text("1")
-    os.link(source, tmp_path / "hard.csv")
-    (tmp_path / "soft.csv").symlink_to(source)
-    for name in "x-nverts.txt", "x-simplices.txt", "hard.csv", "soft.csv":
-        for given in source, tmp_path:
-            with pytest.raises(ValueError, match="never overwritten"):
-                check_target(tmp_path / name, [given])
 
 
 @pytest.mark.parametrize("suffix", ["csv", "tsv", "xlsx", "parquet"])

@@ -1,0 +1,56 @@
+"""The command ``info``."""
+
+from dataclasses import replace
+
+import click
+
+import hypergraph_ssl as hs
+from hypergraph_ssl.cli import options
+from hypergraph_ssl.cli.request import ALL_COLUMNS, Request
+from hypergraph_ssl.cli.run import Run
+
+
+@click.command()
+@options.input_file
+@options.known_labels
+@options.input_details
+@options.reporting
+def info(request: Request, run: Run) -> None:
+    """Describe a file: its sizes, degrees and components.
+
+    For a table without --link, it shows how each column would link the rows.
+
+    \b
+    Example:
+      hypergraph-ssl info papers.csv --link Authors --label Topic
+    """
+    from hypergraph_ssl.cli.table_input import UnlinkedTableError
+
+    try:
+        source = run.read(request)
+    except UnlinkedTableError:
+        run.quiet = True  # it has said once that it is reading
+        run.read(replace(request, link=[ALL_COLUMNS]))
+        run.finish()
+        return
+
+    if isinstance(source.data, hs.Hypergraph):
+        measures = hs.analysis.summary(source.data)
+        if source.labels is not None:
+            measures["homophily"] = hs.analysis.homophily(source.data, source.labels)
+        measures = measures.where(measures.notna(), None)
+        run.summary.record(summary=measures.to_dict())
+        for name, value in measures.items():
+            run.summary.say(f"  {name}: {_format_measure(value)}")
+    run.finish()
+
+
+def _format_measure(value: object) -> str:
+    """Three decimals at most, or three digits of a small number."""
+    if value is None:
+        return "none"
+    if isinstance(value, float):
+        return f"{value:,.3f}".rstrip("0").rstrip(".") if value >= 0.1 else f"{value:.3g}"
+    if isinstance(value, int) and not isinstance(value, bool):
+        return f"{value:,}"
+    return str(value)

@@ -1,0 +1,31 @@
+"""The library's errors, reworded for someone who has options in place of Python arguments."""
+
+import re
+
+# The remedies that the library's messages name, and the option for each.
+_OPTIONS = {
+    "decimal='.'": "--decimal point",
+    "decimal=','": "--decimal comma",
+    "encoding=": "--encoding",
+    "format=": "--format",
+    "from_table": "--link",
+    "lossy=True": "--lossy",
+    "separator=": "--separator",
+}
+
+# A remedy stands between words, unlike the same letters in a path or in a quoted cell.
+_REMEDY = re.compile(rf"(?<= )(?:{'|'.join(map(re.escape, _OPTIONS))})(?=[.,:;]?(?: |$))")
+
+
+def in_terms_of_options(message: str) -> str:
+    """The message with each Python remedy replaced by its option, unless it names that too.
+
+    >>> in_terms_of_options("Cannot read format=csv/a.txt. Name its format with format=.")
+    'Cannot read format=csv/a.txt. Name its format with --format.'
+    """
+
+    def translate(remedy: re.Match[str]) -> str:
+        option = _OPTIONS[remedy[0]]
+        return remedy[0] if option in message else option
+
+    return _REMEDY.sub(translate, message)

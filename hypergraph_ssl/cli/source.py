@@ -1,0 +1,57 @@
+"""A command's input once it is read: the data, features and labels that the library takes."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from hypergraph_ssl.core.hypergraph import Hypergraph
+
+TEXT_FEATURE = "text"  # the column of `Source.features` that holds each row's texts, joined
+
+
+@dataclass(frozen=True)
+class UserTable:
+    """The user's own table, whose rows are the nodes, in their order."""
+
+    frame: pd.DataFrame
+    used_columns: set[Hashable]  # the inputs of this run, which no result may replace
+    id_column: Hashable | None  # by which a labels file names the rows
+
+
+@dataclass(frozen=True)
+class Link:
+    """How one column links a table's rows. The fields are those of ``--json``."""
+
+    column: str
+    values: int  # its distinct values
+    shared: int  # those that are in several rows
+    split: str  # what its cells were split at, in words
+
+
+@dataclass(frozen=True)
+class Source:
+    """Everything that was read for one run."""
+
+    data: Hypergraph | pd.DataFrame  # the DataFrame holds points, by node id
+    table: UserTable | None = None
+    features: pd.DataFrame | None = None
+    labels: pd.Series | None = None
+    notes: list[str] = field(default_factory=list)  # on what the readers skipped or chose
+    links: list[Link] = field(default_factory=list)
+
+    @property
+    def nodes(self) -> pd.Index:
+        return self.data.nodes if isinstance(self.data, Hypergraph) else self.data.index
+
+    @property
+    def texts(self) -> pd.Series | None:
+        return None if self.features is None else self.features.get(TEXT_FEATURE)
+
+    def as_hypergraph(self) -> Hypergraph:
+        """The hypergraph, or for points that of their nearest neighbours."""
+        if isinstance(self.data, Hypergraph):
+            return self.data
+        from hypergraph_ssl.geometry.graphs import knn_hypergraph
+
+        return knn_hypergraph(self.data)

@@ -1,0 +1,102 @@
+"""A table of records as a command's input: a hypergraph of its rows, or points."""
+
+from collections.abc import Hashable, Iterable
+from pathlib import Path
+
+import pandas as pd
+
+from hypergraph_ssl.cli.column_roles import ColumnRoles, find_roles, find_separators, find_weights
+from hypergraph_ssl.cli.request import Request
+from hypergraph_ssl.cli.source import TEXT_FEATURE, Link, Source, UserTable
+from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.io.tables.columns import column_text
+from hypergraph_ssl.io.tables.number_columns import as_numbers
+from hypergraph_ssl.io.tables.reading import text_table
+from hypergraph_ssl.io.tables.records import from_table, row_ids
+from hypergraph_ssl.io.tables.values import is_placeholder
+
+_DECIMAL_MARKS = {"point": ".", "comma": ",", None: None}
+_MAX_PLACEHOLDER_LENGTH = 50  # no more of an abstract need be read to tell that it is none
+
+
+class UnlinkedTableError(ValueError):
+    """The input is a table of records, but none of its columns was named."""
+
+    def __init__(self, path: Path, table: pd.DataFrame) -> None:
+        columns = ", ".join(map(repr, table.columns))
+        super().__init__(
+            f"Say what relates the rows of {path.name}, with --link, --text or --feature. "
+            f"Its columns are {columns:.2000}. "
+            "(For an edge list, add --format edgelist and --separator.)"
+        )
+
+
+def source_from_table(table: pd.DataFrame, request: Request, typed: bool = True) -> Source:
+    """The data and features in a table. Unless ``typed``, the nodes' attributes become text."""
+    _check_request(table, request)
+    roles = find_roles(table, request)
+    notes = list(table.attrs.get("notes", ()))
+    if roles.skipped_results:
+        skipped = ", ".join(map(repr, roles.skipped_results))
+        notes.append(f"'*' leaves out earlier results: {skipped}.")
+    user_table = UserTable(table, roles.used, roles.row_key)
+    features = _features(table, roles, _DECIMAL_MARKS[request.decimal])
+    if roles.feature and not (roles.link or roles.text):  # numbers alone are points
+        return Source(features, user_table, notes=notes)
+
+    weights = find_weights(table, request, roles.link)
+    hypergraph = from_table(
+        table if typed else text_table(table),
+        link=weights if request.weight else roles.link,
+        id=roles.node_id,
+        rows=request.rows,
+        split=find_separators(table, request, roles.link),
+    )
+    if request.rows == "hyperedges":
+        return Source(hypergraph, notes=notes, links=_links(hypergraph.dual()))
+    return Source(hypergraph, user_table, features, notes=notes, links=_links(hypergraph))
+
+
+def _check_request(table: pd.DataFrame, request: Request) -> None:
+    if table.empty:
+        raise ValueError(f"{request.path.name} has a header but no rows.")
+    if not request.relates_rows:
+        raise UnlinkedTableError(request.path, table)
+    if request.rows == "hyperedges" and (request.text or request.feature or request.label_column):
+        raise ValueError(
+            "With --rows hyperedges the nodes are the linked values, which have no columns: "
+            "give their labels with --labels, and leave out --text and --feature."
+        )
+
+
+def _features(table: pd.DataFrame, roles: ColumnRoles, decimal: str | None) -> pd.DataFrame | None:
+    """The columns of numbers, numbered from 0, and then all texts in one column."""
+    if not (roles.feature or roles.text):
+        return None
+    nodes = row_ids(table, roles.node_id)
+    features = pd.DataFrame(as_numbers(table, roles.feature, decimal), nodes)
+    if roles.text:
+        features[TEXT_FEATURE] = pd.Series(_joined_texts(table, roles.text), nodes, object)
+    return features
+
+
+def _joined_texts(table: pd.DataFrame, names: list[Hashable]) -> list[str]:
+    def join(cells: Iterable[str]) -> str:
+        texts = (cell for cell in cells if not is_placeholder(cell[:_MAX_PLACEHOLDER_LENGTH]))
+        return " ".join(texts).strip()
+
+    columns = [column_text(table, name) for name in names]
+    return list(map(join, zip(*columns, strict=True)))
+
+
+def _links(hypergraph: Hypergraph) -> list[Link]:
+    """How each column links the rows, which are the hypergraph's nodes."""
+    edge_columns = hypergraph.edge_attributes["column"].to_numpy()
+    is_shared = hypergraph.sizes() > 1
+    links = []
+    for name, split in hypergraph.metadata["links"].items():
+        is_of_column = edge_columns == name
+        n_values = int(is_of_column.sum())
+        n_shared = int(is_shared[is_of_column].sum())
+        links.append(Link(name, n_values, n_shared, split))
+    return links
