@@ -9,9 +9,9 @@ from hypergraph_ssl.core.ids import first_seen
 from hypergraph_ssl.io.tables.cells import LIST_TYPES, ListText, as_text, list_items
 from hypergraph_ssl.io.tables.formulas import restore
 from hypergraph_ssl.io.tables.person_names import is_people_column, without_et_al
+from hypergraph_ssl.io.tables.printed_lists import find_printed_lists
 from hypergraph_ssl.io.tables.separators import find_splitter
 from hypergraph_ssl.io.tables.splitters import stated_splitter
-from hypergraph_ssl.io.tables.votes import CellCounts
 
 _LIST_CELL_TYPES = (*LIST_TYPES, ListText)
 _LOOSE_ENDS = ";|, \t\r\n"  # at either end of a cell, these separate nothing
@@ -37,8 +37,7 @@ def split_cells(cells: np.ndarray, folded_name: str, separator: str | None) -> S
         list_items(cell) if is_list_cell else next(split_texts)
         for cell, is_list_cell in zip(cells, is_list, strict=True)
     ]
-    description = f"lists or {texts.description}" if texts.description else "lists"
-    return SplitColumn(lists, np.arange(len(cells)), description)
+    return SplitColumn(lists, np.arange(len(cells)), _beside_lists(texts.description))
 
 
 def _split_texts(cells: np.ndarray, folded_name: str, separator: str | None) -> SplitColumn:
@@ -47,15 +46,29 @@ def _split_texts(cells: np.ndarray, folded_name: str, separator: str | None) -> 
     texts = list(map(restore, distinct.tolist()))
     if separator is not None:
         splitter = stated_splitter(separator)
-    else:
-        if is_people_column(folded_name):
-            texts = list(map(without_et_al, texts))
-        texts = [text.strip(_LOOSE_ENDS) or text for text in texts]
-        splitter = find_splitter(folded_name, _count_filled_cells(texts, codes))
-    return SplitColumn(list(map(splitter.split, texts)), codes, splitter.description)
+        return SplitColumn(list(map(splitter.split, texts)), codes, splitter.description)
+
+    if is_people_column(folded_name):
+        texts = list(map(without_et_al, texts))
+    texts = [text.strip(_LOOSE_ENDS) or text for text in texts]
+    counts = _count_filled_cells(texts, codes)
+    printed_lists = find_printed_lists(counts)
+    for text in printed_lists:  # their commas say nothing about the other cells
+        del counts[text]
+    splitter = find_splitter(folded_name, counts)
+    lists = [
+        printed_lists[text] if text in printed_lists else splitter.split(text) for text in texts
+    ]
+    description = _beside_lists(splitter.description) if printed_lists else splitter.description
+    return SplitColumn(lists, codes, description)
 
 
-def _count_filled_cells(texts: list[str], codes: np.ndarray) -> CellCounts:
+def _beside_lists(description: str) -> str:
+    """How a column was split, if some cells were lists and the others were split like this."""
+    return f"lists or {description}" if description else "lists"
+
+
+def _count_filled_cells(texts: list[str], codes: np.ndarray) -> dict[str, int]:
     """The number of rows that hold each text, where row i holds ``texts[codes[i]]``."""
     counts: dict[str, int] = {}
     for text, n_rows in zip(texts, np.bincount(codes).tolist(), strict=True):

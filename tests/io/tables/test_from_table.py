@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -81,6 +82,34 @@ def test_cells_that_are_lists_and_a_stated_split():
     assert groups([["a; b", "c"], ("c",), None, []]) == {"a; b": [0], "c": [0, 1]}
     assert list(groups(["a/b; c"], split="/")) == ["a", "b; c"]
     assert list(groups(["a; b"], split={"authors": ""})) == ["a; b"]
+
+
+@pytest.mark.parametrize("form", [list, np.array, lambda items: list(np.array(items))])
+@pytest.mark.parametrize(
+    "items",
+    [
+        ["Smith, J.", "Lee, K.", "a; b"],
+        ["O'Neil", 'the "Ö" 王', "both ' and \" and \\n\u200b"],
+        ["x" * 60, "y" * 60, "[z]"],
+        [7, -20, 2**60 + 1],
+        [0.5, 2.25, 100.5],
+    ],
+)
+def test_lists_that_pandas_wrote_to_a_csv_file(tmp_path, form, items):
+    a, b, c = items
+    cells = [form([a, b]), form([b, c]), form([a]), form([]), None]
+    pd.DataFrame({"id": range(5), "Authors": cells}).to_csv(tmp_path / "a.csv", index=False)
+    H = hs.from_table(tmp_path / "a.csv", "Authors")
+    assert H.to_dict() == {str(a): [0, 2], str(b): [0, 1], str(c): [1]}
+    assert H.metadata["links"] == {"Authors": "lists"}
+
+
+def test_printed_lists_count_only_where_most_cells_are_such():
+    lists = ["['a', 'b']", "['b', None, nan, 1.0]"]
+    assert groups([*lists, "a; c", "", None]) == {"a": [0, 2], "b": [0, 1], "1": [1], "c": [2]}
+    assert list(groups(["[1, 2]", "low", "high"], "Range")) == ["[1, 2]", "low", "high"]
+    assert list(groups(["[a, b]", "[1, 2)"], "Range")) == ["[a, b]", "[1, 2)"]
+    assert list(groups(lists, split="")) == lists
 
 
 PAPERS = pd.DataFrame(
