@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence, Sized
+from collections.abc import Hashable, Mapping, Sequence, Sized
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
-from hypergraph_ssl._utils.types import PathLike
+from hypergraph_ssl._utils.arrays import unwrap, unwrap_items
+from hypergraph_ssl._utils.types import Labels, PathLike
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.graph import Graph, accept_networkx
 from hypergraph_ssl.core.hypergraph import Hypergraph
@@ -24,18 +26,21 @@ from hypergraph_ssl.io.text import ENCODING, match_ids
 if TYPE_CHECKING:
     import networkx as nx
 
+# Classes by node id, or in the order of the nodes 0, 1, 2, ...
+LabelColumn: TypeAlias = Labels | Sequence[Hashable] | ArrayLike
+
 _ZERO_DECIMALS_OR_FULL_STOP = re.compile(r"^(-?\d+)\.00?$|(?<=\w)\.$")
 
 
 def tidy_labels(
-    column: pd.Series, *, missing: Sequence[str] = (), keep_case: bool = False
+    column: LabelColumn, *, missing: Sequence[str] = (), keep_case: bool = False
 ) -> pd.Series:
     """The labels in a column that people typed: blanks left out, spellings of a class merged.
 
     Parameters
     ----------
-    column : Series
-        Class names by node id.
+    column : Series, mapping or array-like of shape (n_nodes,)
+        Class names by node id. Those of a list or an array belong to the nodes 0, 1, 2, ...
     missing : str or sequence of str, default=()
         Texts that mean "no label", as a blank does. By default ``NA`` is a class like any other.
     keep_case : bool, default=False
@@ -47,6 +52,11 @@ def tidy_labels(
         Text, for the labelled nodes only. A class takes its commonest spelling.
         ``attrs["spellings"]`` is the number of spellings before they were merged.
 
+    Raises
+    ------
+    TypeError
+        If ``column`` is not one column.
+
     See Also
     --------
     read_labels : The same for a file of labels.
@@ -57,20 +67,38 @@ def tidy_labels(
     >>> tidy_labels(pd.Series(["Physics", None, " physics", "Physics ", "Art"])).to_dict()
     {0: 'Physics', 2: 'Physics', 3: 'Physics', 4: 'Art'}
     """
+    series = _as_series(column)
     key = tidy if keep_case else _loose_key
     missing_texts = [missing] if isinstance(missing, str) else missing
     missing_keys = {"", *map(key, missing_texts)}
 
-    texts = as_text(column)
+    texts = as_text(series)
     codes, spellings = merge_spellings(texts, lambda text: key(restore(text)))
     is_class = np.array([key(spelling) not in missing_keys for spelling in spellings], bool)
     classes = np.array([restore(spelling) for spelling in spellings], object)
     is_known = is_class[codes]
     labels = pd.Series(
-        classes[codes[is_known]], index=column.index[is_known], dtype=object, name=column.name
+        classes[codes[is_known]], index=series.index[is_known], dtype=object, name=series.name
     )
     labels.attrs["spellings"] = len({tidy(text) for text in set(texts[is_known])})
     return labels
+
+
+def _as_series(column: LabelColumn) -> pd.Series:
+    if isinstance(column, pd.Series):
+        return column
+    if isinstance(column, Mapping):
+        return _as_series(list(column.values())).set_axis(ids.as_index(column.keys(), "node"))
+    values = unwrap(column)
+    if isinstance(values, Sequence) and not isinstance(values, str | bytes):
+        values = np.fromiter(values, object, len(values))
+    if getattr(values, "ndim", None) != 1:
+        shape = f" of shape {values.shape}" if hasattr(values, "shape") else ""
+        raise TypeError(
+            "The labels must be one column, such as a Series, a list or a 1-D array, but they are "
+            f"a {type(values).__name__}{shape}."
+        )
+    return pd.Series(unwrap_items(np.asarray(values, object)), dtype=object)
 
 
 def read_labels(

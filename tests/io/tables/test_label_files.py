@@ -70,6 +70,35 @@ def test_classes_are_merged_only_as_asked():
     assert tidy_labels(column, missing=["?"], keep_case=True).tolist() == ["a", "A", "A", "1", "1"]
 
 
+class ForeignArray:
+    """Like a tensor, it offers nothing but numpy's array protocol."""
+
+    def __init__(self, values):
+        self.values = values
+
+    def __array__(self, dtype=None, copy=None):
+        return np.array(self.values, dtype)
+
+
+@pytest.mark.parametrize("form", [list, tuple, np.array, pd.Index, pd.Categorical, ForeignArray])
+def test_labels_in_a_list_or_an_array_belong_to_their_positions(form):
+    assert tidy_labels(form(["art", "", "Law", "art."])).to_dict() == {0: "art", 2: "Law", 3: "art"}
+    assert tidy_labels(form([2, np.nan, -1]), missing="-1").to_dict() == {0: "2"}
+
+
+def test_labels_in_a_mapping_keep_their_ids():
+    labels = {"ann": "art", "bo": None, ("c", 1): " art", 7: ForeignArray(3)}
+    assert tidy_labels(labels).to_dict() == {"ann": "art", ("c", 1): "art", 7: "3"}
+
+
+@pytest.mark.parametrize(
+    "labels", ["Topic", None, {"a", "b"}, np.zeros((3, 2)), pd.DataFrame({"Topic": ["a"]})]
+)
+def test_labels_that_are_not_one_column(labels):
+    with pytest.raises(TypeError, match="must be one column"):
+        tidy_labels(labels)
+
+
 def test_a_first_row_about_a_node_is_no_header(read):
     assert read("7,class\nNA,other\n") == {"7": "class", "NA": "other"}
 
