@@ -21,7 +21,7 @@ _PAST_LAST_COLUMN = 2**31  # column indices have 32 bits
 
 
 class SparseRows(NamedTuple):
-    """The arrays of a CSR matrix whose indices ascend within each row."""
+    """The arrays of a CSR matrix."""
 
     offsets: np.ndarray
     indices: np.ndarray
@@ -69,7 +69,7 @@ def _dense_squared_distance(a: np.ndarray, i: int, b: np.ndarray, j: int) -> flo
 
 
 def _sparse_squared_distance(a: SparseRows, i: int, b: SparseRows, j: int) -> float:
-    """Merge the two rows. Each step takes the lower column, from one row or from both."""
+    """Merge the two sorted rows. Each step takes the lower column, from one row or from both."""
     a_entry, a_stop = a.offsets[i], a.offsets[i + 1]
     b_entry, b_stop = b.offsets[j], b.offsets[j + 1]
     total = 0.0

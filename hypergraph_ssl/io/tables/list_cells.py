@@ -65,6 +65,8 @@ def _split_texts(cells: np.ndarray, folded_name: str, separator: str | None) -> 
 
 def _beside_lists(description: str) -> str:
     """How a column was split, if some cells were lists and the others were split like this."""
+    if description.startswith("lists"):  # some were real lists, and some printed ones
+        return description
     return f"lists or {description}" if description else "lists"
 
 

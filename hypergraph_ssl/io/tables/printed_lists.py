@@ -17,8 +17,10 @@ _MISSING = ("None", "nan", "<NA>")
 _VALUE = "|".join([_STRING, _NUMBER, *_MISSING])
 
 # Within a list, numpy's own scalars are printed like np.int64(7).
-_ITEM = re.compile(rf"(?:np\.\w+\()?({_VALUE})\)?")
-_LIST = re.compile(rf"\s*\[\s*(?:{_ITEM.pattern}(?:,\s*|\s+|(?=\])))*+\]\s*")
+_NUMPY_TYPE = r"(?:np\.\w+\()?"
+_AFTER_ITEM = r"\)?(?:,\s*|\s+|(?=\]))"
+_ITEM = re.compile(rf"{_NUMPY_TYPE}({_VALUE})")
+_LIST = re.compile(rf"\s*\[\s*(?:{_NUMPY_TYPE}(?:{_VALUE}){_AFTER_ITEM})*+\]\s*")
 
 
 def find_printed_lists(cells: CellCounts) -> dict[str, Sequence[str]]:

@@ -53,7 +53,8 @@ def commonest_mark(cell: str, lists_people: bool) -> str | None:
     """The mark that a cell holds most often, if any. Semicolons win a tie, and then bars."""
     n_semicolons = len(_SEMICOLON.findall(cell))
     n_bars = cell.count("|")
-    n_line_ends = _count_separating_line_ends(cell, lists_people)
+    has_lines = "\n" in cell or "\r" in cell
+    n_line_ends = _count_separating_line_ends(cell, lists_people) if has_lines else 0
     if n_line_ends > n_semicolons and n_line_ends > n_bars:
         return LINE_ENDS
     if n_bars > n_semicolons:
@@ -63,8 +64,6 @@ def commonest_mark(cell: str, lists_people: bool) -> str | None:
 
 def _count_separating_line_ends(cell: str, lists_people: bool) -> int:
     """A line end is only wrapping after another separator, or among names that "and" joins."""
-    if "\n" not in cell and "\r" not in cell:
-        return 0
     if lists_people and AND.search(cell):
         return 0
     return len(_LINE_END.findall(cell)) - len(_LINE_END_AFTER_SEPARATOR.findall(cell))

@@ -16,8 +16,9 @@ from hypergraph_ssl.io.tables.person_names import is_people_column, name_key
 from hypergraph_ssl.io.tables.spellings import merge_spellings
 from hypergraph_ssl.io.tables.votes import is_stray
 
-# What exports write in an empty cell. The last is OpenAlex's id for an unknown author.
-_PLACEHOLDER = re.compile(r"\[?(no [a-z ]{1,30} available|anonymous)\]?|.*/a9999999999")
+# What exports write in an empty cell.
+_PLACEHOLDER = re.compile(r"\[?(no [a-z ]{1,30} available|anonymous)\]?")
+_UNKNOWN_AUTHOR_ID = "/a9999999999"  # the end of OpenAlex's
 
 # In a list these stand for a missing item, but among categories they are categories too.
 _MISSING_ITEMS = frozenset(
@@ -36,7 +37,8 @@ class ColumnValues:
 
 def is_placeholder(text: str) -> bool:
     """Whether text is empty, or an export's words for that: "[No abstract available]"."""
-    return not text or bool(_PLACEHOLDER.fullmatch(text.casefold()))
+    text = text.casefold()
+    return not text or text.endswith(_UNKNOWN_AUTHOR_ID) or bool(_PLACEHOLDER.fullmatch(text))
 
 
 def column_values(column: pd.Series, separator: str | None) -> ColumnValues:
