@@ -34,12 +34,25 @@ def kernel(function: Callable[P, T]) -> Callable[P, T]:
 
 @cache
 def _fingerprint(module_name: str) -> str:
-    """A digest of a module's constants, and of the files of ours that its names come from."""
+    """A digest of a module's constants, and of the files of ours that it draws on."""
     names = vars(sys.modules[module_name])
     constants = {name: value for name, value in names.items() if isinstance(value, int | float)}
     digest = hashlib.sha256(repr(constants).encode())
-    for value in list(names.values()):
-        origin = inspect.getmodule(value)
-        if origin and origin.__name__.startswith(_PACKAGE) and origin.__name__ != module_name:
-            digest.update(Path(inspect.getfile(origin)).read_bytes())
+    for name in sorted(_dependencies(module_name)):
+        digest.update(Path(inspect.getfile(sys.modules[name])).read_bytes())
     return digest.hexdigest()[:12]
+
+
+def _dependencies(module_name: str) -> set[str]:
+    """The module itself, and those of ours that its names come from, directly or not."""
+    found, waiting = {module_name}, [module_name]
+    while waiting:
+        for value in list(vars(sys.modules[waiting.pop()]).values()):
+            origin = inspect.getmodule(value)
+            # A package's own names are whichever of its modules happen to be imported.
+            if origin is None or hasattr(origin, "__path__"):
+                continue
+            if origin.__name__.startswith(_PACKAGE) and origin.__name__ not in found:
+                found.add(origin.__name__)
+                waiting.append(origin.__name__)
+    return found
