@@ -1,193 +1,188 @@
-"""Edits that add nodes, hyperedges or memberships."""
+"""The edits of `Hypergraph` that extend it. None of them overwrites anything."""
 
-from collections.abc import Hashable, Iterable
-from typing import Any, Self
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
 from hypergraph_ssl._sparse.csr import CSR, index_type
-from hypergraph_ssl.core import build, ids
-from hypergraph_ssl.core.attributes import overlay
-from hypergraph_ssl.core.removals import Removals
+from hypergraph_ssl.core import build, flattening, ids, incidence, tables
+from hypergraph_ssl.core.items import Items
+from hypergraph_ssl.core.storage import Details, Storage
+from hypergraph_ssl.core.tables import Table
+from hypergraph_ssl.core.types import Attributes, Hyperedges, Ids, IncidenceWeights, Pairs, Weights
 
 
-class Additions(Removals):
-    """`Hypergraph`'s edits that extend it. None of them overwrites anything."""
-
-    def add_nodes(
-        self, nodes: Iterable[Hashable], weights: Any = None, attributes: Any = None
-    ) -> Self:
-        """With new, isolated nodes after the present ones.
-
-        Examples
-        --------
-        >>> from hypergraph_ssl import Hypergraph
-        >>> Hypergraph([["a", "b"]]).add_nodes(["c"]).degrees()
-        array([1, 1, 0])
-        """
-        new = type(self)(nodes=nodes, node_weights=weights, node_attributes=attributes)
-        _check_unused(
-            self.nodes, new.nodes, "node", "Use reweight or with_attributes to change it."
-        )
-        return self._join(new, listed=True)
-
-    def add_edges(
-        self,
-        hyperedges: Any,
-        weights: Any = None,
-        attributes: Any = None,
-        *,
-        incidence_weights: Any = None,
-    ) -> Self:
-        """With more hyperedges, given as to `Hypergraph`, and any new nodes in them.
-
-        A mapping names the hyperedges. Otherwise they get the integers after the largest in use.
-
-        Examples
-        --------
-        >>> from hypergraph_ssl import Hypergraph
-        >>> Hypergraph({7: ["a", "b"]}).add_edges([["b", "c"]]).to_dict()
-        {7: ['a', 'b'], 8: ['b', 'c']}
-        """
-        new = type(self)(
-            hyperedges, weights, incidence_weights=incidence_weights, edge_attributes=attributes
-        )
-        if build.is_named(hyperedges):
-            _check_unused(self.edges, new.edges, "hyperedge", "Pass a list to get fresh ids.")
-            return self._join(new)
-        return self._join(new._replace(edges=ids.fresh(self.edges, new.n_edges)))
-
-    def add_members(self, pairs: Iterable[tuple[Hashable, Hashable]]) -> Self:
-        """With these (hyperedge, node) memberships, each of incidence weight 1 if it is new.
-
-        The hyperedges must exist; the nodes need not.
-
-        Examples
-        --------
-        >>> from hypergraph_ssl import Hypergraph
-        >>> Hypergraph({"p": ["a"]}).add_members([("p", "b")]).to_dict()
-        {'p': ['a', 'b']}
-        """
-        edges, nodes = build.split_pairs(pairs)
-        owners = ids.locate(self.edges, edges, "hyperedge").astype(np.int64)
-        members, index = build.number(ids.as_array(nodes), None, "node", "Pair {}".format)
-        whole = self._join(type(self)(nodes=index))
-        old, n = whole._keys(), whole.n_nodes
-        new = owners * n + ids.find(whole.nodes, index)[members]
-        keys = np.sort(np.concatenate([old, new]), kind="stable")
-        keys = keys[np.diff(keys, prepend=-1) > 0]
-        values, table = whole.by_edge.values, whole._incidence_table
-        if values is not None or table is not None:
-            places = keys.searchsorted(old)
-            table = overlay(pd.RangeIndex(len(keys)), (table, places))
-            values = np.ones(len(keys))
-            values[places] = whole.by_edge.entry_values()
-        offsets = keys.searchsorted(np.arange(self.n_edges + 1) * n)
-        rows = CSR(offsets, keys % max(n, 1), values, n)
-        return whole._replace(by_edge=build.without_ones(rows), _incidence_table=table)
-
-    def union(self, other: Self, *, renumber: bool = False) -> Self:
-        """The nodes and hyperedges of both hypergraphs, matched by id.
-
-        A hyperedge whose id is in both must have the same members and weights in both, and counts
-        once. With ``renumber``, all of ``other``'s are added under fresh ids instead. Where node
-        weights, attributes or metadata differ, this hypergraph's stand.
-
-        Examples
-        --------
-        >>> from hypergraph_ssl import Hypergraph
-        >>> Hypergraph([[0, 1]]).union(Hypergraph([[1, 2]]), renumber=True).to_dict()
-        {0: [0, 1], 1: [1, 2]}
-        """
-        if not isinstance(other, Additions):
-            raise TypeError(f"Expected a Hypergraph, got a {type(other).__name__}; see add_edges.")
-        if renumber:
-            return self._join(other._replace(edges=ids.fresh(self.edges, other.n_edges)))
-        return self._join(other)
-
-    def _join(self, other: Self, listed: bool = False) -> Self:
-        """The union. New nodes follow the old, or fall in line with ascending integers."""
-        nodes, their_nodes = ids.unite(self.nodes, other.nodes)
-        edges, their_edges = ids.unite(self.edges, other.edges)
-        mine, my_nodes = self.by_edge, np.arange(self.n_nodes)
-        members = mine.indices
-        in_line = not listed and nodes.dtype.kind == "i" and self.nodes.is_monotonic_increasing
-        if in_line and not nodes.is_monotonic_increasing:
-            ranks, nodes = ids.factorize(nodes.to_numpy())
-            my_nodes, their_nodes = ranks[my_nodes], ranks[their_nodes]
-            members = my_nodes.astype(mine.indices.dtype).take(members)
-        mine = CSR(mine.offsets, members, mine.values, len(nodes))
-        theirs, their_entries = _moved(other.by_edge, their_nodes, len(nodes))
-
-        new = their_edges >= self.n_edges
-        if not new.all():
-            twins = their_edges[~new]
-            differ = self.weights[twins] != other.weights[~new]
-            a, b = mine.take(twins), theirs.take(~new)
-            differ |= (a.lengths() != b.lengths()) | (
-                np.diff((a.to_scipy() != b.to_scipy()).indptr) > 0
-            )
-            if differ.any() or not np.array_equal(a.indices, b.indices):
-                raise ValueError(
-                    f"Hyperedge {ids.show(edges[twins[differ.argmax()]])} has other members or "
-                    "weights in the second hypergraph. To keep both, pass renumber=True."
-                )
-        rows = _stacked(mine, theirs.take(new))
-
-        incidences = None
-        if self._incidence_table is not None or other._incidence_table is not None:
-            shifts = rows.offsets[their_edges] - theirs.offsets[:-1]
-            places = np.repeat(shifts, theirs.lengths()) + np.arange(len(theirs.indices))
-            incidences = overlay(
-                pd.RangeIndex(len(rows.indices)),
-                (self._incidence_table, np.arange(len(members))),
-                (other._incidence_table, places[np.argsort(their_entries)]),
-            )
-        node_weights = np.empty(len(nodes))
-        node_weights[their_nodes], node_weights[my_nodes] = other.node_weights, self.node_weights
-        return self._replace(
-            by_edge=rows,
-            nodes=nodes,
-            edges=edges,
-            ordered=self.ordered and (len(nodes) == self.n_nodes or (listed and other.ordered)),
-            weights=np.concatenate([self.weights, other.weights[new]]),
-            node_weights=node_weights,
-            _node_table=overlay(
-                nodes, (self._node_table, my_nodes), (other._node_table, their_nodes)
-            ),
-            _edge_table=overlay(
-                edges, (self._edge_table, np.arange(self.n_edges)), (other._edge_table, their_edges)
-            ),
-            _incidence_table=incidences,
-            _metadata=other._metadata | self._metadata,
-        )
-
-
-def _check_unused(present: pd.Index, new: pd.Index, kind: str, advice: str) -> None:
-    if (taken := ids.find(present, new) >= 0).any():
-        raise ValueError(f"There is already a {kind} {ids.show(new[taken.argmax()])}. {advice}")
-
-
-def _moved(rows: CSR, places: np.ndarray, n_columns: int) -> tuple[CSR, np.ndarray]:
-    """Sorted rows with their columns at new places, and where each entry came from."""
-    indices = places.astype(index_type(n_columns)).take(rows.indices)
-    entries = np.arange(len(indices))
-    if (np.diff(places) < 0).any():
-        matrix = sp.csr_array((entries, indices, rows.offsets.copy()), (len(rows), n_columns))
-        matrix.sort_indices()
-        indices, entries = matrix.indices, matrix.data
-    values = None if rows.values is None else rows.values[entries]
-    return CSR(rows.offsets, indices, values, n_columns), entries
-
-
-def _stacked(top: CSR, bottom: CSR) -> CSR:
-    weighted = top.values is not None or bottom.values is not None
-    index = index_type(len(top.indices) + len(bottom.indices))
-    return CSR(
-        np.concatenate([top.offsets, bottom.offsets[1:].astype(index) + len(top.indices)]),
-        np.concatenate([top.indices, bottom.indices]),
-        np.concatenate([top.entry_values(), bottom.entry_values()]) if weighted else None,
-        top.n_columns,
+def add_nodes(
+    storage: Storage, nodes: Ids, weights: Weights | None, attributes: Attributes | None
+) -> Storage:
+    """With new, isolated nodes after the present ones."""
+    new = build.from_groups([], nodes, Details(node_weights=weights, node_attributes=attributes))
+    _check_unused(storage.nodes, new.nodes, "node", "Use reweight or with_attributes to change it.")
+    all_nodes, _ = storage.nodes.united(new.nodes)
+    old = storage.by_edge
+    return replace(
+        storage,
+        nodes=all_nodes,
+        by_edge=CSR(old.offsets, old.indices, old.values, len(all_nodes)),
+        ordered=storage.ordered and new.ordered,
     )
+
+
+def add_edges(
+    storage: Storage,
+    hyperedges: Hyperedges,
+    weights: Weights | None,
+    attributes: Attributes | None,
+    incidence_weights: IncidenceWeights | None,
+) -> Storage:
+    """With more hyperedges, and any new nodes in them."""
+    details = Details(weights=weights, edge_attributes=attributes)
+    new = build.from_groups(hyperedges, None, details, incidence_weights)
+    if not flattening.has_ids(hyperedges):
+        return union(storage, new, renumber=True)
+    _check_unused(storage.edges, new.edges, "hyperedge", "Pass a list to get fresh ids.")
+    return union(storage, new, renumber=False)
+
+
+def add_members(storage: Storage, pairs: Pairs) -> Storage:
+    """With more incidences in the present hyperedges, and any new nodes in them."""
+    edge_column, node_column = flattening.split_pairs(pairs)
+    owners = ids.locate(storage.edges.ids, edge_column, "hyperedge")
+    codes, named = ids.number(ids.as_array(node_column), None, "node", "Pair {}".format)
+    storage, node_positions = _with_nodes_of(storage, Items.from_user(named, None, None, "node"))
+    n_nodes = len(storage.nodes)
+
+    old_keys = incidence.keys_of(storage.by_edge)
+    new_keys = incidence.pair_keys(owners, node_positions[codes], n_nodes)
+    keys = np.sort(np.concatenate([old_keys, new_keys]), kind="stable")
+    keys = keys[np.diff(keys, prepend=-1) > 0]
+
+    weights = storage.by_edge.values
+    attributes = storage.incidence_attributes
+    if weights is not None or attributes is not None:
+        old_entries = keys.searchsorted(old_keys)
+        attributes = tables.overlay(pd.RangeIndex(len(keys)), (attributes, old_entries))
+        weights = np.ones(len(keys))
+        weights[old_entries] = storage.by_edge.entry_values()
+    offsets = keys.searchsorted(np.arange(len(storage.edges) + 1) * n_nodes)
+    by_edge = CSR(offsets, keys % max(n_nodes, 1), weights, n_nodes)
+    return replace(
+        storage, by_edge=incidence.without_ones(by_edge), incidence_attributes=attributes
+    )
+
+
+def union(first: Storage, second: Storage, renumber: bool) -> Storage:
+    """The nodes and hyperedges of both, matched by id. Where they differ, the first's stand."""
+    second_edges = second.edges
+    if renumber:
+        second_edges = second_edges.with_ids(ids.fresh(first.edges.ids, len(second_edges)))
+    first, node_positions = _with_nodes_of(first, second.nodes)
+    second_by_edge, second_attributes = _move_members(second, node_positions, len(first.nodes))
+    edges, edge_positions = first.edges.united(second_edges)
+
+    is_new = edge_positions >= len(first.edges)
+    if not is_new.all():
+        _check_shared_edges(
+            first,
+            edge_positions[~is_new],
+            second_by_edge.take(~is_new),
+            second_edges.weights[~is_new],
+        )
+    by_edge = _stack(first.by_edge, second_by_edge.take(is_new))
+
+    attributes = None
+    if first.incidence_attributes is not None or second_attributes is not None:
+        # Each of the second's incidences moves as far as the start of its hyperedge does.
+        shifts = by_edge.offsets[edge_positions] - second_by_edge.offsets[:-1]
+        second_entries = np.arange(second_by_edge.nnz) + np.repeat(shifts, second_by_edge.lengths())
+        attributes = tables.overlay(
+            pd.RangeIndex(by_edge.nnz),
+            (first.incidence_attributes, np.arange(first.by_edge.nnz)),
+            (second_attributes, second_entries),
+        )
+    return replace(
+        first,
+        edges=edges,
+        by_edge=by_edge,
+        incidence_attributes=attributes,
+        metadata=second.metadata | first.metadata,
+    )
+
+
+def _with_nodes_of(storage: Storage, others: Items) -> tuple[Storage, np.ndarray]:
+    """With the new ones among some nodes, and the position of each of those nodes.
+
+    New nodes follow the old, except that ascending integers stay ascending. That is the order
+    that they would have if the hypergraph had been built at once.
+    """
+    nodes, positions = storage.nodes.united(others)
+    old = storage.by_edge
+    members = old.indices
+    must_ascend = nodes.ids.dtype.kind == "i" and storage.nodes.ids.is_monotonic_increasing
+    if must_ascend and not nodes.ids.is_monotonic_increasing:
+        ranks, _ = ids.factorize(nodes.ids.to_numpy())
+        order = np.empty(len(nodes), np.int64)
+        order[ranks] = np.arange(len(nodes))
+        nodes = nodes.take(order)
+        positions = ranks[positions]
+        members = ranks.astype(index_type(len(nodes))).take(members)
+    extended = replace(
+        storage,
+        nodes=nodes,
+        by_edge=CSR(old.offsets, members, old.values, len(nodes)),
+        ordered=storage.ordered and len(nodes) == len(storage.nodes),
+    )
+    return extended, positions
+
+
+def _move_members(storage: Storage, positions: np.ndarray, n_nodes: int) -> tuple[CSR, Table]:
+    """The incidence matrix and its attributes, once the nodes have moved to new positions."""
+    old = storage.by_edge
+    members = positions.astype(index_type(n_nodes)).take(old.indices)
+    if (np.diff(positions) > 0).all():  # The members still ascend.
+        return CSR(old.offsets, members, old.values, n_nodes), storage.incidence_attributes
+    # The entries' numbers are sorted along with the members, and so tell where each came from.
+    matrix = sp.csr_array((np.arange(old.nnz), members, old.offsets.copy()), (len(old), n_nodes))
+    matrix.sort_indices()
+    origins = matrix.data
+    weights = None if old.values is None else old.values[origins]
+    attributes = tables.take_rows(storage.incidence_attributes, origins)
+    return CSR(old.offsets, matrix.indices, weights, n_nodes), attributes
+
+
+def _stack(top: CSR, bottom: CSR) -> CSR:
+    """The rows of one matrix, and then those of another."""
+    bottom_offsets = bottom.offsets[1:].astype(index_type(top.nnz + bottom.nnz)) + top.nnz
+    offsets = np.concatenate([top.offsets, bottom_offsets])
+    values = None
+    if top.values is not None or bottom.values is not None:
+        values = np.concatenate([top.entry_values(), bottom.entry_values()])
+    return CSR(offsets, np.concatenate([top.indices, bottom.indices]), values, top.n_columns)
+
+
+def _check_unused(present: Items, new: Items, kind: str, advice: str) -> None:
+    is_taken = ids.find(present.ids, new.ids) >= 0
+    if is_taken.any():
+        taken = new.ids[is_taken.argmax()]
+        raise ValueError(f"There is already a {kind} {ids.show(taken)}. {advice}")
+
+
+def _check_shared_edges(
+    storage: Storage, positions: np.ndarray, other_by_edge: CSR, other_weights: np.ndarray
+) -> None:
+    """Refuse a second version of the hyperedges at these positions, unless it is the same."""
+    by_edge = storage.by_edge.take(positions)
+    differs = storage.edges.weights[positions] != other_weights
+    differs |= by_edge.lengths() != other_by_edge.lengths()
+    if not differs.any():
+        entry_differs = by_edge.indices != other_by_edge.indices
+        entry_differs |= by_edge.entry_values() != other_by_edge.entry_values()
+        differs[by_edge.entry_rows()[entry_differs]] = True
+    if differs.any():
+        edge = storage.edges.ids[positions[differs.argmax()]]
+        raise ValueError(
+            f"Hyperedge {ids.show(edge)} has other members or weights in the second hypergraph. "
+            "To keep both, pass renumber=True."
+        )

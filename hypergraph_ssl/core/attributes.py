@@ -1,116 +1,87 @@
-"""Weights and attribute tables, checked and aligned with their ids."""
+"""Weights and attributes as users give them, checked and aligned with their ids."""
 
-from collections.abc import Callable, Mapping, Set
-from typing import Any
+from collections.abc import Hashable, Mapping, Set
 
 import numpy as np
 import pandas as pd
 
 from hypergraph_ssl._utils.arrays import as_floats, is_foreign_array, unwrap
+from hypergraph_ssl._utils.types import IdKey
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.foreign import refuse_view
+from hypergraph_ssl.core.tables import Rows, Table, with_all_rows
+from hypergraph_ssl.core.types import Attributes, Weights
+
+# Complex numbers, durations and dates, which numpy would cast to floats without an error.
+_UNREAL_KINDS = ("c", "m", "M")
 
 
-def check_weights(values: Any, count: int, name: str, owner: Callable[[int], str]) -> np.ndarray:
-    """A read-only copy of ``count`` weights; ``owner`` names the holder of a bad one."""
-    values = unwrap(values)
+def check_weights(values: object, count: int, name: str, describe: ids.Describe) -> np.ndarray:
+    """A read-only copy of ``count`` weights, from one number or a sequence.
+
+    In an error, ``name`` stands for all the weights and ``describe`` names a bad one's holder.
+    """
     try:
-        if getattr(getattr(values, "dtype", None), "kind", "f") in "cmM":  # numpy would cast these
-            raise TypeError(f"they are {values.dtype} values")
-        weights = as_floats(values).copy()
+        weights = _real_numbers(values)
     except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"The {name} must be numbers: {error}.") from None
     if weights.ndim == 0:
         weights = np.full(count, weights)
     if weights.shape != (count,):
         raise ValueError(f"Expected {count:,} {name}, got an array of shape {weights.shape}.")
-    if not (valid := np.isfinite(weights) & (weights >= 0)).all():
-        bad = int(valid.argmin())
+    is_valid = np.isfinite(weights) & (weights >= 0)
+    if not is_valid.all():
+        bad = int(is_valid.argmin())
         raise ValueError(
-            f"The {name} must be finite and not negative, but {owner(bad)} has {weights[bad]}."
+            f"The {name} must be finite and not negative, but {describe(bad)} has {weights[bad]}."
         )
     weights.flags.writeable = False
     return weights
 
 
 def as_weights(
-    values: Any, index: pd.Index, kind: str, present: np.ndarray | None = None
+    values: Weights | None, index: pd.Index, kind: str, defaults: np.ndarray | None = None
 ) -> np.ndarray:
-    """One weight an id, from None (ones), a number, a sequence in order, or a mapping by id.
+    """One weight for each id.
 
-    Where there are ``present`` weights, those stand for whatever is not given.
+    The ``defaults`` stand for whatever is not given. Without them, None means all ones, and
+    weights by id must be complete.
     """
     if values is None:
-        weights = np.ones(len(index)) if present is None else present
-        weights.flags.writeable = False
-        return weights
+        return np.ones(len(index)) if defaults is None else defaults
     if isinstance(values, Mapping | pd.Series):
-        given = ids.as_index(values.keys(), kind)
-        places = ids.locate(index, given, kind)
-        if present is None and len(places) < len(index):
-            missing = np.setdiff1d(np.arange(len(index)), places)[0]
-            raise ValueError(f"The {kind} {ids.show(index[missing])} has no weight.")
-        listed = values.to_numpy() if isinstance(values, pd.Series) else list(values.values())
-        values = np.empty(len(index)) if present is None else present.copy()
-        values[places] = as_weights(listed, given, kind)
+        values = _weights_in_order(values, index, kind, defaults)
     return check_weights(
         values, len(index), f"{kind} weights", lambda i: f"{kind} {ids.show(index[i])}"
     )
 
 
-def as_table(values: Any, index: pd.Index, kind: str) -> pd.DataFrame | None:
-    """One row an id, from a DataFrame indexed by id or a mapping of columns.
-
-    A column is a sequence in order, or a mapping or Series by id. No columns give None.
-    """
+def as_table(values: Attributes | None, index: pd.Index, kind: str) -> Table:
+    """A copy of the attributes with one row for each id, or None if they have no columns."""
     if values is None:
         return None
     if isinstance(values, pd.DataFrame):
         if not values.columns.is_unique:
-            twice = values.columns[values.columns.duplicated()][0]
-            raise ValueError(f"The {kind} attribute {twice!r} is listed twice.")
-        table = _align(values, index, kind)
+            repeated = values.columns[values.columns.duplicated()][0]
+            raise ValueError(f"The {kind} attribute {repeated!r} is listed twice.")
+        table = _rows_in_order(values, index, kind)
     elif isinstance(values, Mapping):
-        columns = {name: _column(column, name, index, kind) for name, column in values.items()}
+        columns = {
+            name: aligned_column(column, name, index, kind) for name, column in values.items()
+        }
         table = pd.DataFrame(columns)
     else:
         raise TypeError(f"The {kind} attributes must be a DataFrame or a mapping of columns.")
-    return table.set_axis(index).copy() if table.shape[1] else None
+    return table.set_axis(index).copy() if len(table.columns) else None
 
 
-def overlay(
-    index: pd.Index, *layers: tuple[pd.DataFrame | None, np.ndarray]
-) -> pd.DataFrame | None:
-    """One table from several, each with its rows' positions. A cell takes the first value given."""
-    tables = [table.set_axis(places) for table, places in layers if table is not None]
-    columns = {}
-    for name in dict.fromkeys(name for table in tables for name in table):
-        parts = [table[name] for table in tables if name in table]
-        parts = [part.dropna() for part in parts if part.notna().any()] or parts[:1]
-        if len({part.dtype for part in parts}) > 1:  # concat would round large integers
-            parts = [part.astype(object) for part in parts]
-        column = pd.concat(parts)
-        if pd.api.types.infer_dtype(column, skipna=False) in ("integer", "floating", "boolean"):
-            column = column.infer_objects()
-        columns[name] = _spread(column[~column.index.duplicated()], len(index))
-    return pd.DataFrame(columns).set_axis(index) if columns else None
-
-
-def same_table(a: pd.DataFrame, b: pd.DataFrame) -> bool:
-    """Whether two tables hold equal values under equal names, whatever their dtypes."""
-
-    def cells(column: pd.Series) -> pd.Series:
-        return column.astype(object).where(column.notna(), None).reset_index(drop=True)
-
-    return set(a) == set(b) and all(cells(a[name]).equals(cells(b[name])) for name in a)
-
-
-def _column(values: Any, name: str, index: pd.Index, kind: str) -> pd.Series:
-    values = unwrap(values)
+def aligned_column(column: object, name: Hashable, index: pd.Index, kind: str) -> pd.Series:
+    """An attribute by position, from one value, a sequence in order, or values by id."""
+    values = unwrap(column)
     if isinstance(values, Mapping):
-        values = _series(list(values.values())).set_axis(ids.as_index(values, kind))
+        values = _as_series(list(values.values())).set_axis(ids.as_index(values, kind))
     if isinstance(values, pd.Series):
-        return _align(values, index, kind)
+        return _rows_in_order(values, index, kind)
     refuse_view(values, f"values of attribute {name!r}")
     if not pd.api.types.is_list_like(values):
         values = [values] * len(index)
@@ -122,30 +93,49 @@ def _column(values: Any, name: str, index: pd.Index, kind: str) -> pd.Series:
         raise TypeError(
             f"Attribute {name!r} is a set, which has no order; use a list or a mapping."
         )
-    return pd.Series(values) if getattr(values, "ndim", 0) == 1 else _series(list(values))
+    is_flat_array = getattr(values, "ndim", None) == 1
+    return pd.Series(values) if is_flat_array else _as_series(list(values))
 
 
-def _series(values: list[Any]) -> pd.Series:
+def _real_numbers(values: object) -> np.ndarray:
+    """A new array of floats."""
+    values = unwrap(values)
+    dtype = getattr(values, "dtype", None)
+    if getattr(dtype, "kind", None) in _UNREAL_KINDS:
+        raise TypeError(f"they are {dtype} values")
+    return as_floats(values).copy()
+
+
+def _weights_in_order(
+    by_id: Mapping[IdKey, float] | pd.Series,
+    index: pd.Index,
+    kind: str,
+    defaults: np.ndarray | None,
+) -> np.ndarray:
+    given_ids = ids.as_index(by_id.keys(), kind)
+    positions = ids.locate(index, given_ids, kind)
+    if defaults is None and len(positions) < len(index):
+        missing = np.setdiff1d(np.arange(len(index)), positions)[0]
+        raise ValueError(f"The {kind} {ids.show(index[missing])} has no weight.")
+    given = by_id.to_numpy() if isinstance(by_id, pd.Series) else list(by_id.values())
+    weights = np.empty(len(index)) if defaults is None else defaults.copy()
+    weights[positions] = as_weights(given, given_ids, kind)
+    return weights
+
+
+def _rows_in_order(by_id: Rows, index: pd.Index, kind: str) -> Rows:
+    """A table or column by id as one by position, with gaps for the ids that it lacks."""
+    if by_id.index.equals(index):
+        return by_id.reset_index(drop=True)
+    positions = ids.locate(index, ids.as_index(by_id.index, kind), kind)
+    return with_all_rows(by_id.set_axis(positions), len(index))
+
+
+def _as_series(values: list[object]) -> pd.Series:
     """A column in which a gap has not turned integers into floats."""
     if any(map(is_foreign_array, set(map(type, values)))):
         values = list(map(unwrap, values))
-    has_gaps = pd.api.types.infer_dtype(values, skipna=True) in ("integer", "integer-na") and any(
-        map(pd.isna, values)
-    )
-    return pd.Series(values, dtype=object if has_gaps else None)
-
-
-def _align(table: Any, index: pd.Index, kind: str) -> Any:
-    if table.index.equals(index):
-        return table.reset_index(drop=True)
-    places = ids.locate(index, ids.as_index(table.index, kind), kind)
-    return _spread(table.set_axis(places), len(index))
-
-
-def _spread(table: Any, count: int) -> Any:
-    """A table or column indexed by position, with a row for every position."""
-    if len(table) < count:  # gaps must not turn integers into floats
-        dtypes = table.dtypes if table.ndim == 2 else {None: table.dtype}
-        widened = {name: object for name, dtype in dtypes.items() if dtype.kind in "iu"}
-        table = table.astype(widened if table.ndim == 2 else widened.get(None, table.dtype))
-    return table.reindex(pd.RangeIndex(count))
+    holds_integers = pd.api.types.infer_dtype(values, skipna=True) in ("integer", "integer-na")
+    if holds_integers and any(map(pd.isna, values)):
+        return pd.Series(values, dtype=object)
+    return pd.Series(values)

@@ -7,11 +7,14 @@ from collections.abc import Iterator
 
 @contextlib.contextmanager
 def paused_collector() -> Iterator[None]:
-    """Millions of new containers would make the cycle collector walk them all, many times."""
-    enabled = gc.isenabled()
+    """A context or decorator that turns the cycle collector off while it lasts.
+
+    Code that makes millions of containers would have the collector walk them all, many times.
+    """
+    was_enabled = gc.isenabled()
     gc.disable()
     try:
         yield
     finally:
-        if enabled:
+        if was_enabled:
             gc.enable()

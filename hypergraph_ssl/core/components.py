@@ -1,22 +1,31 @@
 """Connected components."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from hypergraph_ssl._sparse.components import column_components
 from hypergraph_ssl.core.foreign import wrong_type
 from hypergraph_ssl.core.graph import Graph, accept_networkx
 from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.core.internal import connecting_by_edge
+from hypergraph_ssl.core.types import GraphOrHypergraph
 
-if TYPE_CHECKING:
-    import networkx as nx
 
+def connected_components(data: GraphOrHypergraph) -> np.ndarray:
+    """The connected component of each node.
 
-def connected_components(data: Hypergraph | Graph | nx.Graph) -> np.ndarray:
-    """The component of each node, numbered as first met. Weight 0 connects nothing.
+    Parameters
+    ----------
+    data : Hypergraph, Graph or networkx.Graph
+        In any of them, a weight of 0 connects nothing.
+
+    Returns
+    -------
+    ndarray of int of shape (n_nodes,)
+        In node order. The components are numbered from 0, in the order of their first nodes.
+
+    See Also
+    --------
+    Hypergraph.largest_component : The part with the most nodes, as a hypergraph.
 
     Examples
     --------
@@ -26,6 +35,6 @@ def connected_components(data: Hypergraph | Graph | nx.Graph) -> np.ndarray:
     data = accept_networkx(data)
     if isinstance(data, Graph):
         return data.operator.null_space.components.astype(np.int64)
-    if not isinstance(data, Hypergraph):
-        raise wrong_type(data, "a Hypergraph or a Graph")
-    return column_components(data._connecting).astype(np.int64)
+    if isinstance(data, Hypergraph):
+        return column_components(connecting_by_edge(data)).astype(np.int64)
+    raise wrong_type(data, "a Hypergraph or a Graph")

@@ -1,54 +1,74 @@
 """A hypergraph as text and as HTML."""
 
-from collections.abc import Hashable, Iterable
 from html import escape
+
+import pandas as pd
 
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.storage import Storage
+from hypergraph_ssl.core.types import Id
 
-_ROWS, _MEMBERS, _CHARACTERS = 5, 8, 40
+# These keep a notebook's cell short, whatever the hypergraph's size.
+_SHOWN_EDGES = 5
+_SHOWN_IN_LIST = 8
+_SHOWN_CHARACTERS = 40
 
 
-def headline(hypergraph: Storage) -> str:
+def headline(storage: Storage) -> str:
     """The counts, the range of sizes, and whether any weight differs from 1."""
-    text = f"{_count(hypergraph.n_nodes, 'node')}, {_count(hypergraph.n_edges, 'hyperedge')}"
-    if hypergraph.n_edges:
-        sizes = hypergraph.sizes()
-        low, high = sizes.min(), sizes.max()
-        text += f" of {'' if low == high else f'{low:,} to '}{_count(high, 'node')}"
-    values = hypergraph.by_edge.values
-    weighted = (hypergraph.weights != 1).any() or (values is not None and (values != 1).any())
-    return f"Hypergraph: {text}{', weighted' if weighted else ''}"
+    text = f"{_count(len(storage.nodes), 'node')}, {_count(len(storage.edges), 'hyperedge')}"
+    if len(storage.edges):
+        sizes = storage.by_edge.lengths()
+        smallest = "" if sizes.min() == sizes.max() else f"{sizes.min():,} to "
+        text += f" of {smallest}{_count(sizes.max(), 'node')}"
+    weights = storage.edges.weights, storage.by_edge.values
+    if any(values is not None and (values != 1).any() for values in weights):
+        text += ", weighted"
+    return f"Hypergraph: {text}"
 
 
-def html(hypergraph: Storage) -> str:
+def html(storage: Storage) -> str:
     """The headline, the first hyperedges and the names of the attributes."""
-    rows = ["<tr><th>hyperedge</th><th>weight</th><th>members</th></tr>"]
-    for i, edge in enumerate(hypergraph.edges[:_ROWS]):
-        members = hypergraph.by_edge[i]
-        listed = _listed(hypergraph.nodes.take(members[:_MEMBERS]), len(members))
-        weight = hypergraph.weights[i]
-        rows.append(f"<tr><td>{_listed([edge], 1)}</td><td>{weight:g}</td><td>{listed}</td></tr>")
-    if hypergraph.n_edges > _ROWS:
-        rows.append(f'<tr><td colspan="3">… {hypergraph.n_edges - _ROWS:,} more</td></tr>')
-    parts = [f"<b>{headline(hypergraph)}</b>"]
-    if hypergraph.n_edges:
-        parts.append(f"<table>{''.join(rows)}</table>")
-    for kind, table in ("Node", hypergraph._node_table), ("Hyperedge", hypergraph._edge_table):
-        if table is not None:
-            names = _listed(table.columns[:_MEMBERS], table.shape[1])
-            parts.append(f"<div>{kind} attributes: {names}</div>")
+    parts = [f"<b>{headline(storage)}</b>"]
+    if len(storage.edges):
+        parts.append(_first_edges(storage))
+    for kind, items in ("Node", storage.nodes), ("Hyperedge", storage.edges):
+        if items.attributes is not None:
+            names = items.attributes.columns
+            listed = _short_list(names[:_SHOWN_IN_LIST], len(names))
+            parts.append(f"<div>{kind} attributes: {listed}</div>")
     # The classes keep notebooks from reading an id between dollar signs as a formula.
     return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
 
+def _first_edges(storage: Storage) -> str:
+    rows = ["<tr><th>hyperedge</th><th>weight</th><th>members</th></tr>"]
+    for position, edge in enumerate(storage.edges.ids[:_SHOWN_EDGES]):
+        members = storage.by_edge[position]
+        listed = _short_list(storage.nodes.ids.take(members[:_SHOWN_IN_LIST]), len(members))
+        weight = storage.edges.weights[position]
+        rows.append(f"<tr><td>{_short_text(edge)}</td><td>{weight:g}</td><td>{listed}</td></tr>")
+    n_hidden = len(storage.edges) - _SHOWN_EDGES
+    if n_hidden > 0:
+        rows.append(f'<tr><td colspan="3">… {n_hidden:,} more</td></tr>')
+    return f"<table>{''.join(rows)}</table>"
+
+
 def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
-def _listed(first: Iterable[Hashable], total: int) -> str:
-    texts = [ids.show(id) for id in first]
-    texts = [text if len(text) <= _CHARACTERS else text[:_CHARACTERS] + "…" for text in texts]
-    if total > len(texts):
-        texts.append(f"… {total - len(texts):,} more")
-    return escape(", ".join(texts))
+def _short_list(shown: pd.Index, total: int) -> str:
+    """The first of ``total`` ids as HTML, with the number of the others."""
+    texts = [_short_text(id) for id in shown]
+    if total > len(shown):
+        texts.append(f"… {total - len(shown):,} more")
+    return ", ".join(texts)
+
+
+def _short_text(id: Id) -> str:
+    """An id as HTML, cut off if it is long."""
+    text = ids.show(id)
+    if len(text) > _SHOWN_CHARACTERS:
+        text = text[:_SHOWN_CHARACTERS] + "…"
+    return escape(text)

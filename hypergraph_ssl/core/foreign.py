@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable, Iterable
 from typing import TYPE_CHECKING, TypeGuard
 
 import scipy.sparse as sp
 
 from hypergraph_ssl._utils.arrays import PANDAS_TYPES
+from hypergraph_ssl.core.types import Id
 
 if TYPE_CHECKING:
     import networkx as nx
 
+# The advice for someone who passes an object of each library where it does not belong.
 _CONVERSIONS = {
     "networkx": "Use Hypergraph(graph.edges), from_cliques or from_networkx.",
     "xgi": "Convert the hypergraph with from_xgi.",
@@ -24,7 +27,7 @@ def graph_library(value: object) -> str | None:
     """The graph library that defines a value's type or one of its bases. Arrays have none."""
     if hasattr(type(value), "__array__"):
         return None
-    packages = (kind.__module__.partition(".")[0] for kind in type(value).__mro__)
+    packages = map(_package, type(value).__mro__)
     return next((package for package in packages if package in _CONVERSIONS), None)
 
 
@@ -37,17 +40,41 @@ def networkx_matrix(graph: nx.Graph, weight: str | None = "weight") -> sp.csr_ar
     """The adjacency matrix in the graph's own node order. Parallel edges add up."""
     import networkx as nx
 
-    if len(graph) == 0:  # networkx refuses a graph without nodes
+    if len(graph) == 0:  # networkx refuses a graph without nodes.
         return sp.csr_array((0, 0))
     return nx.to_scipy_sparse_array(graph, dtype=float, weight=weight)
 
 
+def networkx_attributes(graph: nx.Graph) -> dict[Hashable, dict[Id, object]]:
+    """Each node attribute's values, by node."""
+    columns: dict[Hashable, dict[Id, object]] = {}
+    for node, attributes in graph.nodes(data=True):
+        for name, value in attributes.items():
+            columns.setdefault(name, {})[node] = value
+    return columns
+
+
+def networkx_pairs(view: Iterable) -> list[tuple[Id, Id]]:
+    """The pairs in networkx's ``graph.edges``. Any other object of a graph library is refused."""
+    is_edge_view = type(view).__name__.endswith(("EdgeView", "EdgeDataView"))
+    if graph_library(view) != "networkx" or not is_edge_view:
+        raise wrong_type(view, "collections of node ids")
+    # Calling the view leaves out a multigraph's keys.
+    pairs = list(view() if callable(view) else view)
+    if pairs and len(pairs[0]) != 2:
+        raise TypeError(
+            "These edges come with their data or keys, which would be taken for nodes. Pass "
+            "graph.edges, and any weights as weights=."
+        )
+    return pairs
+
+
 def refuse_graph(value: object, expected: str) -> None:
     """Refuse a whole graph or hypergraph, which may iterate over anything, such as its nodes."""
-    if isinstance(value, PANDAS_TYPES):  # their labels are attributes too
+    if isinstance(value, PANDAS_TYPES):  # A column called "nodes" is an attribute too.
         return
-    has_both_sides = hasattr(value, "nodes") and hasattr(value, "edges")
-    if has_both_sides or graph_library(value) in ("hypergraphx", "torch_geometric"):
+    has_nodes_and_edges = hasattr(value, "nodes") and hasattr(value, "edges")
+    if has_nodes_and_edges or graph_library(value) in ("hypergraphx", "torch_geometric"):
         raise wrong_type(value, expected)
 
 
@@ -62,7 +89,11 @@ def refuse_view(value: object, name: str) -> None:
 
 def wrong_type(value: object, expected: str) -> TypeError:
     """The error for a value of the wrong type, with the way to convert it if there is one."""
-    package = type(value).__module__.partition(".")[0]
-    name = f"{package}.{type(value).__name__}".removeprefix("builtins.")
-    advice = _CONVERSIONS.get(graph_library(value) or "", "")
-    return TypeError(f"Expected {expected}, not a {name}. {advice}".rstrip())
+    name = f"{_package(type(value))}.{type(value).__name__}".removeprefix("builtins.")
+    library = graph_library(value)
+    advice = f" {_CONVERSIONS[library]}" if library else ""
+    return TypeError(f"Expected {expected}, not a {name}.{advice}")
+
+
+def _package(cls: type) -> str:
+    return cls.__module__.partition(".")[0]

@@ -1,7 +1,6 @@
-"""Edits that take nodes, hyperedges or memberships away."""
+"""The edits of `Hypergraph` that leave a part of it. What remains keeps its order."""
 
-from collections.abc import Hashable, Iterable
-from typing import Any, Self
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,151 +8,98 @@ import pandas as pd
 from hypergraph_ssl._sparse.components import column_components
 from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl._utils.arrays import unwrap
-from hypergraph_ssl.core import build, ids
-from hypergraph_ssl.core.attributes import as_weights
-from hypergraph_ssl.core.redundancy import first_equal, is_maximal
+from hypergraph_ssl.core import flattening, ids, incidence, redundancy, tables
 from hypergraph_ssl.core.storage import Storage
-
-Sizes = int | tuple[int, int | None]
-
-
-class Removals(Storage):
-    """`Hypergraph`'s edits that leave a part of it. What remains keeps its order."""
-
-    def restrict(
-        self, nodes: Any = None, edges: Any = None, size: Sizes | None = None, *, trim: bool = False
-    ) -> Self:
-        """The sub-hypergraph on some nodes, hyperedges or sizes.
-
-        Parameters
-        ----------
-        nodes, edges
-            Ids, a Boolean mask in order, or a Boolean Series by id. The default is all.
-        size
-            A number of nodes, or an inclusive range ``(smallest, largest)``; None is no limit.
-            It applies after trimming.
-        trim
-            By default a hyperedge stays only if all its members do. With ``trim`` it stays if
-            any does, and loses the others.
-
-        Examples
-        --------
-        >>> from hypergraph_ssl import Hypergraph
-        >>> H = Hypergraph([[0, 1], [1, 2, 3]])
-        >>> H.restrict(nodes=[0, 1, 2]).to_dict()
-        {0: [0, 1]}
-        >>> H.restrict(nodes=[0, 1, 2], trim=True).to_dict()
-        {0: [0, 1], 1: [1, 2]}
-        """
-        keep = np.ones(self.n_edges, bool)
-        if edges is not None:
-            keep = ids.select(self.edges, edges, "hyperedge")[0]
-        inside, in_order, sizes = None, True, self.sizes()
-        if nodes is not None:
-            inside, in_order = ids.select(self.nodes, nodes, "node")
-            left = self._count(inside)
-            keep, sizes = keep & ((left == sizes) | (trim & (left > 0))), left
-        if size is not None:
-            keep = keep & in_range(sizes, size)
-        # Rows of features would follow the order of the user's list, which is not ours.
-        return self._part(inside, keep)._replace(ordered=self.ordered and in_order)
-
-    def remove_nodes(self, nodes: Any, *, with_edges: bool = False) -> Self:
-        """Without these nodes, given as for `restrict`.
-
-        Their hyperedges stay, even if empty, unless ``with_edges`` removes those too.
-
-        Examples
-        --------
-        >>> from hypergraph_ssl import Hypergraph
-        >>> Hypergraph([[0, 1], [1, 2, 3]]).remove_nodes([3]).to_dict()
-        {0: [0, 1], 1: [1, 2]}
-        """
-        gone = ids.select(self.nodes, nodes, "node")[0]
-        return self._part(~gone, self._count(gone) == 0 if with_edges else None)
-
-    def remove_edges(self, edges: Any) -> Self:
-        """Without these hyperedges, given as for `restrict`. Their nodes stay."""
-        return self._part(None, ~ids.select(self.edges, edges, "hyperedge")[0])
-
-    def remove_members(self, pairs: Iterable[tuple[Hashable, Hashable]]) -> Self:
-        """Without these (hyperedge, node) memberships. The hyperedges and nodes stay."""
-        edges, nodes = build.split_pairs(pairs)
-        owners = ids.locate(self.edges, edges, "hyperedge").astype(np.int64)
-        keys = owners * self.n_nodes + ids.locate(self.nodes, nodes)
-        if (entries := pd.Index(self._keys()).get_indexer(keys)).min(initial=0) < 0:
-            edge, node = (ids.show(column[entries.argmin()]) for column in (edges, nodes))
-            raise ValueError(f"Node {node} is not in hyperedge {edge}.")
-        keep = np.ones(len(self.by_edge.indices), bool)
-        keep[entries] = False
-        return self._replace(
-            by_edge=self.by_edge.where(keep), _incidence_table=_rows(self._incidence_table, keep)
-        )
-
-    def largest_component(self) -> Self:
-        """The connected component with the most nodes; of several, the first."""
-        labels = column_components(self._connecting)
-        inside = labels == np.bincount(labels, minlength=1).argmax()
-        return self._part(inside, self._count(inside) > 0)
-
-    def merge_duplicates(self) -> Self:
-        """With one hyperedge for all that have the same members and incidence weights.
-
-        It has the id and attributes of the first, and the sum of their weights, so the clique
-        expansion does not change.
-
-        Examples
-        --------
-        >>> from hypergraph_ssl import Hypergraph
-        >>> Hypergraph([[1, 2], [2, 3], [2, 1]]).merge_duplicates().weights
-        array([2., 1.])
-        """
-        first = first_equal(self.by_edge)
-        sums = as_weights(np.bincount(first, self.weights, self.n_edges), self.edges, "hyperedge")
-        return self._replace(weights=sums)._part(None, first == np.arange(self.n_edges))
-
-    def maximal(self) -> Self:
-        """Without the hyperedges that lie inside a larger one, whatever their weights.
-
-        Examples
-        --------
-        >>> from hypergraph_ssl import Hypergraph
-        >>> Hypergraph([[0, 1], [0, 1, 2], [2, 3]]).maximal().edges.tolist()
-        [1, 2]
-        """
-        return self._part(None, is_maximal(self.by_edge))
-
-    def _count(self, nodes: np.ndarray) -> np.ndarray:
-        """How many members of each hyperedge lie under a mask."""
-        totals = np.zeros(len(self.by_edge.indices) + 1, self.by_edge.offsets.dtype)
-        np.cumsum(nodes.take(self.by_edge.indices), out=totals[1:])
-        return np.diff(totals.take(self.by_edge.offsets))
-
-    def _part(self, nodes: np.ndarray | None, edges: np.ndarray | None) -> Self:
-        """The nodes and hyperedges under two masks; None keeps all."""
-        rows, table, fields = self.by_edge, self._incidence_table, {}
-        if edges is not None and not edges.all():
-            if table is not None:
-                table = _rows(table, np.repeat(edges, rows.lengths()))
-            kept = np.flatnonzero(edges)
-            rows = rows.take(kept)
-            fields["edges"], fields["weights"] = ids.take(self.edges, kept), self.weights[kept]
-            fields["_edge_table"] = _rows(self._edge_table, kept, fields["edges"])
-        if nodes is not None and not nodes.all():
-            kept = np.flatnonzero(nodes)
-            places = np.full(self.n_nodes, -1, rows.indices.dtype)
-            places[kept] = np.arange(len(kept))
-            rows = CSR(rows.offsets, places.take(rows.indices), rows.values, len(kept))
-            if not (inside := rows.indices >= 0).all():
-                rows, table = rows.where(inside), _rows(table, inside)
-            fields["nodes"] = ids.take(self.nodes, kept)
-            fields["node_weights"] = self.node_weights[kept]
-            fields["_node_table"] = _rows(self._node_table, kept, fields["nodes"])
-        return self._replace(by_edge=rows, _incidence_table=table, **fields)
+from hypergraph_ssl.core.types import Pairs, Selection, Sizes
 
 
-def in_range(sizes: np.ndarray, size: Sizes) -> np.ndarray:
-    """Which sizes equal a number, or lie in an inclusive range."""
+def restrict(
+    storage: Storage,
+    nodes: Selection | None,
+    edges: Selection | None,
+    size: Sizes | None,
+    trim: bool,
+) -> Storage:
+    """The part on some nodes, hyperedges or sizes. None stands for all."""
+    keeps_edge = np.ones(len(storage.edges), bool)
+    if edges is not None:
+        keeps_edge, _ = ids.select(storage.edges.ids, edges, "hyperedge")
+    sizes = storage.by_edge.lengths()
+    if nodes is not None:
+        keeps_node, in_node_order = ids.select(storage.nodes.ids, nodes, "node")
+        remaining = _count_members(storage.by_edge, keeps_node)
+        survives = remaining == sizes
+        if trim:
+            survives |= remaining > 0
+        keeps_edge &= survives
+        sizes = remaining
+    if size is not None:
+        keeps_edge &= in_size_range(sizes, size)
+    part = _keep_edges(storage, keeps_edge)
+    if nodes is None:
+        return part
+    part = _keep_nodes(part, keeps_node)
+    # Someone who listed the nodes in another order would expect features to follow that list.
+    return replace(part, ordered=storage.ordered and in_node_order)
+
+
+def remove_nodes(storage: Storage, nodes: Selection, with_edges: bool) -> Storage:
+    """Without some nodes, and perhaps without their hyperedges."""
+    is_removed, _ = ids.select(storage.nodes.ids, nodes, "node")
+    if with_edges:
+        storage = _keep_edges(storage, _count_members(storage.by_edge, is_removed) == 0)
+    return _keep_nodes(storage, ~is_removed)
+
+
+def remove_edges(storage: Storage, edges: Selection) -> Storage:
+    """Without some hyperedges."""
+    is_removed, _ = ids.select(storage.edges.ids, edges, "hyperedge")
+    return _keep_edges(storage, ~is_removed)
+
+
+def remove_members(storage: Storage, pairs: Pairs) -> Storage:
+    """Without some incidences, which must exist."""
+    edges, nodes = flattening.split_pairs(pairs)
+    owners = ids.locate(storage.edges.ids, edges, "hyperedge")
+    members = ids.locate(storage.nodes.ids, nodes, "node")
+    keys = incidence.pair_keys(owners, members, len(storage.nodes))
+    entries = pd.Index(incidence.keys_of(storage.by_edge)).get_indexer(keys)
+    if entries.min(initial=0) < 0:
+        bad = entries.argmin()
+        raise ValueError(f"Node {ids.show(nodes[bad])} is not in hyperedge {ids.show(edges[bad])}.")
+    keep = np.ones(storage.by_edge.nnz, bool)
+    keep[entries] = False
+    return replace(
+        storage,
+        by_edge=storage.by_edge.where(keep),
+        incidence_attributes=tables.take_rows(storage.incidence_attributes, keep),
+    )
+
+
+def largest_component(storage: Storage) -> Storage:
+    """The first of the components with the most nodes, and each hyperedge that meets it."""
+    components = column_components(storage.connecting_by_edge)
+    is_inside = components == np.bincount(components, minlength=1).argmax()
+    meeting = _keep_edges(storage, _count_members(storage.by_edge, is_inside) > 0)
+    return _keep_nodes(meeting, is_inside)
+
+
+def merge_duplicates(storage: Storage) -> Storage:
+    """The first of each set of equal hyperedges, with the sum of their weights."""
+    n_edges = len(storage.edges)
+    originals = redundancy.first_equal(storage.by_edge)
+    sums = np.bincount(originals, storage.edges.weights, n_edges)
+    summed = replace(storage, edges=storage.edges.reweighted(sums, "hyperedge"))
+    return _keep_edges(summed, originals == np.arange(n_edges))
+
+
+def maximal(storage: Storage) -> Storage:
+    """Without the hyperedges that lie inside a larger one."""
+    return _keep_edges(storage, redundancy.is_maximal(storage.by_edge))
+
+
+def in_size_range(sizes: np.ndarray, size: Sizes) -> np.ndarray:
+    """Which sizes equal a user's number, or lie in a user's inclusive range."""
     size = unwrap(size)
     bounds = size if isinstance(size, tuple | list | np.ndarray) else (size, size)
     match tuple(map(unwrap, bounds)):
@@ -165,8 +111,43 @@ def in_range(sizes: np.ndarray, size: Sizes) -> np.ndarray:
     raise ValueError(f"size must be a number of nodes or (smallest, largest), not {size!r}.")
 
 
-def _rows(table: Any, rows: np.ndarray, index: pd.Index | None = None) -> pd.DataFrame | None:
-    if table is None:
-        return None
-    table = table.iloc[rows]
-    return table.set_axis(pd.RangeIndex(len(table)) if index is None else index)
+def _count_members(by_edge: CSR, node_mask: np.ndarray) -> np.ndarray:
+    """How many members of each hyperedge lie under a mask."""
+    running_count = np.zeros(by_edge.nnz + 1, by_edge.offsets.dtype)
+    np.cumsum(node_mask.take(by_edge.indices), out=running_count[1:])
+    return np.diff(running_count.take(by_edge.offsets))
+
+
+def _keep_edges(storage: Storage, mask: np.ndarray) -> Storage:
+    """Only the hyperedges under a mask, and all nodes."""
+    if mask.all():
+        return storage
+    kept = np.flatnonzero(mask)
+    attributes = storage.incidence_attributes
+    if attributes is not None:
+        attributes = tables.take_rows(attributes, np.repeat(mask, storage.by_edge.lengths()))
+    return replace(
+        storage,
+        edges=storage.edges.take(kept),
+        by_edge=storage.by_edge.take(kept),
+        incidence_attributes=attributes,
+    )
+
+
+def _keep_nodes(storage: Storage, mask: np.ndarray) -> Storage:
+    """Only the nodes under a mask, and all hyperedges, which lose their other members."""
+    if mask.all():
+        return storage
+    old = storage.by_edge
+    kept = np.flatnonzero(mask)
+    new_positions = np.full(len(mask), -1, old.indices.dtype)
+    new_positions[kept] = np.arange(len(kept))
+    by_edge = CSR(old.offsets, new_positions.take(old.indices), old.values, len(kept))
+    attributes = storage.incidence_attributes
+    stays = by_edge.indices >= 0
+    if not stays.all():
+        by_edge = by_edge.where(stays)
+        attributes = tables.take_rows(attributes, stays)
+    return replace(
+        storage, nodes=storage.nodes.take(kept), by_edge=by_edge, incidence_attributes=attributes
+    )

@@ -1,259 +1,148 @@
-"""What a hypergraph holds, and how to look things up in it."""
+"""All that a hypergraph holds, as one immutable value."""
+
+from __future__ import annotations
 
 import copy
-from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
-from typing import Any, Self
+from typing import TypedDict
 
 import numpy as np
 import pandas as pd
-import scipy.sparse as sp
 
 from hypergraph_ssl._sparse.csr import CSR
-from hypergraph_ssl.core import build, ids
-from hypergraph_ssl.core.attributes import as_table, as_weights, same_table
-from hypergraph_ssl.core.collector import paused_collector
-
-# The whole state of a hypergraph; all else is cached. A table without columns is None.
-_FIELDS = (
-    *("by_edge", "nodes", "edges", "ordered", "weights", "node_weights"),
-    *("_node_table", "_edge_table", "_incidence_table", "_metadata"),
-)
+from hypergraph_ssl.core import ids, incidence, tables
+from hypergraph_ssl.core.attributes import as_table
+from hypergraph_ssl.core.items import Items
+from hypergraph_ssl.core.tables import Table
+from hypergraph_ssl.core.types import Attributes, Metadata, Weights
 
 
+class Details(TypedDict, total=False):
+    """What may come with a hypergraph's nodes and hyperedges, as `Hypergraph` takes it."""
+
+    weights: Weights | None
+    node_weights: Weights | None
+    node_attributes: Attributes | None
+    edge_attributes: Attributes | None
+    metadata: Metadata | None
+
+
+@dataclass(frozen=True, eq=False)
 class Storage:
-    """The arrays under `Hypergraph`, with its lookups and its equality."""
+    """The state of a `Hypergraph`. An edit is `dataclasses.replace`, which keeps no cached value.
 
+    Attributes
+    ----------
+    nodes, edges : Items
+    by_edge : CSR
+        The members of each hyperedge, in the form that `incidence` describes.
+    incidence_attributes : DataFrame or None
+        One row for each entry of ``by_edge``.
+    ordered : bool
+        Whether the user can know the node order. That is always so for the ids 0, 1, 2, ...
+    metadata : dict
+    """
+
+    nodes: Items
+    edges: Items
     by_edge: CSR
-    nodes: pd.Index
-    edges: pd.Index
+    incidence_attributes: Table
     ordered: bool
-    weights: np.ndarray
-    node_weights: np.ndarray
-    _node_table: pd.DataFrame | None
-    _edge_table: pd.DataFrame | None
-    _incidence_table: pd.DataFrame | None
-    _metadata: dict[str, Any]
+    metadata: dict[str, object]
 
-    def __init__(
-        self,
-        hyperedges: Any = (),
-        weights: Any = None,
-        nodes: Iterable[Hashable] | None = None,
-        *,
-        incidence_weights: Any = None,
-        node_weights: Any = None,
-        node_attributes: Any = None,
-        edge_attributes: Any = None,
-        metadata: Mapping[str, Any] | None = None,
-    ) -> None:
-        self._assemble(
-            *build.from_groups(hyperedges, nodes, incidence_weights),
-            ordered=ids.has_order(nodes),
-            weights=weights,
-            node_weights=node_weights,
-            node_attributes=node_attributes,
-            edge_attributes=edge_attributes,
-            metadata=metadata,
-        )
-
-    def _assemble(
-        self,
-        by_edge: CSR,
-        nodes: pd.Index,
-        edges: pd.Index,
-        *,
-        ordered: bool = False,
-        weights: Any = None,
-        node_weights: Any = None,
-        node_attributes: Any = None,
-        edge_attributes: Any = None,
-        incidence_attributes: pd.DataFrame | None = None,
-        metadata: Mapping[str, Any] | None = None,
-    ) -> None:
-        incidences = pd.RangeIndex(len(by_edge.indices))
-        vars(self).update(
-            by_edge=by_edge,
-            nodes=nodes,
-            edges=edges,
-            ordered=ordered or ids.is_range(nodes),
-            weights=as_weights(weights, edges, "hyperedge"),
-            node_weights=as_weights(node_weights, nodes, "node"),
-            _node_table=as_table(node_attributes, nodes, "node"),
-            _edge_table=as_table(edge_attributes, edges, "hyperedge"),
-            _incidence_table=as_table(incidence_attributes, incidences, "incidence"),
-            _metadata=copy.deepcopy(dict(metadata or {})),
-        )
-
-    @classmethod
-    def _from_rows(cls, by_edge: CSR, nodes: pd.Index, edges: pd.Index, **rest: Any) -> Self:
-        """For the library's own builders, whose rows and ids are already checked."""
-        self = cls.__new__(cls)
-        self._assemble(by_edge, nodes, edges, **rest)
-        return self
-
-    def _replace(self, **fields: Any) -> Self:
-        """The same hypergraph but for these fields, which are neither checked nor copied."""
-        state = self.__getstate__() | fields
-        state["ordered"] = state["ordered"] or ids.is_range(state["nodes"])
-        result = type(self).__new__(type(self))
-        result.__setstate__(state)
-        return result
-
-    @property
-    def n_nodes(self) -> int:
-        """The number of nodes."""
-        return len(self.nodes)
-
-    @property
-    def n_edges(self) -> int:
-        """The number of hyperedges."""
-        return len(self.edges)
+    def __post_init__(self) -> None:
+        if not self.ordered and ids.is_range(self.nodes.ids):
+            object.__setattr__(self, "ordered", True)
 
     @cached_property
     def by_node(self) -> CSR:
+        """The hyperedges of each node: the transpose of ``by_edge``."""
         return self.by_edge.transposed()
 
-    @property
-    def node_attributes(self) -> pd.DataFrame:
-        """A copy of the nodes' attributes, indexed by id."""
-        return _copy(self._node_table, self.nodes)
-
-    @property
-    def edge_attributes(self) -> pd.DataFrame:
-        """A copy of the hyperedges' attributes, indexed by id."""
-        return _copy(self._edge_table, self.edges)
-
-    @property
-    def incidence_attributes(self) -> pd.DataFrame:
-        """A copy of the incidences' attributes, by hyperedge and then by node."""
-        return _copy(self._incidence_table, pd.RangeIndex(len(self.by_edge.indices)))
-
-    @property
-    def metadata(self) -> dict[str, Any]:
-        """A copy of the facts about the whole hypergraph."""
-        return copy.deepcopy(self._metadata)
-
-    def incidence(self) -> sp.csr_array:
-        """The nodes x hyperedges matrix of incidence weights."""
-        return self.by_node.to_scipy().copy()
-
-    def sizes(self) -> np.ndarray:
-        """The number of nodes in each hyperedge."""
-        return self.by_edge.lengths()
-
-    def degrees(self, *, weighted: bool = False) -> np.ndarray:
-        """The number of hyperedges at each node, or the sum of weight times incidence weight."""
-        if weighted:
-            return self.by_edge.to_scipy().T @ self.weights
-        return np.bincount(self.by_edge.indices, minlength=self.n_nodes)
-
-    def members(self, edge: Hashable) -> pd.Index:
-        """The nodes of one hyperedge, in node order."""
-        return self.nodes.take(self.by_edge[ids.position(self.edges, edge, "hyperedge")])
-
-    def edges_of(self, node: Hashable) -> pd.Index:
-        """The hyperedges that hold one node."""
-        return self.edges.take(self.by_node[ids.position(self.nodes, node)])
-
-    def neighbors(self, node: Hashable) -> pd.Index:
-        """The other nodes that share a hyperedge of positive weight with one node."""
-        own = ids.position(self.nodes, node)
-        by_edge, by_node = self._connecting, self._connecting_by_node
-        starts, stops = by_edge.offsets[by_node[own]], by_edge.offsets[by_node[own] + 1]
-        lengths = stops - starts
-        entries = np.repeat(stops - np.cumsum(lengths), lengths) + np.arange(lengths.sum())
-        found = np.sort(by_edge.indices[entries])
-        return self.nodes.take(found[(np.diff(found, prepend=-1) != 0) & (found != own)])
+    @cached_property
+    def connecting_by_edge(self) -> CSR:
+        """``by_edge`` without the incidences that weigh 0, or whose hyperedge does."""
+        by_edge = self.by_edge
+        has_zero_incidence = by_edge.values is not None and not by_edge.values.all()
+        if self.edges.weights.all() and not has_zero_incidence:
+            return by_edge
+        connects = np.repeat(self.edges.weights > 0, by_edge.lengths())
+        if by_edge.values is not None:
+            connects &= by_edge.values > 0
+        return by_edge.where(connects)
 
     @cached_property
-    def _connecting(self) -> CSR:
-        """`by_edge` without the incidences that a weight of 0 cuts off."""
-        rows = self.by_edge
-        if self.weights.all() and (rows.values is None or rows.values.all()):
-            return rows
-        keep = np.repeat(self.weights > 0, rows.lengths())
-        return rows.where(keep if rows.values is None else keep & (rows.values > 0))
+    def connecting_by_node(self) -> CSR:
+        """The transpose of `connecting_by_edge`."""
+        if self.connecting_by_edge is self.by_edge:
+            return self.by_node
+        return self.connecting_by_edge.transposed()
 
-    @cached_property
-    def _connecting_by_node(self) -> CSR:
-        return self.by_node if self._connecting is self.by_edge else self._connecting.transposed()
+    def dual(self) -> Storage:
+        """With nodes and hyperedges exchanged."""
+        attributes = self.incidence_attributes
+        if attributes is not None:
+            order_by_node = np.argsort(self.by_edge.indices, kind="stable")
+            attributes = tables.take_rows(attributes, order_by_node)
+        dual = Storage(
+            nodes=self.edges,
+            edges=self.nodes,
+            by_edge=self.by_node,
+            incidence_attributes=attributes,
+            ordered=False,
+            metadata=self.metadata,
+        )
+        vars(dual)["by_node"] = self.by_edge  # This fills the cache, and spares a transposition.
+        return dual
 
-    @paused_collector()
-    def to_dict(self) -> dict[Hashable, list[Hashable]]:
-        """Each hyperedge's members, by its id."""
-        members = self.nodes.to_numpy()[self.by_edge.indices].tolist()
-        groups = (members[start:stop] for start, stop in pairwise(self.by_edge.offsets.tolist()))
-        return dict(zip(self.edges.tolist(), groups, strict=True))
-
-    def node_table(self) -> pd.DataFrame:
-        """Each node's ``degree``, ``weighted_degree``, ``weight`` and attributes.
-
-        An attribute with one of those names gets the suffix ``_attribute``.
-
-        Examples
-        --------
-        >>> from hypergraph_ssl import Hypergraph
-        >>> Hypergraph([["a", "b"], ["b"]], weights=[2, 3]).node_table()
-           degree  weighted_degree  weight
-        a       1              2.0     1.0
-        b       2              5.0     1.0
-        """
-        degrees = {"degree": self.degrees(), "weighted_degree": self.degrees(weighted=True)}
-        return _beside(degrees | {"weight": self.node_weights}, self.node_attributes)
-
-    def edge_table(self) -> pd.DataFrame:
-        """Each hyperedge's ``size``, ``weight`` and attributes, as in `node_table`."""
-        return _beside({"size": self.sizes(), "weight": self.weights}, self.edge_attributes)
-
-    def _keys(self) -> np.ndarray:
-        """One ascending number for each incidence."""
-        return self.by_edge.entry_rows().astype(np.int64) * self.n_nodes + self.by_edge.indices
-
-    def __eq__(self, other: object) -> bool:
-        """Equal ids, members, weights and attributes, in any order. Metadata does not count."""
-        if not isinstance(other, Storage):
-            return NotImplemented
-        counts = [(h.n_nodes, h.n_edges, len(h.by_edge.indices)) for h in (self, other)]
-        if counts[0] != counts[1]:
+    def equals(self, other: Storage) -> bool:
+        """Whether ids, members, weights and attributes are equal, in any order."""
+        if self.by_edge.nnz != other.by_edge.nnz:
             return False
-        nodes, edges = ids.find(self.nodes, other.nodes), ids.find(self.edges, other.edges)
-        if (nodes < 0).any() or (edges < 0).any():
+        node_positions = self.nodes.positions_if_equal(other.nodes)
+        edge_positions = self.edges.positions_if_equal(other.edges)
+        if node_positions is None or edge_positions is None:
             return False
-        theirs = other.by_edge
-        keys = edges.astype(np.int64)[theirs.entry_rows()] * self.n_nodes + nodes[theirs.indices]
+        # Numbered and sorted as here, the other's incidences must be the same.
+        owners = edge_positions[other.by_edge.entry_rows()]
+        members = node_positions[other.by_edge.indices]
+        keys = incidence.pair_keys(owners, members, len(self.nodes))
         order = np.argsort(keys, kind="stable")
+        other_attributes = tables.take_rows(other.incidence_attributes, order)
         return (
-            np.array_equal(keys[order], self._keys())
-            and np.array_equal(self.by_edge.entry_values(), theirs.entry_values()[order])
-            and np.array_equal(self.weights[edges], other.weights)
-            and np.array_equal(self.node_weights[nodes], other.node_weights)
-            and same_table(self.node_attributes.iloc[nodes], other.node_attributes)
-            and same_table(self.edge_attributes.iloc[edges], other.edge_attributes)
-            and same_table(self.incidence_attributes, other.incidence_attributes.iloc[order])
+            np.array_equal(incidence.keys_of(self.by_edge), keys[order])
+            and np.array_equal(self.by_edge.entry_values(), other.by_edge.entry_values()[order])
+            and tables.same_table(self.incidence_attributes, other_attributes)
         )
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: vars(self)[name] for name in _FIELDS}
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self.weights.flags.writeable = self.node_weights.flags.writeable = False
+def assemble(
+    by_edge: CSR,
+    nodes: pd.Index,
+    edges: pd.Index,
+    details: Details,
+    *,
+    ordered: bool = False,
+    incidence_attributes: Attributes | None = None,
+) -> Storage:
+    """From a checked incidence matrix and ids. All else is checked and copied here."""
+    return Storage(
+        edges=Items.from_user(
+            edges, details.get("weights"), details.get("edge_attributes"), "hyperedge"
+        ),
+        nodes=Items.from_user(
+            nodes, details.get("node_weights"), details.get("node_attributes"), "node"
+        ),
+        by_edge=by_edge,
+        incidence_attributes=as_table(
+            incidence_attributes, pd.RangeIndex(by_edge.nnz), "incidence"
+        ),
+        ordered=ordered,
+        metadata=copy_metadata(details.get("metadata")),
+    )
 
-    def __setattr__(self, name: str, value: Any) -> None:
-        if name in ("by_edge", "nodes", "edges", "weights", "node_weights"):
-            raise AttributeError(
-                f"A Hypergraph is immutable, so {name} cannot be set. Edits such as reweight and "
-                "relabel return a new one."
-            )
-        super().__setattr__(name, value)
 
-
-def _copy(table: pd.DataFrame | None, index: pd.Index) -> pd.DataFrame:
-    return pd.DataFrame(index=index) if table is None else table.set_axis(index).copy()
-
-
-def _beside(columns: dict[str, np.ndarray], attributes: pd.DataFrame) -> pd.DataFrame:
-    renamed = attributes.rename(columns={name: f"{name}_attribute" for name in columns})
-    return pd.concat([pd.DataFrame(columns, attributes.index), renamed], axis=1)
+def copy_metadata(metadata: Metadata | None) -> dict[str, object]:
+    """A copy that shares nothing with the original, so that neither can change the other."""
+    return copy.deepcopy(dict(metadata or {}))

@@ -198,10 +198,12 @@ def test_duplicates_need_equal_incidence_weights():
     assert H.merge_duplicates().weights.tolist() == [2, 1]
 
 
-def test_a_hash_collision_merges_nothing(monkeypatch):
-    hashes = redundancy._hashes
-    monkeypatch.setattr(redundancy, "_hashes", lambda rows, salt: hashes(rows, salt) * (salt > 0))
-    assert hs.Hypergraph([[0, 1], [1, 2], [1, 0]]).merge_duplicates().weights.tolist() == [2, 1]
+def test_a_hash_collision_merges_nothing():
+    def colliding_at_first(matrix, seed):
+        return redundancy.row_hashes(matrix, seed) * (seed > 0)
+
+    by_edge = hs.Hypergraph([[0, 1], [1, 2], [1, 0]]).by_edge
+    assert redundancy.first_equal(by_edge, colliding_at_first).tolist() == [0, 1, 0]
 
 
 @pytest.mark.parametrize("edges, nodes", [([], []), ([[]], []), ([], [0]), ([[], [0], []], [0])])
