@@ -1,4 +1,4 @@
-"""k-cores."""
+"""k-cores: the parts of a hypergraph in which every degree reaches k."""
 
 import heapq
 
@@ -9,11 +9,28 @@ from hypergraph_ssl._sparse.compilation import compiled
 from hypergraph_ssl._utils.checks import check_count
 from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
 
+# Weighted core numbers come from repeated subtraction, and so can fall short by this share.
+_ROUNDING = 1e-12
+
 
 def core_numbers(
     hypergraph: Hypergraph, min_size: int | None = None, *, weighted: bool = False
 ) -> pd.Series:
-    """For each node, the largest k whose k-core holds it. The arguments are `k_core`'s.
+    """For each node, the largest k whose k-core holds it.
+
+    Parameters
+    ----------
+    hypergraph : Hypergraph
+        Its weights count only if ``weighted``.
+    min_size : int, optional
+        As for `k_core`.
+    weighted : bool, default=False
+        As for `k_core`.
+
+    Returns
+    -------
+    Series of shape (n_nodes,)
+        By node id: integers, or floats if ``weighted``.
 
     Examples
     --------
@@ -21,14 +38,29 @@ def core_numbers(
     [2, 2, 2, 1]
     """
     check_hypergraph(hypergraph)
-    by_edge, by_node = hypergraph.by_edge, hypergraph.by_node
-    spare = _spare(hypergraph, min_size)
-    shares = np.repeat(spare >= 0, by_edge.lengths()).astype(float)
+    by_edge = hypergraph.by_edge
+    by_node = hypergraph.by_node
+    sizes = hypergraph.sizes()
+    if min_size is None:
+        spare_members = np.zeros(hypergraph.n_edges, np.int64)
+    else:
+        spare_members = sizes - check_count(min_size, "min_size")
+
+    # What each incidence adds to its node's degree. A hyperedge that is too small adds nothing.
+    contributions = np.repeat(spare_members >= 0, sizes).astype(float)
     if weighted:
-        shares *= by_edge.entry_values() * np.repeat(hypergraph.weights, by_edge.lengths())
-    degrees = np.bincount(by_edge.indices, shares, hypergraph.n_nodes).astype(float)
-    compiled(_peel, len(shares) + len(degrees))(
-        by_edge.offsets, by_edge.indices, shares, by_node.offsets, by_node.indices, spare, degrees
+        contributions *= by_edge.entry_values() * np.repeat(hypergraph.weights, sizes)
+    degrees = np.bincount(by_edge.indices, contributions, hypergraph.n_nodes).astype(float)
+
+    peel = compiled(_peel, by_edge.nnz + hypergraph.n_nodes)
+    peel(
+        by_edge.offsets,
+        by_edge.indices,
+        contributions,
+        by_node.offsets,
+        by_node.indices,
+        spare_members,
+        degrees,
     )
     numbers = degrees if weighted else degrees.astype(np.int64)
     return pd.Series(numbers, hypergraph.nodes, name="core")
@@ -41,52 +73,64 @@ def k_core(
 
     Parameters
     ----------
-    hypergraph, k
-    min_size
+    hypergraph : Hypergraph
+        Its weights count only if ``weighted``.
+    k : float
+        The least degree.
+    min_size : int, optional
         By default a hyperedge goes with its first lost member. With ``min_size`` it shrinks, and
         stays while it has that many.
-    weighted
+    weighted : bool, default=False
         Whether degrees are those of ``hypergraph.degrees(weighted=True)``.
+
+    Returns
+    -------
+    Hypergraph
+        The core, which may be empty.
+
+    See Also
+    --------
+    core_numbers : The cores for every k at once.
 
     Examples
     --------
     >>> k_core(Hypergraph([[0, 1], [0, 1, 2]]), 2, min_size=2).to_dict()
     {0: [0, 1], 1: [0, 1]}
     """
-    # Weighted degrees are running differences, and so a few roundings off.
-    least = float(k) * (1 - 1e-12)
-    inside = core_numbers(hypergraph, min_size, weighted=weighted).to_numpy() >= least
-    return hypergraph.restrict(inside, size=(min_size or 1, None), trim=min_size is not None)
-
-
-def _spare(hypergraph: Hypergraph, min_size: int | None) -> np.ndarray:
-    """How many members each hyperedge can lose."""
+    numbers = core_numbers(hypergraph, min_size, weighted=weighted).to_numpy()
+    is_inside = numbers >= float(k) * (1 - _ROUNDING)
     if min_size is None:
-        return np.zeros(hypergraph.n_edges, np.int64)
-    return hypergraph.sizes() - check_count(min_size, "min_size", 1)
+        return hypergraph.restrict(is_inside, size=(1, None))
+    return hypergraph.restrict(is_inside, size=(min_size, None), trim=True)
 
 
 def _peel(
-    offsets: np.ndarray,
-    members: np.ndarray,
-    shares: np.ndarray,
-    starts: np.ndarray,
-    holders: np.ndarray,
-    spare: np.ndarray,
+    edge_offsets: np.ndarray,
+    edge_members: np.ndarray,
+    contributions: np.ndarray,
+    node_offsets: np.ndarray,
+    node_edges: np.ndarray,
+    spare_members: np.ndarray,
     degrees: np.ndarray,
 ) -> None:
-    """Remove the node of least degree until none is left. Degrees end as core numbers."""
+    """Remove the node of least degree until none is left. ``degrees`` ends as the core numbers.
+
+    A hyperedge goes once it has lost more than its ``spare_members``.
+    """
     heap = [(degrees[node], node) for node in range(len(degrees))]
     heapq.heapify(heap)
     while heap:
-        level, node = heapq.heappop(heap)
-        if level != degrees[node]:  # an entry from before its degree fell
+        core, node = heapq.heappop(heap)
+        if core != degrees[node]:  # This entry dates from before the node's degree fell.
             continue
-        for edge in holders[starts[node] : starts[node + 1]]:
-            spare[edge] -= 1
-            if spare[edge] == -1:
-                for k in range(offsets[edge], offsets[edge + 1]):
-                    lowered = max(degrees[members[k]] - shares[k], level)
-                    if lowered < degrees[members[k]]:
-                        degrees[members[k]] = lowered
-                        heapq.heappush(heap, (lowered, int(np.int64(members[k]))))
+        for edge in node_edges[node_offsets[node] : node_offsets[node + 1]]:
+            spare_members[edge] -= 1
+            if spare_members[edge] != -1:  # It still stands, or has gone before.
+                continue
+            for entry in range(edge_offsets[edge], edge_offsets[edge + 1]):
+                member = int(np.int64(edge_members[entry]))  # numba needs one type in the heap.
+                # Each node that is left belongs to the present core, so no degree falls below it.
+                lowered = max(degrees[member] - contributions[entry], core)
+                if lowered < degrees[member]:
+                    degrees[member] = lowered
+                    heapq.heappush(heap, (lowered, member))

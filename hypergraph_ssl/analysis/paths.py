@@ -1,11 +1,15 @@
 """Components, distances and centralities along s-walks.
 
 An s-walk on nodes steps between nodes that share at least s hyperedges, and one on hyperedges
-between those that share at least s nodes. Steps are counted, not weighed.
+between those that share at least s nodes. Either are called vertices here. Steps are counted,
+not weighed.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -13,61 +17,125 @@ import scipy.sparse as sp
 from scipy.sparse import csgraph
 
 from hypergraph_ssl._sparse.components import column_components, graph_components
+from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl._utils.checks import check_count
 from hypergraph_ssl._utils.limits import check_entries
-from hypergraph_ssl.analysis.expansions import MAX_STEPS, Side, overlaps, sides, star
+from hypergraph_ssl._utils.types import RandomState
+from hypergraph_ssl.analysis.overlaps import (
+    MAX_STEPS,
+    Side,
+    incidence_from,
+    line_adjacency,
+    star_adjacency,
+)
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.core.types import Ids
 
-_BATCH = 64  # vertices of small components that are searched together
-_SAMPLED_ABOVE = 128  # vertices in a component
-_DISTANCES = 4_000_000  # held at once
+if TYPE_CHECKING:
+    import networkx as nx
+
+_VERTICES_PER_BATCH = 64  # Small components are searched together, since each call has a cost.
+_EXACT_UP_TO = 128  # Sampling the sources saves little in a component of so few vertices.
+_DISTANCES_PER_SEARCH = 4_000_000  # This bounds the memory of one call to csgraph.
 
 
 def s_components(hypergraph: Hypergraph, s: int = 1, on: Side = "nodes") -> pd.Series:
-    """The s-connected component of each node or hyperedge, numbered as first met.
+    """The s-connected component of each node or hyperedge.
+
+    Parameters
+    ----------
+    hypergraph : Hypergraph
+        Its weights count only in that weight 0 connects nothing.
+    s : int, default=1
+        The least overlap for a step.
+    on : {"nodes", "edges"}, default="nodes"
+        Whether to walk between nodes that share hyperedges, or hyperedges that share nodes.
+
+    Returns
+    -------
+    Series of int
+        By id. The components are numbered from 0, as first met.
 
     Examples
     --------
     >>> s_components(Hypergraph([[0, 1, 2], [1, 2, 3], [3, 4]]), s=2, on="edges").tolist()
     [0, 0, 1]
     """
-    rows, columns, index = sides(hypergraph, on)
-    labels = column_components(columns) if s == 1 else graph_components(overlaps(rows, columns, s))
-    return pd.Series(labels, index, np.int64, name="component")
+    index, by_vertex, by_group = incidence_from(hypergraph, on)
+    if s == 1:
+        components = column_components(by_group)
+    else:
+        components = graph_components(line_adjacency(by_vertex, by_group, s))
+    return pd.Series(components, index, np.int64, name="component")
 
 
 def s_distances(
-    hypergraph: Hypergraph,
-    sources: Iterable[Hashable] | None = None,
-    s: int = 1,
-    on: Side = "nodes",
+    hypergraph: Hypergraph, sources: Ids | None = None, s: int = 1, on: Side = "nodes"
 ) -> pd.DataFrame:
-    """The fewest steps of an s-walk from each source (a column) to everything (the rows).
+    """The fewest steps of an s-walk from some sources to every node or hyperedge.
 
-    The default sources are all nodes, or all hyperedges. Where no walk leads, it is infinite.
+    Parameters
+    ----------
+    hypergraph : Hypergraph
+        Its weights count only in that weight 0 connects nothing.
+    sources : iterable of ids, optional
+        Where the walks start; by default at all nodes, or at all hyperedges.
+    s : int, default=1
+        The least overlap for a step.
+    on : {"nodes", "edges"}, default="nodes"
+        Whether to walk between nodes that share hyperedges, or hyperedges that share nodes.
+
+    Returns
+    -------
+    DataFrame of shape (n_vertices, n_sources)
+        A column for each source, and a row for each id. Where no walk leads, it is infinite.
 
     Examples
     --------
     >>> s_distances(Hypergraph([["a", "b", "c"], ["c", "d"], ["e"]]), ["a"])["a"].tolist()
     [0.0, 1.0, 1.0, 2.0, inf]
     """
-    rows, columns, index = sides(hypergraph, on)
+    index, by_vertex, by_group = incidence_from(hypergraph, on)
     kind = "node" if on == "nodes" else "hyperedge"
     starts = np.arange(len(index)) if sources is None else ids.locate(index, sources, kind)
     check_entries(len(starts) * len(index), "The table of distances", "Pass fewer sources.")
-    # At s = 1, two steps in the star expansion make one, and no hub is expanded.
-    links, stride = (star(rows, columns), 2) if s == 1 else (overlaps(rows, columns, s), 1)
+    if s == 1:
+        # The star expansion is as small as the hypergraph, however large the overlaps.
+        adjacency = star_adjacency(by_vertex, by_group).with_values(None)
+        links_per_step = 2
+    else:
+        adjacency = line_adjacency(by_vertex, by_group, s)
+        links_per_step = 1
     table = np.empty((len(starts), len(index)))
-    for part, distances in _searches(links.with_values(None).to_scipy(), starts):
-        table[part] = distances[:, : len(index)] / stride
+    for span, distances in _searches(adjacency.to_scipy(), starts):
+        table[span] = distances[:, : len(index)] / links_per_step
     return pd.DataFrame(table.T, index, index[starts], copy=False)
 
 
 def s_closeness(hypergraph: Hypergraph, s: int = 1, on: Side = "nodes") -> pd.Series:
-    """One over the mean s-distance to the rest of the component; 0 for a loner.
+    """One over the mean s-distance to the rest of the component.
 
     Like `s_harmonic` and `s_eccentricity`, it searches each component once from every vertex.
+
+    Parameters
+    ----------
+    hypergraph : Hypergraph
+        Its weights count only in that weight 0 connects nothing.
+    s : int, default=1
+        The least overlap for a step.
+    on : {"nodes", "edges"}, default="nodes"
+        Whether to walk between nodes that share hyperedges, or hyperedges that share nodes.
+
+    Returns
+    -------
+    Series
+        By id. A vertex that is alone in its component has 0.
+
+    Raises
+    ------
+    ValueError
+        If the searches would follow over 10¹¹ links, or `line_graph` would refuse.
 
     Examples
     --------
@@ -78,11 +146,30 @@ def s_closeness(hypergraph: Hypergraph, s: int = 1, on: Side = "nodes") -> pd.Se
     def closeness(distances: np.ndarray) -> np.ndarray:
         return np.count_nonzero(distances, axis=1) / distances.sum(axis=1)
 
-    return _from_distances(hypergraph, s, on, closeness).rename("closeness")
+    return _score_distances(hypergraph, s, on, closeness).rename("closeness")
 
 
 def s_harmonic(hypergraph: Hypergraph, s: int = 1, on: Side = "nodes") -> pd.Series:
     """The sum of one over the s-distance to each of the others.
+
+    Parameters
+    ----------
+    hypergraph : Hypergraph
+        Its weights count only in that weight 0 connects nothing.
+    s : int, default=1
+        The least overlap for a step.
+    on : {"nodes", "edges"}, default="nodes"
+        Whether to walk between nodes that share hyperedges, or hyperedges that share nodes.
+
+    Returns
+    -------
+    Series
+        By id. Vertices that no walk reaches add nothing.
+
+    Raises
+    ------
+    ValueError
+        If the searches would follow over 10¹¹ links, or `line_graph` would refuse.
 
     Examples
     --------
@@ -93,19 +180,38 @@ def s_harmonic(hypergraph: Hypergraph, s: int = 1, on: Side = "nodes") -> pd.Ser
     def harmonic(distances: np.ndarray) -> np.ndarray:
         return np.reciprocal(distances, out=distances, where=distances > 0).sum(axis=1)
 
-    return _from_distances(hypergraph, s, on, harmonic).rename("harmonic")
+    return _score_distances(hypergraph, s, on, harmonic).rename("harmonic")
 
 
 def s_eccentricity(hypergraph: Hypergraph, s: int = 1, on: Side = "nodes") -> pd.Series:
-    """The greatest s-distance within the component. Its maximum is the s-diameter.
+    """The greatest s-distance within the component.
+
+    Parameters
+    ----------
+    hypergraph : Hypergraph
+        Its weights count only in that weight 0 connects nothing.
+    s : int, default=1
+        The least overlap for a step.
+    on : {"nodes", "edges"}, default="nodes"
+        Whether to walk between nodes that share hyperedges, or hyperedges that share nodes.
+
+    Returns
+    -------
+    Series of int
+        By id. Its maximum is the s-diameter.
+
+    Raises
+    ------
+    ValueError
+        If the searches would follow over 10¹¹ links, or `line_graph` would refuse.
 
     Examples
     --------
     >>> s_eccentricity(Hypergraph([[0, 1], [1, 2]])).tolist()
     [2, 1, 2]
     """
-    farthest = _from_distances(hypergraph, s, on, lambda distances: distances.max(axis=1))
-    return farthest.astype(np.int64).rename("eccentricity")
+    greatest = _score_distances(hypergraph, s, on, lambda distances: distances.max(axis=1))
+    return greatest.astype(np.int64).rename("eccentricity")
 
 
 def s_betweenness(
@@ -113,79 +219,126 @@ def s_betweenness(
     s: int = 1,
     on: Side = "nodes",
     samples: int | None = None,
-    random_state: int | np.random.Generator | None = None,
+    random_state: RandomState = None,
 ) -> pd.Series:
     """The share of shortest s-walks that pass through each vertex, averaged over all other pairs.
 
-    networkx searches each component from every vertex. With ``samples`` it starts from only that
-    many in a component of over 128 vertices, which gives an unbiased estimate.
+    Parameters
+    ----------
+    hypergraph : Hypergraph
+        Its weights count only in that weight 0 connects nothing.
+    s : int, default=1
+        The least overlap for a step.
+    on : {"nodes", "edges"}, default="nodes"
+        Whether to walk between nodes that share hyperedges, or hyperedges that share nodes.
+    samples : int, optional
+        By default networkx searches each component from every vertex. With ``samples`` it starts
+        from only that many in a component of over 128 vertices, which gives an unbiased estimate.
+    random_state : int or numpy.random.Generator, optional
+        The seed for the samples.
+
+    Returns
+    -------
+    Series
+        By id.
+
+    Raises
+    ------
+    ValueError
+        If the searches would follow over 10¹¹ links, or `line_graph` would refuse.
 
     Examples
     --------
     >>> s_betweenness(Hypergraph([[0, 1], [1, 2]])).tolist()
     [0.0, 1.0, 0.0]
     """
+    if samples is not None:
+        samples = check_count(samples, "samples")
+    rng = np.random.default_rng(random_state)
+    index, by_vertex, by_group = incidence_from(hypergraph, on)
+    adjacency = line_adjacency(by_vertex, by_group, s)
+    scores = np.zeros(len(index))
+    for vertices, batch in _component_batches(adjacency, min_size=3, max_sources=samples):
+        for component in _networkx_components(batch):
+            found = _betweenness(component, samples, rng)
+            scores[vertices[list(found)]] = list(found.values())
+    n_other_pairs = (len(index) - 1) * (len(index) - 2) / 2
+    return pd.Series(scores / max(n_other_pairs, 1), index, name="betweenness")
+
+
+def _networkx_components(adjacency: sp.csr_array) -> Iterator[nx.Graph]:
+    """Each component as a graph of its own, which is quicker to search than a view."""
     import networkx as nx
 
-    if samples is not None:
-        check_count(samples, "samples", 1)
-    rng = np.random.default_rng(random_state)
-    index, batches = _batches(hypergraph, s, on, smallest=3, samples=samples)
-    scores = np.zeros(len(index))
-    for vertices, links in batches:
-        upper = sp.triu(links, format="coo")
-        whole = nx.Graph(zip(upper.row.tolist(), upper.col.tolist(), strict=True))
-        for part in nx.connected_components(whole):
-            size = len(part)
-            graph = whole if size == len(whole) else nx.Graph(whole.edges(part))
-            if 2 * graph.number_of_edges() == size * (size - 1):  # nothing lies between in a clique
-                continue
-            sources = sorted(part)
-            if samples is not None and size > max(samples, _SAMPLED_ABOVE):
-                sources = np.sort(rng.choice(sources, samples, replace=False)).tolist()
-            found = nx.betweenness_centrality_subset(graph, sources, part)
-            scores[vertices[list(found)]] = np.fromiter(found.values(), float) * size / len(sources)
-    pairs = max((len(index) - 1) * (len(index) - 2) / 2, 1)
-    return pd.Series(scores / pairs, index, name="betweenness")
+    upper = sp.triu(adjacency, format="coo")
+    graph = nx.Graph(zip(upper.row.tolist(), upper.col.tolist(), strict=True))
+    for vertices in nx.connected_components(graph):
+        yield graph if len(vertices) == len(graph) else nx.Graph(graph.edges(vertices))
 
 
-def _from_distances(
+def _betweenness(
+    component: nx.Graph, samples: int | None, rng: np.random.Generator
+) -> dict[int, float]:
+    """The shortest paths through each vertex of a connected graph, summed over pairs."""
+    import networkx as nx
+
+    size = len(component)
+    if component.number_of_edges() == size * (size - 1) // 2:
+        return {}  # In a clique, no vertex lies between two others.
+    sources = sorted(component)
+    if samples is not None and size > max(samples, _EXACT_UP_TO):
+        sources = np.sort(rng.choice(sources, samples, replace=False)).tolist()
+    found = nx.betweenness_centrality_subset(component, sources, set(component))
+    return {vertex: score * size / len(sources) for vertex, score in found.items()}
+
+
+def _score_distances(
     hypergraph: Hypergraph, s: int, on: Side, score: Callable[[np.ndarray], np.ndarray]
 ) -> pd.Series:
     """Score each vertex from its row of distances, in which 0 also stands for no walk."""
-    index, batches = _batches(hypergraph, s, on, smallest=2)
+    index, by_vertex, by_group = incidence_from(hypergraph, on)
+    adjacency = line_adjacency(by_vertex, by_group, s)
     scores = np.zeros(len(index))
-    for vertices, links in batches:
-        for part, distances in _searches(links, np.arange(len(vertices))):
+    for vertices, batch in _component_batches(adjacency, min_size=2):
+        for span, distances in _searches(batch, np.arange(len(vertices))):
             distances[np.isinf(distances)] = 0
-            scores[vertices[part]] = score(distances)
+            scores[vertices[span]] = score(distances)
     return pd.Series(scores, index)
 
 
-def _batches(
-    hypergraph: Hypergraph, s: int, on: Side, smallest: int, samples: int | None = None
-) -> tuple[pd.Index, Iterator[tuple[np.ndarray, sp.csr_array]]]:
-    """The line graph in pieces that no link joins, without the components below a size."""
-    rows, columns, index = sides(hypergraph, on)
-    links = overlaps(rows, columns, s)
-    labels = graph_components(links)
-    sizes = np.bincount(labels)[labels]
-    if np.minimum(sizes, samples or np.inf) @ links.lengths() > MAX_STEPS:
+def _component_batches(
+    adjacency: CSR, min_size: int, max_sources: int | None = None
+) -> Iterator[tuple[np.ndarray, sp.csr_array]]:
+    """The vertices and the adjacency of one large component, or a few small ones, at a time.
+
+    Components below ``min_size`` are left out. The graph is refused if it would take too long to
+    search each component from all its vertices, or from ``max_sources`` of them.
+    """
+    components = graph_components(adjacency)
+    component_sizes = np.bincount(components)[components]  # There is one for each vertex.
+    n_searches = np.minimum(component_sizes, max_sources or np.inf)
+    if n_searches @ adjacency.lengths() > MAX_STEPS:
         raise ValueError(
             f"Searching from every vertex would follow over {MAX_STEPS:.0e} links, the limit. "
             "Raise s, give s_distances a few sources, or give s_betweenness some samples."
         )
-    order = np.lexsort((labels, sizes))[np.count_nonzero(sizes < smallest) :]
-    matrix = links.to_scipy()[order][:, order]
-    firsts = np.flatnonzero(np.diff(labels[order], prepend=-1))
-    cuts = firsts[(np.diff(firsts // _BATCH, prepend=-1) > 0) | (sizes[order[firsts]] > _BATCH)]
-    return index, ((order[a:b], matrix[a:b, a:b]) for a, b in pairwise([*cuts, len(order)]))
+    # In this order, the components are blocks on the diagonal, from the smallest to the largest.
+    order = np.lexsort((components, component_sizes))
+    order = order[component_sizes[order] >= min_size]
+    blocks = adjacency.to_scipy()[order][:, order]
+
+    starts = np.flatnonzero(np.diff(components[order], prepend=-1))
+    follows_full_batch = np.diff(starts // _VERTICES_PER_BATCH, prepend=-1) > 0
+    is_large = component_sizes[order[starts]] > _VERTICES_PER_BATCH
+    for start, stop in pairwise([*starts[follows_full_batch | is_large], len(order)]):
+        yield order[start:stop], blocks[start:stop, start:stop]
 
 
-def _searches(links: sp.csr_array, starts: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
-    """The distances from some vertices, a few rows at a time."""
-    links = links.copy()  # csgraph refuses read-only arrays
-    step = max(_DISTANCES // max(links.shape[0], 1), 1)
-    for first in range(0, len(starts), step):
-        part = slice(first, first + step)
-        yield part, csgraph.dijkstra(links, indices=starts[part])
+def _searches(adjacency: sp.csr_array, starts: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
+    """One span of ``starts`` after another, with a row of distances for each start in it."""
+    adjacency = adjacency.copy()  # csgraph refuses read-only arrays.
+    n_vertices = max(adjacency.shape[0], 1)
+    n_rows = max(_DISTANCES_PER_SEARCH // n_vertices, 1)
+    for first in range(0, len(starts), n_rows):
+        span = slice(first, first + n_rows)
+        yield span, csgraph.dijkstra(adjacency, indices=starts[span])

@@ -7,16 +7,29 @@ import pandas as pd
 import scipy.sparse as sp
 
 from hypergraph_ssl._sparse.csr import CSR
-from hypergraph_ssl.analysis.expansions import MAX_STEPS, overlaps, sides
+from hypergraph_ssl.analysis.overlaps import MAX_STEPS, line_adjacency
 from hypergraph_ssl.core.components import connected_components
 from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
+from hypergraph_ssl.core.internal import connecting_by_node
 from hypergraph_ssl.core.redundancy import first_equal
 
-_PATHS = 20_000_000  # of two steps, held at once
+_PATHS_PER_BATCH = 20_000_000  # This bounds the memory of one sparse product.
+_ROUNDING = 1e-12  # Weighted degrees that differ by less than this share count as equal.
 
 
 def summary(hypergraph: Hypergraph) -> pd.Series:
-    """The main counts, by name.
+    """The main counts of a hypergraph.
+
+    Parameters
+    ----------
+    hypergraph : Hypergraph
+        Its sizes and degrees are counted, not weighed.
+
+    Returns
+    -------
+    Series
+        Numbers by name: of nodes, hyperedges and incidences, and about the sizes, degrees,
+        repeated hyperedges and components.
 
     Examples
     --------
@@ -26,56 +39,96 @@ def summary(hypergraph: Hypergraph) -> pd.Series:
     dtype: object
     """
     check_hypergraph(hypergraph)
-    sizes, degrees = hypergraph.sizes(), hypergraph.degrees()
-    n, m, incidences = len(degrees), len(sizes), sizes.sum()
-    components = np.bincount(connected_components(hypergraph))
+    n_nodes = hypergraph.n_nodes
+    n_edges = hypergraph.n_edges
+    sizes = hypergraph.sizes()
+    degrees = hypergraph.degrees()
+    n_incidences = sizes.sum()
+    is_repeat = first_equal(hypergraph.by_edge) != np.arange(n_edges)
+    component_sizes = np.bincount(connected_components(hypergraph))
     counts = {
-        "nodes": n,
-        "hyperedges": m,
-        "incidences": incidences,
+        "nodes": n_nodes,
+        "hyperedges": n_edges,
+        "incidences": n_incidences,
         "total weight": hypergraph.weights.sum(),
-        "smallest size": sizes.min() if m else 0,
-        "mean size": incidences / max(m, 1),
+        "smallest size": sizes.min() if n_edges else 0,
+        "mean size": n_incidences / max(n_edges, 1),
         "largest size": sizes.max(initial=0),
-        "mean degree": incidences / max(n, 1),
+        "mean degree": n_incidences / max(n_nodes, 1),
         "largest degree": degrees.max(initial=0),
         "isolated nodes": (degrees == 0).sum(),
         "empty hyperedges": (sizes == 0).sum(),
         "one-node hyperedges": (sizes == 1).sum(),
-        "repeated hyperedges": (first_equal(hypergraph.by_edge) != np.arange(m)).sum(),
-        "components": len(components),
-        "nodes in largest component": components.max(initial=0),
+        "repeated hyperedges": is_repeat.sum(),
+        "components": len(component_sizes),
+        "nodes in largest component": component_sizes.max(initial=0),
     }
-    return pd.Series({name: np.asarray(x).item() for name, x in counts.items()}, dtype=object)
+    python_numbers = {name: np.asarray(count).item() for name, count in counts.items()}
+    return pd.Series(python_numbers, dtype=object)
 
 
 def clustering_coefficient(hypergraph: Hypergraph) -> pd.Series:
-    """For each node, the share of pairs of its neighbours that are neighbours, or 0 if none.
+    """For each node, the share of pairs of its neighbours that are neighbours.
 
-    Neighbours are counted, not weighed.
+    Parameters
+    ----------
+    hypergraph : Hypergraph
+        Its weights count only in that weight 0 connects nothing.
+
+    Returns
+    -------
+    Series of shape (n_nodes,)
+        By node id. A node with fewer than two neighbours has 0.
+
+    Raises
+    ------
+    ValueError
+        If counting the triangles would take over 10¹¹ steps.
 
     Examples
     --------
     >>> clustering_coefficient(Hypergraph([[0, 1, 2], [2, 3]])).round(2).tolist()
     [1.0, 1.0, 0.33, 0.0]
     """
-    rows = sides(hypergraph, "nodes")[0].with_values(None)
-    # Nodes with the same hyperedges are one vertex, so that a huge hyperedge is no huge clique.
-    kept, vertices, counts = np.unique(first_equal(rows), return_inverse=True, return_counts=True)
-    rows = rows.take(kept)
-    links, counts = overlaps(rows, rows.transposed(), s=1), counts.astype(float)
-    twins = (counts - 1) * (rows.lengths() > 0)
-    others, within = (links.to_scipy() @ np.column_stack([counts, _pairs(counts)])).T
-    closed = _triangles(links, counts) + within + twins * others + _pairs(twins)
-    shares = closed / np.maximum(_pairs(twins + others), 1)
-    return pd.Series(shares[vertices], hypergraph.nodes, name="clustering")
+    check_hypergraph(hypergraph)
+    by_node = connecting_by_node(hypergraph).with_values(None)
+    # Twins, the nodes with the same hyperedges, become one vertex. So a huge hyperedge does not
+    # become a huge clique.
+    representatives, vertex_of_node, multiplicities = np.unique(
+        first_equal(by_node), return_inverse=True, return_counts=True
+    )
+    multiplicities = multiplicities.astype(float)
+    by_vertex = by_node.take(representatives)
+    adjacency = line_adjacency(by_vertex, by_vertex.transposed(), s=1)
+    matrix = adjacency.to_scipy()
+
+    # A node's neighbours are its own twins, and the nodes of the adjacent vertices.
+    n_twins = np.where(by_vertex.lengths() > 0, multiplicities - 1, 0)
+    n_others = matrix @ multiplicities
+    linked_pairs = (
+        _triangles(adjacency, multiplicities)  # two nodes of different adjacent vertices
+        + matrix @ _n_pairs(multiplicities)  # two nodes of one adjacent vertex
+        + n_twins * n_others
+        + _n_pairs(n_twins)
+    )
+    shares = linked_pairs / np.maximum(_n_pairs(n_twins + n_others), 1)
+    return pd.Series(shares[vertex_of_node], hypergraph.nodes, name="clustering")
 
 
 def degree_assortativity(hypergraph: Hypergraph, *, weighted: bool = False) -> float:
     """The correlation of two members' degrees, over all pairs in all hyperedges.
 
-    With ``weighted``, degrees are weighted and each pair counts by its hyperedge's weight. The
-    result is NaN if those degrees are all equal.
+    Parameters
+    ----------
+    hypergraph : Hypergraph
+        Its weights count only if ``weighted``.
+    weighted : bool, default=False
+        Whether degrees are weighted, and each pair counts by its hyperedge's weight.
+
+    Returns
+    -------
+    float
+        From −1 to 1, or NaN if those degrees are all equal.
 
     Examples
     --------
@@ -86,48 +139,56 @@ def degree_assortativity(hypergraph: Hypergraph, *, weighted: bool = False) -> f
     members = hypergraph.by_edge.with_values(None).to_scipy()
     degrees = hypergraph.degrees(weighted=weighted)
     weights = hypergraph.weights if weighted else np.ones(hypergraph.n_edges)
-    pairs = members.T @ (weights * (hypergraph.sizes() - 1))  # at each node
-    if not pairs.any() or np.ptp(degrees[pairs > 0]) <= 1e-12 * degrees[pairs > 0].max():
+    pairs_at_node = members.T @ (weights * (hypergraph.sizes() - 1))
+    paired_degrees = degrees[pairs_at_node > 0]
+    if len(paired_degrees) == 0 or np.ptp(paired_degrees) <= _ROUNDING * paired_degrees.max():
         return np.nan
-    centred = degrees - np.average(degrees, weights=pairs)
+    centred = degrees - np.average(degrees, weights=pairs_at_node)
+    # The sum of the products over a hyperedge's pairs is the square of its sum, less its squares.
     products = (members @ centred) ** 2 - members @ centred**2
-    return float(weights @ products / (pairs @ centred**2))
+    return float(weights @ products / (pairs_at_node @ centred**2))
 
 
-def _pairs(counts: np.ndarray) -> np.ndarray:
+def _n_pairs(counts: np.ndarray) -> np.ndarray:
     return counts * (counts - 1) / 2
 
 
-def _triangles(links: CSR, counts: np.ndarray) -> np.ndarray:
-    """The triangles at each vertex, each as the product of its other two vertices' counts."""
-    # With every link pointing to the larger degree, hubs start few paths.
-    ranks = np.argsort(np.argsort(links.lengths(), kind="stable"))
-    up = links.where(ranks[links.entry_rows()] < ranks[links.indices])
-    if up.lengths()[up.indices].sum() > MAX_STEPS:
+def _triangles(adjacency: CSR, multiplicities: np.ndarray) -> np.ndarray:
+    """The triangles at each vertex, each as the product of the other two's multiplicities."""
+    # Each link is directed towards the larger degree, so that few paths lead through a hub.
+    ranks = np.argsort(np.argsort(adjacency.lengths(), kind="stable"))
+    upward = adjacency.where(ranks[adjacency.entry_rows()] < ranks[adjacency.indices])
+    if upward.lengths()[upward.indices].sum() > MAX_STEPS:
         raise ValueError(
             f"Counting triangles would take over {MAX_STEPS:.0e} steps, the limit. "
             "Remove the largest hyperedges."
         )
-    plain, both = (
-        up.to_scipy(),
-        up.with_values(counts[up.entry_rows()] * counts[up.indices]).to_scipy(),
-    )
-    lowest, highest = _closed_paths(up.with_values(counts[up.indices]).to_scipy(), plain, both)
-    middle = _closed_paths(
-        up.with_values(counts[up.entry_rows()]).to_scipy().T.tocsr(), plain, both
-    )[0]
-    return (lowest + middle + highest) / counts
+    at_tails = multiplicities[upward.entry_rows()]
+    at_heads = multiplicities[upward.indices]
+    links = upward.to_scipy()
+    closing_links = upward.with_values(at_tails * at_heads).to_scipy()
+
+    # Each triangle i < j < k is found twice, with the product of all three multiplicities:
+    # as the path i → j → k, and as the path j ← i → k.
+    forward = upward.with_values(at_heads).to_scipy()
+    as_lowest, as_highest = _closed_paths(forward, links, closing_links)
+    backward = upward.with_values(at_tails).to_scipy().T.tocsr()
+    as_middle, _ = _closed_paths(backward, links, closing_links)
+    return (as_lowest + as_middle + as_highest) / multiplicities
 
 
 def _closed_paths(
-    first: sp.csr_array, second: sp.csr_array, direct: sp.csr_array
+    first: sp.csr_array, second: sp.csr_array, closing: sp.csr_array
 ) -> tuple[np.ndarray, np.ndarray]:
-    """How many two-step paths beside a direct link start, and end, at each vertex."""
+    """The row sums and the column sums of ``(first @ second) * closing``."""
     n = first.shape[0]
-    starts, ends = np.zeros(n), np.zeros(n)
-    batches = np.cumsum(first.sign() @ np.diff(second.indptr)) // _PATHS
-    for a, b in pairwise([*np.flatnonzero(np.diff(batches, prepend=-1)), n]):
-        closed = (first[a:b] @ second).multiply(direct[a:b])
-        starts[a:b] = closed.sum(axis=1, dtype=float)
-        ends += closed.sum(axis=0, dtype=float)
-    return starts, ends
+    row_sums = np.zeros(n)
+    column_sums = np.zeros(n)
+    paths_by_row = first.sign() @ np.diff(second.indptr)
+    batch_of_row = np.cumsum(paths_by_row) // _PATHS_PER_BATCH
+    starts = np.flatnonzero(np.diff(batch_of_row, prepend=-1))
+    for start, stop in pairwise([*starts, n]):
+        closed = (first[start:stop] @ second).multiply(closing[start:stop])
+        row_sums[start:stop] = closed.sum(axis=1, dtype=float)
+        column_sums += closed.sum(axis=0, dtype=float)
+    return row_sums, column_sums
