@@ -1,15 +1,25 @@
 """Small, well-known data sets that come with networkx."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.datasets.dataset import Dataset
 
+if TYPE_CHECKING:
+    import networkx as nx
+
 
 def southern_women() -> Dataset:
     """18 women as nodes, and the 14 social events that they attended as hyperedges.
+
+    Returns
+    -------
+    Dataset
+        Without labels.
 
     Examples
     --------
@@ -20,11 +30,17 @@ def southern_women() -> Dataset:
 
     graph = nx.davis_southern_women_graph()
     events = {event: list(graph[event]) for event in graph.graph["bottom"]}
-    return Dataset(Hypergraph(events, nodes=graph.graph["top"]), "Davis, Gardner and Gardner, 1941")
+    women = graph.graph["top"]
+    return Dataset(Hypergraph(events, nodes=women), "Davis, Gardner and Gardner, 1941")
 
 
 def karate_club() -> Dataset:
     """The maximal cliques of friends in a karate club, labelled with each member's side.
+
+    Returns
+    -------
+    Dataset
+        Of 34 members, with the side that each took when the club split.
 
     Examples
     --------
@@ -35,11 +51,16 @@ def karate_club() -> Dataset:
 
     graph = nx.karate_club_graph()
     sides = pd.Series(dict(graph.nodes(data="club")), dtype=object)
-    return Dataset(_cliques(graph), "Zachary, 1977", sides)
+    return Dataset(_maximal_cliques(graph), "Zachary, 1977", sides)
 
 
 def les_miserables() -> Dataset:
     """The maximal cliques of characters who appear together in the novel.
+
+    Returns
+    -------
+    Dataset
+        Of 77 characters, without labels.
 
     Examples
     --------
@@ -48,10 +69,13 @@ def les_miserables() -> Dataset:
     """
     import networkx as nx
 
-    return Dataset(_cliques(nx.les_miserables_graph()), "Knuth, The Stanford GraphBase, 1993")
+    graph = nx.les_miserables_graph()
+    return Dataset(_maximal_cliques(graph), "Knuth, The Stanford GraphBase, 1993")
 
 
-def _cliques(graph: Any) -> Hypergraph:
+def _maximal_cliques(graph: nx.Graph) -> Hypergraph:
     import networkx as nx
 
-    return Hypergraph(sorted(map(sorted, nx.find_cliques(graph))), nodes=list(graph))
+    # networkx finds them in the order of a set, which for names differs from run to run.
+    cliques = sorted(sorted(clique) for clique in nx.find_cliques(graph))
+    return Hypergraph(cliques, nodes=list(graph))

@@ -11,18 +11,19 @@ from hypergraph_ssl.core.hypergraph import Hypergraph
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """A hypergraph, with whatever was published beside it.
+    """A hypergraph, with whatever was published beside it. Each parameter is an attribute.
 
-    Attributes
+    Parameters
     ----------
     hypergraph : Hypergraph
+        The nodes and hyperedges.
     credit : str
         Who collected the data.
-    labels : pandas.Series or None
+    labels : Series of shape (n_nodes,), optional
         Every node's class, by id.
-    features : scipy.sparse.csr_array or None
+    features : scipy.sparse.csr_array of shape (n_nodes, n_features), optional
         One row a node, in node order.
-    splits : tuple of numpy.ndarray
+    splits : tuple of ndarray, default=()
         The labelled nodes of each published split. All others are its test nodes.
     """
 

@@ -14,9 +14,29 @@ from hypergraph_ssl.plot.canvas import axes, literal
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+_MARKERS = "osD^vPX"
+_LARGEST_BAR = 50  # Beyond this value, bars would be too thin, so dots are drawn.
+
+# An axis is logarithmic if its largest value is so many times its smallest.
+_LOG_RATIO_OF_VALUES = 20
+_LOG_RATIO_OF_COUNTS = 100
+_LOG_RATIO_OF_RATES = 10
+
 
 def size_distribution(hypergraph: Hypergraph, ax: Axes | None = None) -> Axes:
-    """The number of hyperedges of each size. An axis that spans a wide range is logarithmic.
+    """Chart the number of hyperedges of each size. An axis with a wide range is logarithmic.
+
+    Parameters
+    ----------
+    hypergraph : Hypergraph
+        Of any size. Its weights do not count.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw; by default in a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The Axes with the chart.
 
     Examples
     --------
@@ -24,11 +44,23 @@ def size_distribution(hypergraph: Hypergraph, ax: Axes | None = None) -> Axes:
     'Size'
     """
     check_hypergraph(hypergraph)
-    return _distribution(hypergraph.sizes(), "Size", "Hyperedges", axes(ax))
+    return _distribution(axes(ax), hypergraph.sizes(), "Size", "Hyperedges")
 
 
 def degree_distribution(hypergraph: Hypergraph, ax: Axes | None = None) -> Axes:
-    """The number of nodes in each number of hyperedges, drawn as by `size_distribution`.
+    """Chart the number of nodes of each degree. An axis with a wide range is logarithmic.
+
+    Parameters
+    ----------
+    hypergraph : Hypergraph
+        Of any size. Its weights do not count.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw; by default in a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The Axes with the chart.
 
     Examples
     --------
@@ -36,13 +68,27 @@ def degree_distribution(hypergraph: Hypergraph, ax: Axes | None = None) -> Axes:
     'Degree'
     """
     check_hypergraph(hypergraph)
-    return _distribution(hypergraph.degrees(), "Degree", "Nodes", axes(ax))
+    return _distribution(axes(ax), hypergraph.degrees(), "Degree", "Nodes")
 
 
 def accuracy(results: pd.DataFrame, metric: str = "accuracy", ax: Axes | None = None) -> Axes:
-    """Each method's mean score against the label rate, with one standard deviation over trials.
+    """Chart each method's mean score against the label rate.
 
-    ``results`` is a table from `evaluate`, and ``metric`` one of its columns.
+    A band around each line spans one standard deviation over the trials.
+
+    Parameters
+    ----------
+    results : DataFrame
+        A table from `evaluate`, with the columns ``method`` and ``rate``.
+    metric : str, default="accuracy"
+        The column of scores.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw; by default in a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The Axes with the chart.
 
     Examples
     --------
@@ -50,53 +96,68 @@ def accuracy(results: pd.DataFrame, metric: str = "accuracy", ax: Axes | None = 
     >>> accuracy(results).get_ylabel()
     'Accuracy'
     """
-    if missing := [name for name in ("method", "rate", metric) if name not in results]:
-        raise ValueError(f"The results have no column {missing[0]!r}; pass a table from evaluate.")
-    if (rates := np.unique(results["rate"].dropna())).size == 0:
+    for column in "method", "rate", metric:
+        if column not in results:
+            raise ValueError(f"The results have no column {column!r}; pass a table from evaluate.")
+    rates = np.unique(results["rate"].dropna())
+    if len(rates) == 0:
         raise ValueError("The results have no label rates to plot against.")
-    ax = axes(ax)
-    from matplotlib.ticker import NullLocator, PercentFormatter
+    ax = axes(ax)  # This comes before the import, to say how to install matplotlib.
+    from matplotlib.ticker import PercentFormatter
 
-    for (method, rows), marker in zip(results.groupby("method", sort=False), cycle("osD^vPX")):
-        scores = rows.groupby("rate")[metric]
-        mean, spread = scores.mean(), scores.std().fillna(0)
-        # A leading underscore would hide the label from the legend.
-        name = literal(method).replace("_", "\N{ZERO WIDTH SPACE}_", str(method).startswith("_"))
-        (line,) = ax.plot(mean.index, mean, marker=marker, markersize=5, label=name)
-        ax.fill_between(mean.index, mean - spread, mean + spread, fc=line.get_color(), alpha=0.15)
-    if rates[-1] >= 10 * rates[0] > 0:
-        ax.set_xscale("log")
-        ax.xaxis.set_minor_locator(NullLocator())
-    counts = rates[0] >= 1
-    ax.set_xticks(rates, [f"{rate:g}" if rate >= 1 else f"{100 * rate:.3g}%" for rate in rates])
+    for (method, trials), marker in zip(results.groupby("method", sort=False), cycle(_MARKERS)):
+        scores = trials.groupby("rate")[metric]
+        mean = scores.mean()
+        std = scores.std().fillna(0)
+        (line,) = ax.plot(mean.index, mean, marker=marker, markersize=5, label=_legend_name(method))
+        ax.fill_between(mean.index, mean - std, mean + std, facecolor=line.get_color(), alpha=0.15)
+    _mark_rates(ax, rates)
     if results[metric].between(0, 1).all():
         ax.yaxis.set_major_formatter(PercentFormatter(1))
     ax.legend(frameon=False)
-    title = literal(metric).replace("_", " ").title()
-    return _finish(ax, "Labels per class" if counts else "Labelled nodes", title)
+    x_label = "Labels per class" if rates[0] >= 1 else "Labelled nodes"
+    return _finish(ax, x_label, literal(metric).replace("_", " ").title())
 
 
-def _distribution(values: np.ndarray, quantity: str, things: str, ax: Axes) -> Axes:
+def _legend_name(method: object) -> str:
+    """A method's name, disguised if it starts with an underscore, since legends leave those out."""
+    name = literal(method)
+    return f"\N{ZERO WIDTH SPACE}{name}" if name.startswith("_") else name
+
+
+def _mark_rates(ax: Axes, rates: np.ndarray) -> None:
+    """Put a tick at each of the ascending rates. One below 1 is a share, and any other a count."""
+    from matplotlib.ticker import NullLocator
+
+    if rates[0] > 0 and rates[-1] >= _LOG_RATIO_OF_RATES * rates[0]:
+        ax.set_xscale("log")
+        ax.xaxis.set_minor_locator(NullLocator())
+    ax.set_xticks(rates, [f"{rate:g}" if rate >= 1 else f"{100 * rate:.3g}%" for rate in rates])
+
+
+def _distribution(ax: Axes, values: np.ndarray, x_label: str, y_label: str) -> Axes:
     from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
-    found, counts = np.unique(values, return_counts=True)
-    if found.max(initial=0) > 50:
-        ax.plot(found, counts, "o", markersize=4, alpha=0.7, markeredgewidth=0)
-        if found[-1] > 20 * found[0]:
-            ax.set_xscale("log") if found[0] else ax.set_xscale("symlog", linthresh=1, linscale=0.3)
+    distinct, counts = np.unique(values, return_counts=True)
+    if distinct.max(initial=0) <= _LARGEST_BAR:
+        ax.bar(distinct, counts)
     else:
-        ax.bar(found, counts)
-    if len(counts) and counts.max() > 100 * counts.min():
+        ax.plot(distinct, counts, "o", markersize=4, alpha=0.7, markeredgewidth=0)
+        if distinct[0] == 0:
+            ax.set_xscale("symlog", linthresh=1, linscale=0.3)
+        elif distinct[-1] > _LOG_RATIO_OF_VALUES * distinct[0]:
+            ax.set_xscale("log")
+    if len(counts) and counts.max() > _LOG_RATIO_OF_COUNTS * counts.min():
         ax.set_yscale("log")
     for axis in ax.xaxis, ax.yaxis:
         axis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
         if axis.get_scale() == "linear":
             axis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
-    return _finish(ax, quantity, things)
+    return _finish(ax, x_label, y_label)
 
 
-def _finish(ax: Axes, x: str, y: str) -> Axes:
-    ax.set(xlabel=x, ylabel=y, axisbelow=True)
+def _finish(ax: Axes, x_label: str, y_label: str) -> Axes:
+    ax.set(xlabel=x_label, ylabel=y_label, axisbelow=True)
     ax.spines[["top", "right"]].set_visible(False)
     ax.grid(axis="y", color="0.92")
     return ax

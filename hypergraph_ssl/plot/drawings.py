@@ -1,60 +1,76 @@
-"""Pictures of a hypergraph itself."""
+"""Pictures of a hypergraph itself. The numbers that shape them were chosen by their look."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from scipy.spatial import ConvexHull, KDTree
 
-from hypergraph_ssl._utils.arrays import as_floats, unwrap
-from hypergraph_ssl.core import ids
+from hypergraph_ssl._utils.types import NodeValues
+from hypergraph_ssl.analysis.classes import NodeClasses
 from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.core.types import Selection
+from hypergraph_ssl.learning.labelling import Labelling
 from hypergraph_ssl.plot.canvas import axes, palette
-from hypergraph_ssl.plot.marks import NEUTRAL, Marks
-from hypergraph_ssl.plot.placement import check_size, layout
+from hypergraph_ssl.plot.marks import NEUTRAL_COLOR, Marks, Names
+from hypergraph_ssl.plot.placement import check_size, checked_positions, layout
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_CIRCLE = np.exp(2j * np.pi * np.arange(32) / 32).view(float).reshape(-1, 2)
+_N_DIRECTIONS = 32
+_ANGLES = 2 * np.pi * np.arange(_N_DIRECTIONS) / _N_DIRECTIONS
+_UNIT_CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+_DIRECTION_STRIDE = 13  # This visits every direction, and successive ones lie far apart.
+_N_EDGE_COLORS = 9  # These are the palette's dark shades.
+
+# Both are shares of the usual distance between neighbouring nodes.
+_SQUARE_CLEARANCE = 0.3
+_SQUARE_SIDESTEP = 0.4
 
 
 def hypergraph(
     hypergraph: Hypergraph,
-    labels: Any = None,
+    labels: Labelling | NodeClasses | None = None,
     *,
-    scores: Any = None,
-    given: Any = None,
-    positions: Any = None,
-    names: Any = None,
+    scores: NodeValues | None = None,
+    given: Selection | None = None,
+    positions: NodeValues | None = None,
+    names: Names | None = None,
     ax: Axes | None = None,
 ) -> Axes:
     """Draw the nodes, with a hull around each hyperedge; heavier ones have thicker rims.
 
-    A hull is convex, so it may cover a node that is no member: `bipartite` is exact.
+    Whatever is given by id may hold other nodes too, so a part can show a whole's results.
 
     Parameters
     ----------
-    hypergraph
+    hypergraph : Hypergraph
         Of at most 2,000 nodes and 5,000 hyperedges.
-    labels
-        Classes to colour by: a `Labelling`, a mapping or Series by id, or a sequence in node
-        order. A mapping or Series, here and below, may hold other nodes too.
-    scores
-        Numbers to colour by instead, by id or in node order.
-    given
-        The ids to mark with a black ring; by default a `Labelling`'s given nodes.
-    positions
-        Two coordinates a node: a DataFrame or mapping by id, or an array in node order. The
-        default is `layout`.
-    names
-        Whether to write the ids, or which; or a mapping or Series from id to the text to write
-        instead. By default the ids are written for up to 50 nodes.
-    ax
-        The Axes to draw on; by default those of a new figure.
+    labels : Labelling, mapping or Series by id, or array-like of shape (n_nodes,), optional
+        Classes to colour by.
+    scores : mapping or Series by id, or array-like of shape (n_nodes,), optional
+        Numbers to colour by instead.
+    given : iterable of ids, mask, or labels by id, optional
+        The nodes to mark with a black ring; by default a `Labelling`'s given nodes.
+    positions : DataFrame or mapping by id, or array-like of shape (n_nodes, 2), optional
+        Two coordinates for each node; by default those of `layout`.
+    names : bool, iterable of ids, or mapping or Series by id, optional
+        Whether to write the ids, or which, or the texts to write instead. By default the ids
+        are written for up to 50 nodes.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw; by default in a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The Axes with the picture.
+
+    See Also
+    --------
+    bipartite : An exact picture. A hull is convex, so it may cover a node that is no member.
 
     Examples
     --------
@@ -62,127 +78,167 @@ def hypergraph(
     >>> H = hs.Hypergraph([["ann", "bo", "cy"], ["cy", "di"]])
     >>> ax = hs.plot.hypergraph(H, {"ann": "biology", "di": "physics"})
     """
-    ax, points, marks, gap = _start(hypergraph, labels, scores, given, positions, names, ax)
-    from matplotlib.collections import PolyCollection
-
-    sizes = hypergraph.sizes()
-    edges = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]  # small ones on top
-    # Unequal margins keep the rims apart where hyperedges share a node.
-    margins = gap * (0.26 + 0.05 * np.log2(sizes[edges]).clip(max=3) + 0.03 * (edges % 3))
-    hulls = []
-    for edge, margin in zip(edges, margins, strict=True):
-        ring = (points[hypergraph.by_edge[edge], None] + margin * _CIRCLE).reshape(-1, 2)
-        hulls.append(ring[ConvexHull(ring - ring[0]).vertices])
-    colors = _edge_colors(hypergraph, marks)[edges]
-    depth = max(sizes.sum() / max(len(points), 1), 1)  # how many hulls lie on one node
-    ax.add_collection(
-        PolyCollection(
-            hulls,
-            facecolors=colors * (1, 1, 1, max(0.2 / depth, 0.004)),
-            edgecolors=colors * (1, 1, 1, min(1.2 / depth, 0.7) + 0.05),
-            linewidths=_widths(hypergraph)[edges],
-        )
-    )
-    return _finish(ax, points, marks)
+    check_size(hypergraph)
+    drawing = _Drawing(hypergraph, Marks(hypergraph, labels, scores, given, names), positions, ax)
+    drawing.draw_hulls()
+    return drawing.finish()
 
 
 def bipartite(
     hypergraph: Hypergraph,
-    labels: Any = None,
+    labels: Labelling | NodeClasses | None = None,
     *,
-    scores: Any = None,
-    given: Any = None,
-    positions: Any = None,
-    names: Any = None,
+    scores: NodeValues | None = None,
+    given: Selection | None = None,
+    positions: NodeValues | None = None,
+    names: Names | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw each hyperedge as a square with a line to each member.
+    """Draw each hyperedge as a square with a line to each member. Empty ones are left out.
 
-    The arguments are those of `hypergraph`. Empty hyperedges are not drawn.
+    Parameters
+    ----------
+    hypergraph : Hypergraph
+        Of at most 2,000 nodes and 5,000 hyperedges.
+    labels, scores, given, positions, names : optional
+        The nodes' colours, rings, places and names, as for `plot.hypergraph`.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw; by default in a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The Axes with the picture.
 
     Examples
     --------
     >>> import hypergraph_ssl as hs
     >>> ax = hs.plot.bipartite(hs.Hypergraph([["ann", "bo", "cy"], ["cy", "di"]]))
     """
-    ax, points, marks, gap = _start(hypergraph, labels, scores, given, positions, names, ax)
-    from matplotlib.collections import LineCollection
-
-    rows, sizes = hypergraph.by_edge.with_values(None), hypergraph.sizes()
-    centres = rows.to_scipy() @ points / np.maximum(sizes, 1)[:, None]
-    # A square steps aside if it would lie on a node, or on its twin.
-    crowded = pd.DataFrame(centres).duplicated(keep=False).to_numpy()
-    crowded = crowded | (KDTree(points).query(centres)[0] < 0.3 * gap)
-    centres[crowded] += 0.4 * gap * _CIRCLE[np.flatnonzero(crowded) * 13 % len(_CIRCLE)]
-    owners, colors = rows.entry_rows(), _edge_colors(hypergraph, marks)
-    spokes = list(np.stack([centres[owners], points[rows.indices]], axis=1))
-    widths = _widths(hypergraph)[owners]
-    alpha = float(np.clip(600 / max(len(spokes), 1), 0.1, 0.6))
-    ax.add_collection(LineCollection(spokes, colors=colors[owners], linewidths=widths, alpha=alpha))
-    x, y = centres[sizes > 0].T
-    ax.scatter(x, y, s=_area(len(points)) / 3, marker="s", c="0.3", linewidths=0, zorder=2.5)
-    return _finish(ax, points, marks)
-
-
-def _start(
-    hypergraph: Hypergraph,
-    labels: Any,
-    scores: Any,
-    given: Any,
-    positions: Any,
-    names: Any,
-    ax: Any,
-) -> tuple[Axes, np.ndarray, Marks, float]:
-    """The Axes, the nodes' places and looks, and the usual distance between neighbours."""
     check_size(hypergraph)
-    marks = Marks(hypergraph, labels, scores, given, names)
-    points = _points(layout(hypergraph) if positions is None else positions, hypergraph.nodes)
+    drawing = _Drawing(hypergraph, Marks(hypergraph, labels, scores, given, names), positions, ax)
+    drawing.draw_stars()
+    return drawing.finish()
+
+
+class _Drawing:
+    """A picture under way: first the hyperedges in one of two styles, and then the nodes."""
+
+    def __init__(
+        self, hypergraph: Hypergraph, marks: Marks, positions: NodeValues | None, ax: Axes | None
+    ) -> None:
+        self.hypergraph = hypergraph
+        self.marks = marks
+        if positions is None:
+            positions = layout(hypergraph)
+        self.points = checked_positions(positions, hypergraph.nodes)
+        self.spacing = _usual_spacing(self.points)
+        # With more nodes, the figure grows and the markers shrink, each between two limits.
+        n_nodes = hypergraph.n_nodes
+        inches = float(np.clip(4.5 + 0.33 * n_nodes**0.5, 5, 14))
+        self.node_area = float(np.clip(700 / max(n_nodes, 1) ** 0.5, 10, 110))
+        self.ax = axes(ax, (inches, 0.72 * inches))
+
+    def draw_hulls(self) -> None:
+        """Draw each hyperedge as a rounded outline around its members."""
+        from matplotlib.collections import PolyCollection
+
+        sizes = self.hypergraph.sizes()
+        largest_first = np.argsort(-sizes, kind="stable")  # So the small ones end up on top.
+        edges = largest_first[sizes[largest_first] > 0]
+        # Margins differ by size and by number, which keeps apart the rims around a shared node.
+        margins = self.spacing * (
+            0.26 + 0.05 * np.log2(sizes[edges]).clip(max=3) + 0.03 * (edges % 3)
+        )
+        hulls = [
+            _rounded_hull(self.points[self.hypergraph.by_edge[edge]], margin)
+            for edge, margin in zip(edges, margins, strict=True)
+        ]
+        # The more hulls lie on one node, the fainter each is.
+        mean_degree = max(sizes.sum() / max(len(self.points), 1), 1)
+        face_alpha = max(0.2 / mean_degree, 0.004)
+        rim_alpha = min(1.2 / mean_degree, 0.7) + 0.05
+        colors = self._edge_colors()[edges]
+        self.ax.add_collection(
+            PolyCollection(
+                hulls,
+                facecolors=colors * (1, 1, 1, face_alpha),
+                edgecolors=colors * (1, 1, 1, rim_alpha),
+                linewidths=self._line_widths()[edges],
+            )
+        )
+
+    def draw_stars(self) -> None:
+        """Draw each hyperedge as a square with a line to each member."""
+        from matplotlib.collections import LineCollection
+
+        by_edge = self.hypergraph.by_edge
+        owners = by_edge.entry_rows()
+        centres = self._square_centres()
+        spokes = list(np.stack([centres[owners], self.points[by_edge.indices]], axis=1))
+        alpha = float(np.clip(600 / max(len(spokes), 1), 0.1, 0.6))  # Many lines are fainter.
+        self.ax.add_collection(
+            LineCollection(
+                spokes,
+                colors=self._edge_colors()[owners],
+                linewidths=self._line_widths()[owners],
+                alpha=alpha,
+            )
+        )
+        x, y = centres[by_edge.lengths() > 0].T
+        self.ax.scatter(x, y, s=self.node_area / 3, marker="s", c="0.3", linewidths=0, zorder=2.5)
+
+    def finish(self) -> Axes:
+        """Draw the nodes on top, and fit the Axes to the picture."""
+        self.marks.draw(self.ax, self.points, self.node_area)
+        self.ax.set_aspect("equal", adjustable="datalim")
+        self.ax.margins(0.03)
+        self.ax.set_axis_off()
+        return self.ax
+
+    def _square_centres(self) -> np.ndarray:
+        """The mean of each hyperedge's members, moved aside if a node or a square lies there."""
+        members = self.hypergraph.by_edge.with_values(None)
+        centres = members.to_scipy() @ self.points / np.maximum(members.lengths(), 1)[:, None]
+        is_on_square = pd.DataFrame(centres).duplicated(keep=False).to_numpy()
+        distances_to_nodes, _ = KDTree(self.points).query(centres)
+        is_on_node = distances_to_nodes < _SQUARE_CLEARANCE * self.spacing
+        crowded = np.flatnonzero(is_on_square | is_on_node)
+        directions = _UNIT_CIRCLE[crowded * _DIRECTION_STRIDE % _N_DIRECTIONS]
+        centres[crowded] += _SQUARE_SIDESTEP * self.spacing * directions
+        return centres
+
+    def _edge_colors(self) -> np.ndarray:
+        """A hyperedge within one class has its colour. If nodes have no colours, they vary."""
+        marks = self.marks
+        n_edges = self.hypergraph.n_edges
+        if marks.scores is None and len(marks.classes) == 0:
+            return palette(_N_EDGE_COLORS)[np.arange(n_edges) % _N_EDGE_COLORS]
+        colors = np.tile(NEUTRAL_COLOR, (n_edges, 1))
+        for edge in range(n_edges):
+            codes = marks.codes[self.hypergraph.by_edge[edge]]
+            if len(codes) and codes[0] >= 0 and (codes == codes[0]).all():
+                colors[edge] = marks.colors[codes[0]]
+        return colors
+
+    def _line_widths(self) -> np.ndarray:
+        """In points, for each hyperedge. They grow with the square root of its weight."""
+        weights = self.hypergraph.weights
+        median = np.median(weights[weights > 0]) if weights.any() else 1
+        return np.clip(0.8 * np.sqrt(weights / median), 0.2, 3)
+
+
+def _usual_spacing(points: np.ndarray) -> float:
+    """The median distance from a point to the nearest other one."""
     distinct = np.unique(points, axis=0)
-    gap = np.median(KDTree(distinct).query(distinct, 2)[0][:, 1]) if len(distinct) > 1 else 1
-    width = float(np.clip(4.5 + 0.33 * len(points) ** 0.5, 5, 14))
-    return axes(ax, (width, 0.72 * width)), points, marks, float(gap)
+    if len(distinct) < 2:
+        return 1.0
+    distances, _ = KDTree(distinct).query(distinct, 2)  # The nearest is the point itself.
+    return float(np.median(distances[:, 1]))
 
 
-def _finish(ax: Axes, points: np.ndarray, marks: Marks) -> Axes:
-    marks.draw(ax, points, _area(len(points)))
-    ax.set_aspect("equal", adjustable="datalim")
-    ax.margins(0.03)
-    ax.set_axis_off()
-    return ax
-
-
-def _points(positions: Any, nodes: pd.Index) -> np.ndarray:
-    if isinstance(positions, Mapping):
-        coordinates = list(map(unwrap, positions.values()))
-        positions = pd.DataFrame(coordinates, ids.as_index(positions, "node"))
-    if isinstance(positions, pd.DataFrame):
-        rows = ids.find(ids.as_index(positions.index, "node"), nodes)
-        if rows.min(initial=0) < 0:
-            raise ValueError(f"Node {ids.show(nodes[rows.argmin()])} has no position.")
-        positions = positions.iloc[rows]
-    points = as_floats(positions)
-    if points.shape != (len(nodes), 2) or not np.isfinite(points).all():
-        raise ValueError(f"Expected two finite coordinates for each of {len(nodes):,} nodes.")
-    return points
-
-
-def _edge_colors(hypergraph: Hypergraph, marks: Marks) -> np.ndarray:
-    """The class colour of hyperedges whose members all agree; varied if nodes have no colours."""
-    if marks.scores is None and not len(marks.classes):
-        return palette(9)[np.arange(hypergraph.n_edges) % 9]
-    colors = np.tile(NEUTRAL, (hypergraph.n_edges, 1))
-    for edge in range(hypergraph.n_edges):
-        codes = marks.codes[hypergraph.by_edge[edge]]
-        if len(codes) and codes.min() == codes.max() >= 0:
-            colors[edge] = marks.colors[codes[0]]
-    return colors
-
-
-def _widths(hypergraph: Hypergraph) -> np.ndarray:
-    weights = hypergraph.weights
-    usual = np.median(weights[weights > 0]) if weights.any() else 1
-    return np.clip(0.8 * np.sqrt(weights / usual), 0.2, 3)
-
-
-def _area(n: int) -> float:
-    return float(np.clip(700 / max(n, 1) ** 0.5, 10, 110))
+def _rounded_hull(points: np.ndarray, margin: float) -> np.ndarray:
+    """The corners of the convex hull of a circle around each point."""
+    circles = (points[:, None] + margin * _UNIT_CIRCLE).reshape(-1, 2)
+    # Moved to the origin, the circles keep their precision even where coordinates are huge.
+    return circles[ConvexHull(circles - circles[0]).vertices]

@@ -1,5 +1,4 @@
 import functools
-import io
 import json
 import os
 import pickle
@@ -12,7 +11,7 @@ import pytest
 import scipy.sparse as sp
 
 import hypergraph_ssl as hs
-from hypergraph_ssl.datasets.cora import _PlainUnpickler
+from hypergraph_ssl.datasets.downloads import load_plain_pickle
 
 
 @pytest.fixture
@@ -67,7 +66,7 @@ def test_other_bytes_are_never_unpickled_or_cached(serve, tmp_path):
 
 def test_only_plain_data_is_unpickled():
     with pytest.raises(pickle.UnpicklingError, match="not plain data"):
-        _PlainUnpickler(io.BytesIO(pickle.dumps(os.getcwd))).load()
+        load_plain_pickle(pickle.dumps(os.getcwd))
 
 
 def test_the_bibliography_is_seeded():
@@ -77,9 +76,12 @@ def test_the_bibliography_is_seeded():
     assert len(known) == 15 and known["Topic"].equals(known["True topic"])
 
 
-@pytest.mark.parametrize("options", [{"n_papers": 0}, {"n_papers": 2.5}, {"labelled": 5}])
-def test_bad_sizes(options):
-    with pytest.raises(ValueError, match=next(iter(options))):
+@pytest.mark.parametrize(
+    ("options", "error"),
+    [({"n_papers": 0}, ValueError), ({"n_papers": 2.5}, TypeError), ({"labelled": 5}, ValueError)],
+)
+def test_bad_sizes(options, error):
+    with pytest.raises(error, match=next(iter(options))):
         hs.datasets.bibliography(**options)
 
 

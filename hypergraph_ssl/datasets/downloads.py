@@ -1,0 +1,83 @@
+"""Fetching files whose contents are pinned, and opening pickles without running their code."""
+
+import contextlib
+import hashlib
+import io
+import logging
+import pickle
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from hypergraph_ssl._utils.optional import require
+from hypergraph_ssl._utils.types import PathLike
+
+
+def fetch(url: str, digests: dict[str, str], cache: PathLike | None) -> dict[str, bytes]:
+    """The contents of files, from the cache or else from the URL.
+
+    ``digests`` gives the SHA-256 that each file must have, by its path below the URL.
+    """
+    pooch = require("pooch", "datasets")
+    store = pooch.create(
+        pooch.os_cache("hypergraph_ssl") if cache is None else Path(cache).expanduser(),
+        url.rstrip("/") + "/",
+        registry={path: f"sha256:{digest}" for path, digest in digests.items()},
+    )
+    contents = {}
+    for path, digest in digests.items():
+        try:
+            with _silenced(pooch.get_logger()):
+                contents[path] = Path(store.fetch(path)).read_bytes()
+        except OSError as error:
+            raise OSError(
+                f"Cannot fetch {store.get_url(path)} into {store.abspath}: {error}. "
+                "Offline, datasets.bibliography() needs no download."
+            ) from error
+        # The bytes in hand are checked, since the file could have changed after pooch read it.
+        if hashlib.sha256(contents[path]).hexdigest() != digest:
+            raise ValueError(f"{path} does not match its SHA-256.")
+    return contents
+
+
+def load_plain_pickle(data: bytes) -> Any:
+    """The containers, numbers and arrays in a pickle. Anything else is an error.
+
+    A ``csr_matrix`` comes as a bare object with the same attributes.
+    """
+    return _PlainUnpickler(io.BytesIO(data)).load()
+
+
+@contextlib.contextmanager
+def _silenced(logger: logging.Logger) -> Iterator[None]:
+    def reject(record: logging.LogRecord) -> bool:
+        return False
+
+    logger.addFilter(reject)
+    try:
+        yield
+    finally:
+        logger.removeFilter(reject)
+
+
+class _BareObject:
+    """Stands in for a pickled sparse matrix, and only keeps its attributes."""
+
+
+class _PlainUnpickler(pickle.Unpickler):
+    """Imports nothing that a file names."""
+
+    def find_class(self, module: str, name: str) -> object:
+        allowed = {
+            ("scipy.sparse.csr", "csr_matrix"): _BareObject,
+            ("numpy", "dtype"): np.dtype,
+            ("numpy", "ndarray"): np.ndarray,
+            # numpy has moved these private functions, but its objects say where they are now.
+            ("numpy.core.multiarray", "_reconstruct"): np.empty(0).__reduce__()[0],
+            ("numpy.core.multiarray", "scalar"): np.int64(0).__reduce__()[0],
+        }
+        if (module, name) not in allowed:
+            raise pickle.UnpicklingError(f"{module}.{name} is not plain data.")
+        return allowed[module, name]
