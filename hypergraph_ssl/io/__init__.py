@@ -1,1 +1,1 @@
-"""Files, tables and other libraries."""
+"""Hypergraphs to and from files (`formats`), other libraries (`adapters`) and tables (`tables`)."""

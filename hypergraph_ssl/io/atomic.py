@@ -7,9 +7,13 @@ import secrets
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, cast
 
-from hypergraph_ssl.io.text import PathLike, is_gzip
+from hypergraph_ssl._utils.types import PathLike
+from hypergraph_ssl.io.text import is_gzip
+
+# The fastest level also stays under the ratio beyond which `text.read_bytes` refuses a file.
+_GZIP_LEVEL = 1
 
 
 @contextlib.contextmanager
@@ -20,17 +24,19 @@ def atomic_write(path: PathLike) -> Iterator[IO[bytes]]:
     link still points to it. A pipe or device, which cannot be replaced, is written directly.
     """
     path = Path(path).expanduser()
-    with contextlib.ExitStack() as stack:
-        direct = path.exists() and not path.is_file()
-        file: Any = stack.enter_context(path.open("wb") if direct else _replacing(path))
-        if is_gzip(path):
-            # Level 1 stays under the ratio that read_bytes allows; no name or time is stored.
-            file = stack.enter_context(gzip.GzipFile("", "wb", 1, file, mtime=0))
-        yield file
+    is_pipe_or_device = path.exists() and not path.is_file()
+    with path.open("wb") if is_pipe_or_device else _replacing(path) as file:
+        if not is_gzip(path):
+            yield file
+            return
+        # Without a name or a time in the header, equal contents give equal files.
+        with gzip.GzipFile("", "wb", _GZIP_LEVEL, file, mtime=0) as packed:
+            yield cast(IO[bytes], packed)
 
 
 @contextlib.contextmanager
 def _replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A new file beside the target, which is renamed to it once it is safely on the disk."""
     target = Path(os.path.realpath(path))
     if not target.parent.is_dir():
         raise FileNotFoundError(f"Cannot write {path}: there is no folder {target.parent}.")

@@ -3,19 +3,24 @@
 import importlib
 import re
 from pathlib import Path
-from typing import Any
+from types import ModuleType
 
+from hypergraph_ssl._utils.types import PathLike
 from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
 from hypergraph_ssl.io.atomic import atomic_write
 from hypergraph_ssl.io.formats import incidence
-from hypergraph_ssl.io.formats.edgelist_checks import TableError
-from hypergraph_ssl.io.text import ENCODING, PathLike, suffix
+from hypergraph_ssl.io.formats.errors import TableError
+from hypergraph_ssl.io.text import ENCODING, suffix
 
-# Each is a module in formats/ with ``read(path, encoding)``. Those that are written also have
-# ``dump(hypergraph, path, lossy)``, and the delimited ones take a separator.
-_EDGELIST_LOOKALIKES = ("weighted_edgelist", "bipartite_edgelist", "incidence_matrix")
-_DELIMITED = ("edgelist", "incidence", *_EDGELIST_LOOKALIKES)
-FORMATS = ("hif", *_DELIMITED, "hmetis", "matrix_market", "benson")
+# Each format is the module of that name in `formats`, which is imported on first use.
+_FORMATS_WITH_SEPARATOR = (
+    "edgelist",
+    "incidence",
+    "weighted_edgelist",
+    "bipartite_edgelist",
+    "incidence_matrix",
+)
+FORMATS = ("hif", *_FORMATS_WITH_SEPARATOR, "hmetis", "matrix_market", "benson")
 SUFFIXES = {
     **dict.fromkeys([".json", ".hif"], "hif"),
     **dict.fromkeys([".txt", ".edges", ".edgelist", ".dat", ""], "edgelist"),
@@ -23,6 +28,8 @@ SUFFIXES = {
     **dict.fromkeys([".hgr", ".hmetis"], "hmetis"),
     ".mtx": "matrix_market",
 }
+
+_MAX_MESSAGE_LENGTH = 800  # An error may quote a file, whose lines can have any length.
 
 
 def read(
@@ -36,23 +43,34 @@ def read(
 
     Parameters
     ----------
-    path
+    path : str or path
         The file; for Benson's layouts, the folder.
-    format
+    format : str, optional
         By default the suffix decides: "hif" (.json, .hif), "edgelist" (.txt, .edges, .edgelist,
         .dat), "incidence" (.csv, .tsv, .parquet, .xlsx), "hmetis" (.hgr, .hmetis), "matrix_market"
         (.mtx) or "benson" (a folder). A .csv or .tsv file without the columns ``edge`` and
         ``node`` is an edge list. No suffix implies "weighted_edgelist" (two nodes and a weight on
         each line), "bipartite_edgelist" (a node and a hyperedge) or "incidence_matrix".
-    encoding
+    encoding : str, default="utf-8-sig"
         Of a text file. The default is UTF-8, with or without a byte-order mark.
-    separator
-        Between the cells of an edge list, table or matrix. By default it is found in the file.
+    separator : str, optional
+        The character between the cells of an edge list, table or matrix. By default it is found
+        in the file.
+
+    Returns
+    -------
+    Hypergraph
+        With all the ids, weights and attributes that the file holds.
 
     Raises
     ------
     ValueError
         If the file is malformed or ambiguous. The message names the place and the cause.
+
+    See Also
+    --------
+    write : The reverse.
+    from_table : For a table with one row for each paper or other record.
 
     Examples
     --------
@@ -63,44 +81,45 @@ def read(
     ['Ann Lee', 'Bo Chen', 'Cy Diaz']
     """
     path = Path(path).expanduser()
-    path.stat()  # a missing file is the first thing to say
+    path.stat()  # If the file is missing, that is the error to raise before any other.
     format = format or implied_format(path, encoding, separator)
-    if separator is not None and format not in _DELIMITED:
+    if separator is not None and format not in _FORMATS_WITH_SEPARATOR:
         raise ValueError(f"Only edge lists and tables take a separator, not the format {format!r}.")
-    module = _module(format, path)
+    module = _format_module(format, path)
+    options = {} if separator is None else {"separator": separator}
     try:
-        return module.read(path, encoding, *([] if separator is None else [separator]))
+        return module.read(path, encoding, **options)
+    except TableError as error:
+        raise TableError(_message_about(path, error)) from None
     except ValueError as error:
-        message = str(error) if str(path) in str(error) else f"{path}: {error}"
-        if len(message) > 800:  # it quotes the file
-            message = f"{message[:400]} ... {message[-400:]}"
-        raise (TableError if isinstance(error, TableError) else ValueError)(message) from None
-
-
-def implied_format(path: Path, encoding: str, separator: str | None) -> str | None:
-    """The format of a file to read, where more than its suffix decides."""
-    if path.is_dir() or re.search(r"-(nverts|simplices)\.txt", path.name):
-        return "benson"
-    if suffix(path) in (".csv", ".tsv"):
-        return "incidence" if incidence.has_header(path, encoding) else "edgelist"
-    return None if separator is None else SUFFIXES.get(suffix(path), "edgelist")
+        raise ValueError(_message_about(path, error)) from None
 
 
 def write(
     hypergraph: Hypergraph, path: PathLike, format: str | None = None, *, lossy: bool = False
 ) -> None:
-    """Write a hypergraph to a file, atomically. Text is UTF-8, and ``.gz`` compresses it.
+    """Write a hypergraph to a file, atomically.
 
     Parameters
     ----------
-    hypergraph
-    path
-    format
-        As for `read`, but only "hif", "edgelist", "incidence" (not as .xlsx), "hmetis" and
-        "matrix_market" are written. HIF holds the most.
-    lossy
+    hypergraph : Hypergraph
+        What to write.
+    path : str or path
+        The file, which is replaced if it exists. Text is UTF-8, and ``.gz`` compresses it.
+    format : {"hif", "edgelist", "incidence", "hmetis", "matrix_market"}, optional
+        By default the suffix decides, as for `read`, but .xlsx is not written. HIF holds the most.
+    lossy : bool, default=False
         Whether to leave out the ids, weights, attributes, isolated nodes or empty hyperedges
-        that the format cannot hold. By default that is an error which lists them.
+        that the format cannot hold.
+
+    Raises
+    ------
+    ValueError
+        If something would be lost, unless ``lossy``. The message lists it.
+
+    See Also
+    --------
+    read : The reverse.
 
     Examples
     --------
@@ -111,7 +130,7 @@ def write(
     '0,1,2\\n2,3\\n'
     """
     check_hypergraph(hypergraph)
-    module = _module(format, path)
+    module = _format_module(format, path)
     if not hasattr(module, "dump"):
         raise ValueError(f"The format {format!r} is only read. Write an edge list or a HIF file.")
     data = module.dump(hypergraph, path, lossy)
@@ -119,15 +138,48 @@ def write(
         file.write(data)
 
 
-def _module(format: str | None, path: PathLike) -> Any:
-    if format is None and suffix(path) not in SUFFIXES:
+def implied_format(path: Path, encoding: str, separator: str | None) -> str | None:
+    """The format of a file to read, or None where its suffix alone decides."""
+    if path.is_dir() or re.search(r"-(nverts|simplices)\.txt", path.name):
+        return "benson"
+    if suffix(path) in (".csv", ".tsv"):
+        return "incidence" if incidence.has_header(path, encoding) else "edgelist"
+    if separator is not None:
+        return SUFFIXES.get(suffix(path), "edgelist")
+    return None
+
+
+def _format_module(format: str | None, path: PathLike) -> ModuleType:
+    name = _format_of_suffix(path) if format is None else _checked_format(format, path)
+    return importlib.import_module(f"hypergraph_ssl.io.formats.{name}")
+
+
+def _format_of_suffix(path: PathLike) -> str:
+    if suffix(path) not in SUFFIXES:
         raise ValueError(
             f"The suffix of {path} is none of {', '.join(filter(None, SUFFIXES))}. "
-            f"Name its format with format= or --format: {', '.join(FORMATS)}."
+            f"Name its format with format=: {', '.join(FORMATS)}."
         )
-    alias = suffix(path) if format is None else f".{format}".lower()
-    if (name := SUFFIXES.get(alias, alias[1:])) not in FORMATS:
+    return SUFFIXES[suffix(path)]
+
+
+def _checked_format(format: str, path: PathLike) -> str:
+    """The format that a user names, in any letter case or by one of its suffixes, as "json"."""
+    name = str(format).lower()
+    if name in ("tsv", "parquet", "xlsx") and suffix(path) != f".{name}":
+        raise ValueError(f"A table's suffix gives its kind, so {path} must end in .{name}.")
+    name = SUFFIXES.get(f".{name}", name)
+    if name not in FORMATS:
         raise ValueError(f"Unknown format {format!r}. Choose among {', '.join(FORMATS)}.")
-    if alias in (".tsv", ".parquet", ".xlsx") and alias != suffix(path):
-        raise ValueError(f"A table's suffix gives its kind, so {path} must end in {alias}.")
-    return importlib.import_module(f"hypergraph_ssl.io.formats.{name}")
+    return name
+
+
+def _message_about(path: Path, error: ValueError) -> str:
+    """An error's message with the file's name in it, and without its middle if it is long."""
+    message = str(error)
+    if str(path) not in message:
+        message = f"{path}: {message}"
+    if len(message) <= _MAX_MESSAGE_LENGTH:
+        return message
+    half = _MAX_MESSAGE_LENGTH // 2
+    return f"{message[:half]} ... {message[-half:]}"

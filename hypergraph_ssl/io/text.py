@@ -1,7 +1,6 @@
 """From a file to bytes, from bytes to text, and from text to ids."""
 
 import gzip
-import os
 import re
 import zlib
 from collections.abc import Iterable
@@ -10,24 +9,32 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from hypergraph_ssl._utils.types import PathLike
 from hypergraph_ssl.core import ids
 
-PathLike = str | os.PathLike[str]
+ENCODING = "utf-8-sig"  # UTF-8, with or without a byte-order mark
 
-ENCODING = "utf-8-sig"
-# A gzip file may unpack to this many bytes, plus this many for each byte read so far.
-MAX_UNPACKED, MAX_RATIO = 32_000_000, 250
+# An integer as Python prints it. Its length is bounded, since int() refuses very long ones.
 INTEGER = re.compile(r"0|-?[1-9][0-9]{0,999}")
+# A number in plain or scientific notation. Unlike float(), it allows no "nan", "inf" or "1_000".
 NUMBER = r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+
+# A gzip file may unpack to so many bytes, plus so many for each packed byte that has been read.
+# That keeps a small file from filling the memory.
+_FREE_UNPACKED_BYTES = 32_000_000
+_MAX_GZIP_RATIO = 250
+_CHUNK_BYTES = 2**22
 
 
 def is_gzip(path: PathLike) -> bool:
+    """Whether a file's name ends in ``.gz``."""
     return Path(path).suffix.lower() == ".gz"
 
 
 def suffix(path: PathLike) -> str:
     """The last suffix before any ``.gz``, in lower case."""
-    return Path(Path(path).name.lower().removesuffix(".gz")).suffix
+    name = Path(path).name.lower().removesuffix(".gz")
+    return Path(name).suffix
 
 
 def read_bytes(path: PathLike) -> bytes:
@@ -35,16 +42,17 @@ def read_bytes(path: PathLike) -> bytes:
     path = Path(path).expanduser()
     if not is_gzip(path):
         return path.read_bytes()
-    chunks, size = [], 0
+    chunks = []
+    n_bytes = 0
     try:
         with path.open("rb") as packed, gzip.open(packed) as file:
-            while chunk := file.read(1 << 22):
+            while chunk := file.read(_CHUNK_BYTES):
                 chunks.append(chunk)
-                size += len(chunk)
-                if size > MAX_UNPACKED + MAX_RATIO * packed.tell():
+                n_bytes += len(chunk)
+                if n_bytes > _FREE_UNPACKED_BYTES + _MAX_GZIP_RATIO * packed.tell():
                     raise ValueError(
-                        f"{path} unpacks to over {MAX_RATIO} times its size. If you trust it, "
-                        "unpack it first."
+                        f"{path} unpacks to over {_MAX_GZIP_RATIO} times its size. If you trust "
+                        "it, unpack it first."
                     )
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise ValueError(f"{path} is not a whole gzip file: {error}.") from None
@@ -54,7 +62,7 @@ def read_bytes(path: PathLike) -> bytes:
 def read_text(path: PathLike, encoding: str = ENCODING) -> str:
     """A local file's text, with its line ends as they are."""
     data = read_bytes(path)
-    advice = "Name its encoding, such as cp1252 or utf-16, with encoding= or --encoding."
+    advice = "Name its encoding, such as cp1252 or utf-16, with encoding=."
     name = "UTF-8" if encoding == ENCODING else encoding
     try:
         text = data.decode(encoding)
@@ -80,7 +88,7 @@ def parse_ids(texts: Iterable[str]) -> np.ndarray:
     ([7, -2], ['7', '007'])
     """
     array = ids.as_array(texts)
-    if len(array) == 0 or not INTEGER.fullmatch(array[0]):
+    if len(array) == 0 or not INTEGER.fullmatch(array[0]):  # The first rules out most names.
         return array
     codes, distinct = pd.factorize(array)
     if not all(map(INTEGER.fullmatch, distinct)):
@@ -96,6 +104,6 @@ def match_ids(index: pd.Index, texts: Iterable[str], kind: str = "node") -> np.n
     """
     written = ids.wrap(np.fromiter(map(str, index.tolist()), object, len(index)))
     if not written.is_unique:
-        twin = written[written.duplicated()][0]
-        raise ValueError(f"Two {kind}s are both written {twin}, so text cannot tell them apart.")
+        text = written[written.duplicated()][0]
+        raise ValueError(f"Two {kind}s are both written {text}, so text cannot tell them apart.")
     return ids.find(written, texts)

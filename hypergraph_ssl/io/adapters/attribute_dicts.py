@@ -1,153 +1,216 @@
-"""Weights and attributes as other libraries keep them: one dict for each node or hyperedge.
+"""Weights and attributes as other libraries keep them: one dict for each item.
 
-There the key "weight" is the weight. An attribute whose name is reserved like this travels with
-an underscore added, and a negative weight arrives as the attribute "negative_weight".
+An item is a node, a hyperedge or an incidence. In its dict, the key "weight" is its weight, and a
+library may reserve further keys. An attribute with such a name travels with an underscore added.
+A negative weight, which a hypergraph cannot have, is kept as the attribute "negative_weight".
 """
 
 import math
-import sys
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.hypergraph import Hypergraph
-from hypergraph_ssl.core.internal import hypergraph_from_columns
+from hypergraph_ssl.core.internal import (
+    hypergraph_from_columns,
+    stored_edge_attributes,
+    stored_incidence_attributes,
+    stored_node_attributes,
+)
+from hypergraph_ssl.core.tables import Table
+from hypergraph_ssl.core.types import Ids, Metadata
 
-NEGATIVE = "negative_weight"
-# A table of attributes may have this many cells, or this many for each value and row if more.
-MAX_CELLS, MAX_BLANKS = 10_000_000, 100
-MAX_NAMES = 20_000
+# A dict for each item, of a user's names and values; or none at all, if all would be empty.
+Dicts: TypeAlias = Sequence[dict[Any, Any]]
 
-Dicts = Sequence[dict[Any, Any]]
+_NEGATIVE_WEIGHT = "negative_weight"
+
+# Items that each have other attributes would make a huge, nearly empty table. So a table may have
+# only so many columns, and beyond so many cells, only so many for each value or row.
+_MAX_COLUMNS = 20_000
+_FREE_CELLS = 10_000_000
+_MAX_CELLS_PER_VALUE = 100
 
 
-def to_dicts(
-    table: pd.DataFrame | None, weights: np.ndarray | None, reserved: Collection[str] = ()
-) -> Dicts:
-    """A dict for each row, without its missing values; none if there is nothing to say."""
+class Described(NamedTuple):
+    """What another library says about all nodes, all hyperedges or all incidences."""
+
+    dicts: Dicts
+    weights: np.ndarray | None = None  # These take precedence over the dicts', except where NaN.
+
+
+def node_dicts(hypergraph: Hypergraph, reserved: Collection[str] = ()) -> Dicts:
+    """`to_dicts` for the nodes."""
+    return to_dicts(stored_node_attributes(hypergraph), hypergraph.node_weights, reserved)
+
+
+def edge_dicts(hypergraph: Hypergraph, reserved: Collection[str] = ()) -> Dicts:
+    """`to_dicts` for the hyperedges."""
+    return to_dicts(stored_edge_attributes(hypergraph), hypergraph.weights, reserved)
+
+
+def incidence_dicts(hypergraph: Hypergraph, reserved: Collection[str] = ()) -> Dicts:
+    """`to_dicts` for the entries of ``hypergraph.by_edge``."""
+    return to_dicts(stored_incidence_attributes(hypergraph), hypergraph.by_edge.values, reserved)
+
+
+def to_dicts(table: Table, weights: np.ndarray | None, reserved: Collection[str] = ()) -> Dicts:
+    """New dicts without missing values, and without weights if all are 1."""
     columns = {} if table is None else dict(table.items())
-    count = len(table) if table is not None else 0 if weights is None else len(weights)
-    weights = np.ones(count) if weights is None else weights
-    if NEGATIVE in columns and columns[NEGATIVE].dtype.kind == "f":
-        negative = columns[NEGATIVE].to_numpy(float, na_value=np.nan)
-        if (np.isnan(negative) | (negative < 0) & (weights == 1)).all() and (negative < 0).any():
-            weights = np.where(negative < 0, negative, weights)
-            del columns[NEGATIVE]
+    if weights is None:
+        weights = np.ones(0 if table is None else len(table))
+    if _NEGATIVE_WEIGHT in columns and _stands_for_weights(columns[_NEGATIVE_WEIGHT], weights):
+        negative = columns.pop(_NEGATIVE_WEIGHT).to_numpy(float, na_value=np.nan)
+        weights = np.where(negative < 0, negative, weights)
+
+    dicts: list[dict[Hashable, object]] = []
     if (weights != 1).any():
         dicts = [{"weight": weight} for weight in weights.tolist()]
-    else:
-        dicts = [{} for _ in range(count if columns else 0)]
+    elif columns:
+        dicts = [{} for _ in range(len(weights))]
     for name, column in columns.items():
-        key = f"{name}_" if _clashes(name, reserved) else name
-        present = np.flatnonzero(column.notna())
-        for row, value in zip(present.tolist(), column.iloc[present].tolist(), strict=True):
+        key = f"{name}_" if _is_reserved(name, reserved) else name
+        filled = np.flatnonzero(column.notna())
+        for row, value in zip(filled.tolist(), column.iloc[filled].tolist(), strict=True):
             dicts[row][key] = value
-        if count and len(present) == 0:
-            dicts[0][key] = None
+        if dicts and len(filled) == 0:
+            dicts[0][key] = None  # Otherwise the column would not come back.
     return dicts
 
 
 def from_dicts(
-    dicts: Dicts, index: pd.Index, reserved: Collection[str] = (), weights: Any = None
-) -> tuple[np.ndarray | None, pd.DataFrame | None]:
-    """The weights and the table of `to_dicts`. Given ``weights`` come first, unless NaN."""
-    weights = np.full(len(index), np.nan) if weights is None else np.array(weights, float)
-    columns = _columns(dicts, len(index))
-    if "weight" in columns:
-        cells = columns.pop("weight")
-        numbers = np.fromiter(map(_number, cells), float, len(cells))
+    described: Described, index: pd.Index, reserved: Collection[str] = ()
+) -> tuple[np.ndarray | None, Table]:
+    """The reverse of `to_dicts`: the weights, or None if all are 1, and the attributes."""
+    cells_by_key = _cells_by_key(described.dicts, len(index))
+    weights = np.full(len(index), np.nan) if described.weights is None else described.weights
+    if "weight" in cells_by_key:
+        cells = cells_by_key.pop("weight")
+        numbers = np.fromiter(map(_finite_or_nan, cells), float, len(cells))
         weights = np.where(np.isnan(weights), numbers, weights)
+        # What did not become a weight, as text does not, stays an attribute.
         cells[numbers == weights] = None
-        if pd.notna(cells).any():  # text, or at odds with a given weight
-            columns["weight"] = cells
-    table: dict[Hashable, Any] = {}
-    for name in sorted(columns, key=lambda name: len(name) if _clashes(name, reserved) else 0):
-        escaped = _clashes(name, reserved) and name.endswith("_") and name[:-1] not in table
-        table[name[:-1] if escaped else name] = as_column(columns[name])
-    if (weights < 0).any():
-        table[_unused(NEGATIVE, table)] = np.where(weights < 0, weights, np.nan)
-    weights[~(weights >= 0)] = 1
-    return (
-        weights if (weights != 1).any() else None,
-        pd.DataFrame(table).set_axis(index) if table else None,
-    )
+        if pd.notna(cells).any():
+            cells_by_key["weight"] = cells
+
+    columns = _columns_by_name(cells_by_key, reserved)
+    is_negative = weights < 0
+    if is_negative.any():
+        name = _NEGATIVE_WEIGHT
+        while name in columns:
+            name += "_"
+        columns[name] = pd.Series(np.where(is_negative, weights, np.nan))
+    weights = np.where(weights >= 0, weights, 1)
+    table = pd.DataFrame(columns).set_axis(index) if columns else None
+    return (weights if (weights != 1).any() else None), table
 
 
 def as_column(cells: np.ndarray) -> pd.Series:
     """Objects as a Series, of numbers where that changes none of them."""
     column = pd.Series(cells, dtype=object)
-    kind = pd.api.types.infer_dtype(cells, skipna=True)
-    if kind == "floating":
+    inferred = pd.api.types.infer_dtype(cells, skipna=True)
+    if inferred == "floating":
         return column.astype(float)
-    return (
-        column.infer_objects() if kind in ("integer", "boolean") and not column.hasnans else column
-    )
+    if inferred in ("integer", "boolean") and not column.hasnans:
+        return column.infer_objects()
+    return column
 
 
-def assemble(
-    edge_column: Any,
-    node_column: Any,
-    nodes: Iterable[Hashable],
-    edges: Iterable[Hashable],
-    dicts: Sequence[Dicts],
-    metadata: dict[str, Any],
+def hypergraph_from_dicts(
+    edge_column: Ids,
+    node_column: np.ndarray,
+    nodes: Ids,
+    edges: Ids,
+    *,
+    about_nodes: Described,
+    about_edges: Described,
+    about_pairs: Described,
+    metadata: Metadata,
     reserved: Collection[str] = (),
-    weights: Sequence[Any] = (None, None, None),
 ) -> Hypergraph:
-    """A hypergraph from its pairs, and the dicts of its nodes, hyperedges and pairs."""
-    indexes = ids.as_index(nodes, "node"), ids.as_index(edges, "hyperedge")
-    node, edge, pair = (
-        from_dicts(part, index, reserved, given)
-        for part, index, given in zip(
-            dicts, [*indexes, pd.RangeIndex(len(node_column))], weights, strict=True
-        )
-    )
+    """A hypergraph from its (hyperedge, node) pairs, all its ids, and what is said about them."""
+    node_index = ids.as_index(nodes, "node")
+    edge_index = ids.as_index(edges, "hyperedge")
+    node_weights, node_table = from_dicts(about_nodes, node_index, reserved)
+    edge_weights, edge_table = from_dicts(about_edges, edge_index, reserved)
+    pair_weights, pair_table = from_dicts(about_pairs, pd.RangeIndex(len(node_column)), reserved)
     return hypergraph_from_columns(
         edge_column,
         node_column,
-        *indexes,
-        ordered=False,  # another library's order is often that of a set
-        node_weights=node[0],
-        node_attributes=node[1],
-        weights=edge[0],
-        edge_attributes=edge[1],
-        incidence_weights=pair[0],
-        incidence_attributes=pair[1],
+        node_index,
+        edge_index,
+        ordered=False,  # Another library's order is often that of a set.
+        node_weights=node_weights,
+        node_attributes=node_table,
+        weights=edge_weights,
+        edge_attributes=edge_table,
+        incidence_weights=pair_weights,
+        incidence_attributes=pair_table,
         metadata=metadata,
     )
 
 
-def _clashes(name: Hashable, reserved: Collection[str]) -> bool:
+def _is_reserved(name: Hashable, reserved: Collection[str]) -> bool:
+    """Whether a name is a reserved key, or one with underscores added."""
     return isinstance(name, str) and name.rstrip("_") in ("weight", *reserved)
 
 
-def _unused(name: str, taken: Collection[Hashable]) -> str:
-    return _unused(f"{name}_", taken) if name in taken else name
+def _stands_for_weights(column: pd.Series, weights: np.ndarray) -> bool:
+    """Whether a column is as `from_dicts` makes it of negative weights."""
+    if column.dtype.kind != "f":
+        return False
+    values = column.to_numpy(float, na_value=np.nan)
+    filled = ~np.isnan(values)
+    return bool(filled.any() and (values[filled] < 0).all() and (weights[filled] == 1).all())
 
 
-def _number(value: Any) -> float:
-    if type(value) is not float and (isinstance(value, bool) or not isinstance(value, Real)):
+def _finite_or_nan(value: object) -> float:
+    # float is listed first, since the test for an abstract class is slow.
+    if isinstance(value, bool) or not isinstance(value, (float, Real)):
         return math.nan
-    return float(value) if abs(value) <= sys.float_info.max else math.nan  # type: ignore[operator]
+    try:
+        number = float(value)
+    except OverflowError:
+        return math.nan
+    return number if math.isfinite(number) else math.nan
 
 
-def _columns(dicts: Dicts, count: int) -> dict[Any, np.ndarray]:
-    found: dict[Hashable, dict[int, Any]] = defaultdict(dict)
-    for row, values in enumerate(dicts if any(dicts) else ()):
-        for name, value in values.items():
-            found[name][row] = value
-    allowed = max(MAX_CELLS, MAX_BLANKS * (count + sum(map(len, found.values()))))
-    if len(found) > MAX_NAMES or len(found) * count > allowed:
+def _cells_by_key(dicts: Dicts, count: int) -> dict[Hashable, np.ndarray]:
+    """For each key in any dict, an array of its values, with None where it is absent."""
+    if not any(dicts):
+        return {}
+    values_by_key: dict[Hashable, dict[int, object]] = defaultdict(dict)
+    for row, values in enumerate(dicts):
+        for key, value in values.items():
+            values_by_key[key][row] = value
+
+    n_columns = len(values_by_key)
+    n_values = sum(map(len, values_by_key.values()))
+    max_cells = max(_FREE_CELLS, _MAX_CELLS_PER_VALUE * (count + n_values))
+    if n_columns > _MAX_COLUMNS or n_columns * count > max_cells:
         raise ValueError(
-            f"{count:,} items have {len(found):,} different attribute names between them, too "
+            f"{count:,} items have {n_columns:,} different attribute names between them, too "
             "many for a table. Nest the rare ones under one name."
         )
-    columns = {name: np.full(count, None) for name in found}
-    for name, cells in found.items():
-        columns[name][list(cells)] = np.fromiter(cells.values(), object, len(cells))
+    columns = {key: np.full(count, None) for key in values_by_key}
+    for key, by_row in values_by_key.items():
+        columns[key][list(by_row)] = np.fromiter(by_row.values(), object, len(by_row))
+    return columns
+
+
+def _columns_by_name(
+    cells_by_key: dict[Hashable, np.ndarray], reserved: Collection[str]
+) -> dict[Hashable, pd.Series]:
+    """Typed columns, without the underscore that `to_dicts` adds, unless that name is taken."""
+    plain_keys = [key for key in cells_by_key if not _is_reserved(key, reserved)]
+    columns = {key: as_column(cells_by_key[key]) for key in plain_keys}
+    reserved_keys = [str(key) for key in cells_by_key if _is_reserved(key, reserved)]
+    for key in sorted(reserved_keys, key=len):  # A shorter key has the first claim to a name.
+        name = key.removesuffix("_")
+        columns[key if name in columns else name] = as_column(cells_by_key[key])
     return columns

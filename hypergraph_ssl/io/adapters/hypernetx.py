@@ -1,6 +1,9 @@
 """To and from HyperNetX."""
 
-from typing import Any
+from __future__ import annotations
+
+from collections.abc import Hashable
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -8,78 +11,121 @@ import pandas as pd
 from hypergraph_ssl._utils.optional import require
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.collector import paused_collector
-from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
 from hypergraph_ssl.io import losses
-from hypergraph_ssl.io.adapters.attribute_dicts import Dicts, assemble, to_dicts
+from hypergraph_ssl.io.adapters.attribute_dicts import (
+    Described,
+    Dicts,
+    edge_dicts,
+    hypergraph_from_dicts,
+    incidence_dicts,
+    node_dicts,
+)
 
-_MISC = "misc_properties"
+if TYPE_CHECKING:
+    import hypernetx as hnx
+
+_MISC = "misc_properties"  # In this column, HyperNetX keeps a dict of further properties.
 
 
 @paused_collector()
-def to_hypernetx(hypergraph: Hypergraph, *, lossy: bool = False) -> Any:
-    """A ``hypernetx.Hypergraph`` with the same ids, weights and attributes.
+def to_hypernetx(hypergraph: Hypergraph, *, lossy: bool = False) -> hnx.Hypergraph:
+    """Convert a hypergraph to HyperNetX's.
 
-    HyperNetX has no isolated nodes or empty hyperedges: they are an error unless ``lossy``.
+    Parameters
+    ----------
+    hypergraph : Hypergraph
+        Its ids must be sortable.
+    lossy : bool, default=False
+        Whether to leave out isolated nodes and empty hyperedges, which HyperNetX cannot hold.
+        By default they are a ValueError.
+
+    Returns
+    -------
+    hypernetx.Hypergraph
+        With the same ids, weights and attributes.
 
     Examples
     --------
     >>> to_hypernetx(Hypergraph([[0, 1]], weights=2)).edges[0].weight  # doctest: +SKIP
     2.0
     """
-    hnx = require("hypernetx")
-    lost = [part for part in losses.parts(hypergraph) if part.startswith(("isolated", "empty"))]
+    library = require("hypernetx")
+    check_hypergraph(hypergraph)
+    lost = losses.extras_among(hypergraph, "isolated nodes", "empty hyperedges")
     losses.refuse(lost, "HyperNetX", lossy)
-    nodes, edges, rows = hypergraph.nodes, hypergraph.edges, hypergraph.by_edge
-    for index in nodes, edges:
-        try:
-            pd.factorize(index, sort=True)
-        except TypeError as error:
-            raise ValueError(f"HyperNetX needs ids that it can sort, but {error}.") from None
-    pairs = {"edges": edges[rows.entry_rows()], "nodes": nodes[rows.indices]}
-    return hnx.Hypergraph(
-        _frame(pairs, to_dicts(hypergraph._incidence_table, rows.values)),
+    nodes = hypergraph.nodes
+    edges = hypergraph.edges
+    _check_sortable(nodes)
+    _check_sortable(edges)
+    by_edge = hypergraph.by_edge
+    pairs = {"edges": edges[by_edge.entry_rows()], "nodes": nodes[by_edge.indices]}
+    return library.Hypergraph(
+        _property_table(pairs, incidence_dicts(hypergraph)),
         misc_cell_properties_col=_MISC,
-        node_properties=_frame(
-            {"uid": nodes}, to_dicts(hypergraph._node_table, hypergraph.node_weights)
-        ),
-        edge_properties=_frame(
-            {"uid": edges}, to_dicts(hypergraph._edge_table, hypergraph.weights)
-        ),
+        node_properties=_property_table({"uid": nodes}, node_dicts(hypergraph)),
+        edge_properties=_property_table({"uid": edges}, edge_dicts(hypergraph)),
         misc_properties_col=_MISC,
         name=hypergraph.metadata.get("name"),
     )
 
 
 @paused_collector()
-def from_hypernetx(hypergraph: Any) -> Hypergraph:
-    """Our hypergraph from HyperNetX's, with its weights and properties.
+def from_hypernetx(hypergraph: hnx.Hypergraph) -> Hypergraph:
+    """Convert a hypergraph from HyperNetX's.
+
+    Parameters
+    ----------
+    hypergraph : hypernetx.Hypergraph
+        Its properties become attributes.
+
+    Returns
+    -------
+    Hypergraph
+        With the same ids and weights.
 
     Examples
     --------
     >>> import hypernetx  # doctest: +SKIP
     >>> from_hypernetx(hypernetx.Hypergraph({"p": [0, 1]}))  # doctest: +SKIP
-    <Hypergraph: 2 nodes, 1 hyperedges of 2 nodes>
+    <Hypergraph: 2 nodes, 1 hyperedge of 2 nodes>
     """
     if not isinstance(hypergraph, require("hypernetx").Hypergraph):
         raise TypeError(f"Expected a hypergraph of HyperNetX, not a {type(hypergraph).__name__}.")
-    views = hypergraph.nodes, hypergraph.edges, hypergraph.incidences
     pairs = list(hypergraph.incidences)
-    edge_column, node_column = (ids.as_array(pair[side] for pair in pairs) for side in (0, 1))
-    nodes, edges = ids.factorize(node_column)[1], ids.factorize(edge_column)[1]
-    dicts = map(_properties, views, [nodes.tolist(), edges.tolist(), pairs])
-    metadata = {} if hypergraph.name is None else {"name": hypergraph.name}
-    return assemble(edge_column, node_column, nodes, edges, tuple(dicts), metadata)
+    edge_column = ids.as_array(edge for edge, _ in pairs)
+    node_column = ids.as_array(node for _, node in pairs)
+    _, nodes = ids.factorize(node_column)
+    _, edges = ids.factorize(edge_column)
+    return hypergraph_from_dicts(
+        edge_column,
+        node_column,
+        nodes,
+        edges,
+        about_nodes=_properties(hypergraph.nodes, nodes.tolist()),
+        about_edges=_properties(hypergraph.edges, edges.tolist()),
+        about_pairs=_properties(hypergraph.incidences, pairs),
+        metadata={} if hypergraph.name is None else {"name": hypergraph.name},
+    )
 
 
-def _frame(keys: dict[str, pd.Index], dicts: Dicts) -> pd.DataFrame:
-    frame = pd.DataFrame(keys)
-    dicts = dicts or [{} for _ in range(len(frame))]
-    frame["weight"] = np.array([values.pop("weight", 1) for values in dicts], float)
-    frame[_MISC] = pd.Series(dicts, dtype=object)
-    return frame
+def _check_sortable(index: pd.Index) -> None:
+    try:
+        pd.factorize(index, sort=True)
+    except TypeError as error:
+        raise ValueError(f"HyperNetX needs ids that it can sort, but {error}.") from None
 
 
-def _properties(view: Any, items: list[Any]) -> Dicts:
+def _property_table(id_columns: dict[str, pd.Index], dicts: Dicts) -> pd.DataFrame:
+    """The ids, a column of weights, and a column with the rest of each dict."""
+    table = pd.DataFrame(id_columns)
+    dicts = dicts or [{} for _ in range(len(table))]
+    table["weight"] = np.array([values.pop("weight", 1) for values in dicts], float)
+    table[_MISC] = pd.Series(dicts, dtype=object)
+    return table
+
+
+def _properties(view: hnx.HypergraphView, items: list[Hashable]) -> Described:
     """Each item's named and miscellaneous properties in one dict."""
     table = view.user_defined_properties
     stored = dict(zip(table.index, table.to_dict("records"), strict=True))
@@ -88,7 +134,9 @@ def _properties(view: Any, items: list[Any]) -> Dicts:
     for item in items:
         named = dict(stored.get(item, defaults))
         misc = named.pop(_MISC, None)
-        present = {name: value for name, value in named.items() if pd.isna(value) is not True}
-        dicts.append({**misc, **present} if isinstance(misc, dict) else present)
-        dicts[-1].pop("_level", None)  # HyperNetX's own bookkeeping
-    return dicts
+        properties = dict(misc) if isinstance(misc, dict) else {}
+        # For a value that is a list, isna gives an array.
+        properties |= {name: value for name, value in named.items() if pd.isna(value) is not True}
+        properties.pop("_level", None)  # This is HyperNetX's own bookkeeping.
+        dicts.append(properties)
+    return Described(dicts)

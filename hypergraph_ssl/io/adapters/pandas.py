@@ -1,30 +1,42 @@
 """To and from a DataFrame with one row for each node of each hyperedge."""
 
-import re
-from collections.abc import Callable, Hashable
-from typing import Any
+from collections.abc import Hashable
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
-from hypergraph_ssl.core import build, ids
+from hypergraph_ssl.core import ids, incidence
 from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
 from hypergraph_ssl.core.internal import hypergraph_from_csr
+from hypergraph_ssl.core.tables import Table
+from hypergraph_ssl.io.adapters.incidence_columns import Column, Role, columns_of, role_of
 from hypergraph_ssl.io.tables.columns import find_column
 
-PARTS = ("edge", "node", "incidence")
-_NAME = re.compile(
-    r"(?:hyper)?(edge|node)[ _]?(?:id|(weight))?|(?:incidence[ _]?)?(weight)", re.IGNORECASE
-)
+_EDGE_IDS = Role("edge", "id")
+_NODE_IDS = Role("node", "id")
+_EXACT_FLOAT_LIMIT = 2**53  # From here on, a float cannot hold every integer.
 
 
 def to_pandas(hypergraph: Hypergraph) -> pd.DataFrame:
-    """The incidence table, which holds all of a hypergraph but its metadata and node order.
+    """The incidence table, with one row for each node of each hyperedge.
 
-    The columns are ``edge`` and ``node``; the incidence's ``weight``, ``edge_weight`` and
-    ``node_weight`` unless all are 1; the incidence attributes; and each other attribute as
-    ``edge.NAME`` or ``node.NAME``. An isolated node has a row without a hyperedge, and an empty
-    hyperedge one without a node.
+    Parameters
+    ----------
+    hypergraph : Hypergraph
+        The table holds all of it but its metadata and node order.
+
+    Returns
+    -------
+    DataFrame
+        The columns are ``edge`` and ``node``; the incidence's ``weight``, ``edge_weight`` and
+        ``node_weight`` unless all are 1; the incidence attributes; and each other attribute as
+        ``edge.NAME`` or ``node.NAME``. An isolated node has a row without a hyperedge, and an
+        empty hyperedge one without a node.
+
+    See Also
+    --------
+    from_pandas : The reverse.
 
     Examples
     --------
@@ -34,21 +46,35 @@ def to_pandas(hypergraph: Hypergraph) -> pd.DataFrame:
     1    p   bo          2.0
     """
     check_hypergraph(hypergraph)
-    columns = {name: spread(values, rows) for name, (values, rows) in layout(hypergraph).items()}
+    columns = {name: column.expanded() for name, column in columns_of(hypergraph).items()}
     return pd.DataFrame(columns, copy=False)
 
 
 def from_pandas(
     table: pd.DataFrame, edge: Hashable | None = None, node: Hashable | None = None
 ) -> Hypergraph:
-    """The hypergraph of an incidence table, whose other columns are as `to_pandas` names them.
+    """The hypergraph of an incidence table.
 
     Parameters
     ----------
-    table
-        One row for each node of each hyperedge. For one row a paper, see `from_table`.
-    edge, node
+    table : DataFrame
+        One row for each node of each hyperedge, with columns as `to_pandas` names them.
+    edge, node : column name, optional
         The columns of ids, if they are not called so.
+
+    Returns
+    -------
+    Hypergraph
+        With the table's weights and attributes. A blank weight is 1.
+
+    Raises
+    ------
+    ValueError
+        If two rows disagree about one hyperedge, node or incidence.
+
+    See Also
+    --------
+    from_table : For a table with one row for each paper or other record.
 
     Examples
     --------
@@ -58,160 +84,143 @@ def from_pandas(
     """
     if not isinstance(table, pd.DataFrame):
         raise TypeError(f"Expected a DataFrame, not a {type(table).__name__}.")
-    table = table.reset_index(drop=True)
-    columns = _by_role(table, edge, node)
-    owners, edges = _numbered(columns.pop(("edge", "id", None)), "hyperedge")
-    members, nodes = _numbered(columns.pop(("node", "id", None)), "node")
-    linked = np.flatnonzero((owners >= 0) & (members >= 0))
-    pairs, keys = np.full(len(table), -1), np.zeros(0, np.int64)
-    if any(part == "incidence" for part, _, _ in columns):
-        codes = owners[linked].astype(np.int64) * len(nodes) + members[linked]
-        keys, pairs[linked] = np.unique(codes, return_inverse=True)
-    groups: dict[str, tuple[np.ndarray, int, Callable[[int], str]]] = {
-        "edge": (owners, len(edges), lambda i: f"hyperedge {ids.show(edges[i])}"),
-        "node": (members, len(nodes), lambda i: f"node {ids.show(nodes[i])}"),
-        "incidence": (pairs, len(keys), lambda i: _pair(keys[i], edges, nodes)),
-    }
-    weights: dict[str, Any] = dict.fromkeys(PARTS)
-    tables: dict[str, dict[Hashable, pd.Series]] = {part: {} for part in PARTS}
-    for (part, kind, name), column in columns.items():
-        values = _gathered(column, *groups[part])
-        if kind == "weight":
-            weights[part] = values.astype(object).where(values.notna(), 1).to_numpy()
-        elif len(values):
-            tables[part][name] = values
-    if len(keys):
-        owners, members = np.divmod(keys, len(nodes))
-    else:
-        order = linked[np.argsort(owners[linked], kind="stable")]
-        owners, members = owners[order], members[order]
+    columns = _columns_by_role(table.reset_index(drop=True), edge, node)
+    edge_of_row, edges = _number_ids(columns.pop(_EDGE_IDS), "hyperedge")
+    node_of_row, nodes = _number_ids(columns.pop(_NODE_IDS), "node")
+    pair_of_row, owners, members = _number_pairs(edge_of_row, node_of_row, len(nodes))
+
+    about_edges = _Subjects(edge_of_row, len(edges), lambda i: f"hyperedge {ids.show(edges[i])}")
+    about_nodes = _Subjects(node_of_row, len(nodes), lambda i: f"node {ids.show(nodes[i])}")
+    about_pairs = _Subjects(
+        pair_of_row, len(owners), lambda i: incidence.show_pair(edges[owners[i]], nodes[members[i]])
+    )
+    subjects = {"edge": about_edges, "node": about_nodes, "incidence": about_pairs}
+    for role, column in columns.items():
+        subjects[role.subject].add(role, column)
+
     sizes = np.bincount(owners, minlength=len(edges))
     return hypergraph_from_csr(
-        build.pack(sizes, members, weights["incidence"], nodes, edges),
+        incidence.pack(sizes, members, about_pairs.weights, nodes, edges),
         nodes,
         edges,
-        weights=weights["edge"],
-        node_weights=weights["node"],
-        edge_attributes={name: values.set_axis(edges) for name, values in tables["edge"].items()},
-        node_attributes={name: values.set_axis(nodes) for name, values in tables["node"].items()},
-        incidence_attributes=pd.DataFrame(tables["incidence"]) if tables["incidence"] else None,
+        weights=about_edges.weights,
+        node_weights=about_nodes.weights,
+        edge_attributes=about_edges.table(edges),
+        node_attributes=about_nodes.table(nodes),
+        incidence_attributes=about_pairs.table(pd.RangeIndex(len(owners))),
     )
 
 
-def layout(hypergraph: Hypergraph) -> dict[Hashable, tuple[pd.Series, np.ndarray]]:
-    """Each column of the incidence table: its distinct cells, and the one in each row or -1."""
-    rows = hypergraph.by_edge
-    empty, isolated = np.flatnonzero(rows.lengths() == 0), np.flatnonzero(hypergraph.degrees() == 0)
-    places = np.append(rows.offsets[empty], np.full(len(isolated), len(rows.indices)))
-    owners = np.insert(rows.entry_rows(), places, np.append(empty, np.full(len(isolated), -1)))
-    members = np.insert(rows.indices, places, np.append(np.full(len(empty), -1), isolated))
-    pairs = np.insert(np.arange(len(rows.indices)), places, -1)
-    columns: dict[Hashable, tuple[pd.Series, np.ndarray]] = {
-        "edge": (pd.Series(hypergraph.edges, dtype=hypergraph.edges.dtype), owners),
-        "node": (pd.Series(hypergraph.nodes, dtype=hypergraph.nodes.dtype), members),
-    }
-    for part, name, weights, table, where in [
-        ("incidence", "weight", rows.values, hypergraph._incidence_table, pairs),
-        ("edge", "edge_weight", hypergraph.weights, hypergraph._edge_table, owners),
-        ("node", "node_weight", hypergraph.node_weights, hypergraph._node_table, members),
-    ]:
-        if weights is not None and (weights != 1).any():
-            columns[name] = pd.Series(weights), where
-        for title, cells in () if table is None else table.items():
-            bare = role(title) == (part, "attribute", title)
-            if (title := title if bare else f"{part}.{title}") in columns:
-                raise ValueError(f"Two attributes would share the column {title!r}: rename one.")
-            columns[title] = cells, where
-    return columns
+@dataclass
+class _Subjects:
+    """Collects what a table's columns say about its hyperedges, its nodes or its incidences."""
+
+    subject_of_row: np.ndarray  # -1 where a row is about none
+    count: int
+    describe: ids.Describe
+    weights: np.ndarray | None = None
+    attributes: dict[Hashable, pd.Series] = field(default_factory=dict)
+
+    def add(self, role: Role, column: pd.Series) -> None:
+        """Take in a column of weights or of an attribute."""
+        values = self._one_value_each(column)
+        if role.content == "weight":
+            self.weights = values.astype(object).where(values.notna(), 1).to_numpy()
+        elif self.count:
+            self.attributes[role.attribute] = values
+
+    def table(self, index: pd.Index) -> Table:
+        """The attributes so far."""
+        return pd.DataFrame(self.attributes).set_axis(index) if self.attributes else None
+
+    def _one_value_each(self, column: pd.Series) -> pd.Series:
+        """Each subject's value, on which its rows must agree unless they are blank."""
+        rows = np.flatnonzero(column.notna())
+        subjects = self.subject_of_row[rows]
+        if subjects.min(initial=0) < 0:
+            stray = column.iloc[rows[subjects.argmin()]]
+            raise ValueError(
+                f"The column {column.name!r} has {ids.show(stray):.60} in a row without the "
+                "hyperedge or node that it is about."
+            )
+        chosen_rows = np.full(self.count, -1)
+        chosen_rows[subjects] = rows
+        other_rows = rows[rows != chosen_rows[subjects]]
+        self._check_agreement(column, other_rows, chosen_rows[self.subject_of_row[other_rows]])
+        return Column(column, chosen_rows).expanded()
+
+    def _check_agreement(self, column: pd.Series, rows: np.ndarray, partners: np.ndarray) -> None:
+        cells = column.to_numpy()
+        if cells.dtype == object:
+            agrees = np.fromiter(map(_are_equal, cells[rows], cells[partners]), bool, len(rows))
+        else:
+            agrees = cells[rows] == cells[partners]
+        if not agrees.all():
+            row = rows[agrees.argmin()]
+            partner = partners[agrees.argmin()]
+            raise ValueError(
+                f"The column {column.name!r} gives {self.describe(self.subject_of_row[row])} both "
+                f"{ids.show(cells[row]):.60} and {ids.show(cells[partner]):.60}."
+            )
 
 
-def role(name: Hashable) -> tuple[str, str, Hashable]:
-    """Whom a column is about; whether it holds an id, weight or attribute; and which attribute."""
-    if isinstance(name, str):
-        if match := _NAME.fullmatch(name.strip()):
-            kind = "weight" if match[2] or match[3] else "id"
-            return (match[1] or "incidence").lower(), kind, None
-        part, dot, attribute = name.partition(".")
-        if dot and part.lower() in PARTS:
-            return part.lower(), "attribute", attribute
-    return "incidence", "attribute", name
-
-
-def spread(values: pd.Series, rows: np.ndarray) -> pd.Series:
-    """The values at these positions, missing at -1; integers stay integers."""
-    if values.dtype.kind in "iub" and rows.min(initial=0) < 0:
-        values = values.convert_dtypes()
-    return pd.Series(values.array.take(rows, allow_fill=True), dtype=values.dtype, copy=False)
-
-
-def _by_role(
+def _columns_by_role(
     table: pd.DataFrame, edge: Hashable | None, node: Hashable | None
-) -> dict[tuple[str, str, Hashable], pd.Series]:
-    roles = [role(name) for name in table.columns]
-    for part, name in ("edge", edge), ("node", node):
-        key: tuple[str, str, Hashable] = (part, "id", None)
-        if name is not None or key not in roles:
-            chosen = find_column(table, part if name is None else name)
-            roles = [
-                key if i == chosen else ("incidence", "attribute", title) if old == key else old
-                for i, (old, title) in enumerate(zip(roles, table.columns, strict=True))
-            ]
-    columns: dict[tuple[str, str, Hashable], pd.Series] = {}
-    for key, (name, column) in zip(roles, table.items(), strict=True):
-        if key in columns:
-            raise ValueError(f"The columns {columns[key].name!r} and {name!r} mean the same.")
-        columns[key] = column
-    if ("edge", "id", None) not in columns or ("node", "id", None) not in columns:
+) -> dict[Role, pd.Series]:
+    roles = [role_of(name) for name in table.columns]
+    for id_role, name in (_EDGE_IDS, edge), (_NODE_IDS, node):
+        if name is None and id_role in roles:
+            continue
+        # The named column holds the ids, and any other that would have is a plain attribute.
+        for position, role in enumerate(roles):
+            if role == id_role:
+                roles[position] = Role("incidence", "attribute", table.columns[position])
+        roles[find_column(table, id_role.subject if name is None else name)] = id_role
+
+    columns: dict[Role, pd.Series] = {}
+    for role, (name, column) in zip(roles, table.items(), strict=True):
+        if role in columns:
+            raise ValueError(f"The columns {columns[role].name!r} and {name!r} mean the same.")
+        columns[role] = column
+    if _EDGE_IDS not in columns or _NODE_IDS not in columns:
         raise ValueError("Hyperedges and nodes need a column each.")
     return columns
 
 
-def _numbered(column: pd.Series, kind: str) -> tuple[np.ndarray, pd.Index]:
-    """Each row's position among the ids, or -1 where it has none."""
-    filled = column.notna().to_numpy()
-    present = column if filled.all() else column[filled]
-    if column.dtype.kind == "f" and (present % 1 == 0).all() and (present.abs() < 2**53).all():
-        present = present.astype(np.int64)  # pandas turns integers with gaps into floats
-    found, index = build.number(
-        ids.as_array(present), None, kind, lambda i: f"Row {present.index[i]}"
-    )
-    codes = np.full(len(column), -1, found.dtype)
-    codes[filled] = found
-    return codes, index
+def _number_ids(column: pd.Series, kind: str) -> tuple[np.ndarray, pd.Index]:
+    """Each row's position among the ids, or -1 where it is blank; and the ids."""
+    is_filled = column.notna().to_numpy()
+    filled = column if is_filled.all() else column[is_filled]
+    if _are_integers_as_floats(filled):
+        filled = filled.astype(np.int64)
+    codes, index = ids.number(ids.as_array(filled), None, kind, lambda i: f"Row {filled.index[i]}")
+    positions = np.full(len(column), -1, codes.dtype)
+    positions[is_filled] = codes
+    return positions, index
 
 
-def _pair(key: int, edges: pd.Index, nodes: pd.Index) -> str:
-    edge, node = divmod(key, len(nodes))
-    return f"node {ids.show(nodes[node])} in hyperedge {ids.show(edges[edge])}"
+def _are_integers_as_floats(values: pd.Series) -> bool:
+    """pandas turns a column of integers into such floats as soon as it has a blank."""
+    if values.dtype.kind != "f":
+        return False
+    return (values % 1 == 0).all() and (values.abs() < _EXACT_FLOAT_LIMIT).all()
 
 
-def _gathered(
-    column: pd.Series, codes: np.ndarray, count: int, owner: Callable[[int], str]
-) -> pd.Series:
-    """The one value that each owner has in its rows."""
-    filled = np.flatnonzero(column.notna())
-    if len(stray := filled[codes[filled] < 0]):
-        value = column.iloc[stray[0]]
-        raise ValueError(
-            f"The column {column.name!r} has {ids.show(value):.60} in a row without the "
-            "hyperedge or node that it is about."
-        )
-    chosen = np.full(count, -1)
-    chosen[codes[filled]] = filled
-    cells, kept = column.to_numpy(), chosen[codes[filled]]
-    others, kept = filled[filled != kept], kept[filled != kept]
-    if cells.dtype == object:
-        same = np.fromiter(map(_same, cells[others], cells[kept]), bool, len(others))
-    else:
-        same = cells[others] == cells[kept]
-    if not same.all():
-        first, second = others[same.argmin()], kept[same.argmin()]
-        raise ValueError(
-            f"The column {column.name!r} gives {owner(codes[first])} both "
-            f"{ids.show(cells[first]):.60} and {ids.show(cells[second]):.60}."
-        )
-    return spread(column, chosen)
+def _number_pairs(
+    edge_of_row: np.ndarray, node_of_row: np.ndarray, n_nodes: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each row's position among the incidences, or -1; and each incidence's hyperedge and node."""
+    is_pair = (edge_of_row >= 0) & (node_of_row >= 0)
+    keys = incidence.pair_keys(edge_of_row[is_pair], node_of_row[is_pair], n_nodes)
+    pair_of_row = np.full(len(is_pair), -1)
+    distinct_keys, pair_of_row[is_pair] = np.unique(keys, return_inverse=True)
+    owners, members = np.divmod(distinct_keys, n_nodes)
+    return pair_of_row, owners, members
 
 
-def _same(a: Any, b: Any) -> bool:
-    return a is b or bool(np.array_equal(a, b) if isinstance(a, np.ndarray) else a == b)
+def _are_equal(first: object, second: object) -> bool:
+    if first is second:
+        return True
+    if isinstance(first, np.ndarray):
+        return np.array_equal(first, np.asarray(second, object))
+    return bool(first == second)

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike
+from numpy.typing import ArrayLike, DTypeLike
 
 from hypergraph_ssl._utils.arrays import unwrap
 from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
@@ -16,8 +16,9 @@ def to_hyperedge_index(hypergraph: Hypergraph, *, dtype: DTypeLike = np.float32)
 
     Parameters
     ----------
-    hypergraph
-    dtype
+    hypergraph : Hypergraph
+        Its ids give way to positions, and its attributes are left out.
+    dtype : data type, default=numpy.float32
         Of the weights. It must be that of the model, which in PyTorch is float32 by default.
         float64 keeps them exactly.
 
@@ -26,7 +27,11 @@ def to_hyperedge_index(hypergraph: Hypergraph, *, dtype: DTypeLike = np.float32)
     dict
         ``hyperedge_index`` has a row of positions in ``hypergraph.nodes`` above a row of
         positions in ``hypergraph.edges``. With it come ``hyperedge_weight``, ``num_nodes`` and,
-        if there are any, ``incidence_weight``. `from_hyperedge_index` takes the same names.
+        if there are any, ``incidence_weight``.
+
+    See Also
+    --------
+    from_hyperedge_index : The reverse, which takes the same names.
 
     Examples
     --------
@@ -35,33 +40,40 @@ def to_hyperedge_index(hypergraph: Hypergraph, *, dtype: DTypeLike = np.float32)
            [0, 0, 1, 1]])
     """
     check_hypergraph(hypergraph)
-    rows = hypergraph.by_edge
-    return {
-        "hyperedge_index": np.array([rows.indices, rows.entry_rows()], np.int64),
+    by_edge = hypergraph.by_edge
+    arrays = {
+        "hyperedge_index": np.array([by_edge.indices, by_edge.entry_rows()], np.int64),
         "hyperedge_weight": _cast(hypergraph.weights, dtype),
         "num_nodes": hypergraph.n_nodes,
-        **({} if rows.values is None else {"incidence_weight": _cast(rows.values, dtype)}),
     }
+    if by_edge.values is not None:
+        arrays["incidence_weight"] = _cast(by_edge.values, dtype)
+    return arrays
 
 
 def from_hyperedge_index(
-    hyperedge_index: Any,
-    hyperedge_weight: Any = None,
+    hyperedge_index: ArrayLike,
+    hyperedge_weight: ArrayLike | None = None,
     num_nodes: int | None = None,
-    incidence_weight: Any = None,
+    incidence_weight: ArrayLike | None = None,
 ) -> Hypergraph:
-    """The hypergraph of a hyperedge index, with nodes and hyperedges numbered from 0.
+    """The hypergraph of a hyperedge index.
 
     Parameters
     ----------
-    hyperedge_index
+    hyperedge_index : array-like of int of shape (2, n_incidences)
         A row of nodes above a row of hyperedges: an array, or a tensor on the CPU.
-    hyperedge_weight
+    hyperedge_weight : array-like of shape (n_edges,), optional
         One for each hyperedge, empty ones too.
-    num_nodes
+    num_nodes : int, optional
         By default, one more than the largest node.
-    incidence_weight
+    incidence_weight : array-like of shape (n_incidences,), optional
         One for each column of the index.
+
+    Returns
+    -------
+    Hypergraph
+        With nodes and hyperedges numbered from 0.
 
     Examples
     --------
@@ -73,16 +85,22 @@ def from_hyperedge_index(
         raise ValueError(f"A hyperedge index has two rows, not the shape {index.shape}.")
     if index.size and index.dtype.kind not in "iu":
         raise TypeError(f"A hyperedge index holds integers, not {index.dtype} values.")
-    if index.max(initial=0) > index.shape[1] + MAX_UNUSED and num_nodes is None:
+    if num_nodes is None and index.max(initial=0) > index.shape[1] + MAX_UNUSED:
         raise ValueError(
             f"The index holds {index.max():,}, which is no position. For ids, use from_pairs."
         )
     members, owners = index.astype(np.int64)
+    n_nodes = members.max(initial=-1) + 1 if num_nodes is None else unwrap(num_nodes)
     weights = None if hyperedge_weight is None else np.asarray(unwrap(hyperedge_weight))
-    n = members.max(initial=-1) + 1 if num_nodes is None else unwrap(num_nodes)
-    m = len(weights) if weights is not None and weights.ndim else owners.max(initial=-1) + 1
+    # Only a list of weights shows whether the last hyperedges are empty.
+    n_edges = len(weights) if weights is not None and weights.ndim else owners.max(initial=-1) + 1
     return hypergraph_from_columns(
-        owners, members, range(n), range(m), weights=weights, incidence_weights=incidence_weight
+        owners,
+        members,
+        range(n_nodes),
+        range(n_edges),
+        weights=weights,
+        incidence_weights=incidence_weight,
     )
 
 
@@ -90,9 +108,10 @@ def _cast(weights: np.ndarray, dtype: DTypeLike) -> np.ndarray:
     """A copy in which no weight has become infinite or zero."""
     with np.errstate(over="ignore"):
         cast = weights.astype(dtype, casting="same_kind")
-    if (lost := np.isinf(cast) | ((cast == 0) & (weights > 0))).any():
+    is_out_of_range = np.isinf(cast) | ((cast == 0) & (weights > 0))
+    if is_out_of_range.any():
         raise ValueError(
-            f"The weight {weights[lost][0]:g} is out of the range of {cast.dtype}. Rescale the "
-            "weights, or pass dtype=numpy.float64."
+            f"The weight {weights[is_out_of_range][0]:g} is out of the range of {cast.dtype}. "
+            "Rescale the weights, or pass dtype=numpy.float64."
         )
     return cast

@@ -1,50 +1,82 @@
 """To and from xgi."""
 
+from __future__ import annotations
+
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from hypergraph_ssl._utils.optional import require
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.collector import paused_collector
-from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
 from hypergraph_ssl.io import losses
-from hypergraph_ssl.io.adapters.attribute_dicts import assemble, to_dicts
+from hypergraph_ssl.io.adapters.attribute_dicts import (
+    Described,
+    edge_dicts,
+    hypergraph_from_dicts,
+    node_dicts,
+)
+from hypergraph_ssl.io.formats.hif.schema import REPEATS
+
+if TYPE_CHECKING:
+    import xgi
 
 
 @paused_collector()
-def to_xgi(hypergraph: Hypergraph, *, lossy: bool = False) -> Any:
-    """An ``xgi.Hypergraph`` with the same ids and attributes; weights are the attribute "weight".
+def to_xgi(hypergraph: Hypergraph, *, lossy: bool = False) -> xgi.Hypergraph:
+    """Convert a hypergraph to xgi's.
 
-    xgi has no incidence weights or attributes: they are an error unless ``lossy``.
+    Parameters
+    ----------
+    hypergraph : Hypergraph
+        Its weights become the attribute "weight".
+    lossy : bool, default=False
+        Whether to leave out incidence weights and incidence attributes, which xgi cannot hold.
+        By default they are a ValueError.
+
+    Returns
+    -------
+    xgi.Hypergraph
+        With the same ids, attributes and metadata.
 
     Examples
     --------
     >>> to_xgi(Hypergraph([[0, 1]], weights=2)).edges[0]  # doctest: +SKIP
     {'weight': 2.0}
     """
-    xgi = require("xgi")
-    lost = [part for part in losses.parts(hypergraph) if part.startswith("incidence")]
+    library = require("xgi")
+    check_hypergraph(hypergraph)
+    lost = losses.extras_among(hypergraph, "incidence weights", "incidence attributes")
     losses.refuse(lost, "xgi", lossy)
-    nodes, edges = hypergraph.nodes.tolist(), hypergraph.edges.tolist()
-    result = xgi.Hypergraph()
+    nodes = hypergraph.nodes.tolist()
+    edges = hypergraph.edges.tolist()
+    result = library.Hypergraph()
     result.add_nodes_from(nodes)
     result.add_edges_from(hypergraph.to_dict())
-    node_dicts = to_dicts(hypergraph._node_table, hypergraph.node_weights)
-    edge_dicts = to_dicts(hypergraph._edge_table, hypergraph.weights)
-    result.set_node_attributes(dict(zip(nodes, node_dicts, strict=False)))
-    result.set_edge_attributes(dict(zip(edges, edge_dicts, strict=False)))
+    # There are no dicts where there is nothing to say.
+    result.set_node_attributes(dict(zip(nodes, node_dicts(hypergraph), strict=False)))
+    result.set_edge_attributes(dict(zip(edges, edge_dicts(hypergraph), strict=False)))
     for name, value in hypergraph.metadata.items():
         result[name] = value
     return result
 
 
 @paused_collector()
-def from_xgi(hypergraph: Any) -> Hypergraph:
-    """Our hypergraph from any of xgi's, whose attribute "weight" gives the weights.
+def from_xgi(hypergraph: xgi.Hypergraph | xgi.DiHypergraph) -> Hypergraph:
+    """Convert a hypergraph from any of xgi's.
 
-    A directed hypergraph's "head" or "tail" becomes the incidence attribute "direction".
+    Parameters
+    ----------
+    hypergraph : xgi.Hypergraph, xgi.SimplicialComplex or xgi.DiHypergraph
+        Its attribute "weight" gives the weights. In a directed one, "head" or "tail" becomes the
+        incidence attribute "direction".
+
+    Returns
+    -------
+    Hypergraph
+        With the same ids, attributes and metadata.
 
     Examples
     --------
@@ -52,28 +84,31 @@ def from_xgi(hypergraph: Any) -> Hypergraph:
     >>> from_xgi(xgi.Hypergraph([[0, 1], [1, 2]]))  # doctest: +SKIP
     <Hypergraph: 3 nodes, 2 hyperedges of 2 nodes>
     """
-    xgi = require("xgi")
-    if not isinstance(hypergraph, xgi.Hypergraph | xgi.DiHypergraph):
+    library = require("xgi")
+    if not isinstance(hypergraph, library.Hypergraph | library.DiHypergraph):
         raise TypeError(f"Expected a hypergraph of xgi, not a {type(hypergraph).__name__}.")
-    nodes, edges = list(hypergraph.nodes), list(hypergraph.edges)
-    groups = list(map(hypergraph.edges.members, edges))
-    pairs: list[dict[str, Any]] = []
-    if isinstance(hypergraph, xgi.DiHypergraph):
-        for (tail, head), group in zip(map(hypergraph.edges.dimembers, edges), groups, strict=True):
-            pairs += [_direction(node in tail, node in head) for node in group]
-    return assemble(
+    nodes = list(hypergraph.nodes)
+    edges = list(hypergraph.edges)
+    groups = [hypergraph.edges.members(edge) for edge in edges]
+    directions = []
+    if isinstance(hypergraph, library.DiHypergraph):
+        for edge, members in zip(edges, groups, strict=True):
+            tail, head = hypergraph.edges.dimembers(edge)
+            directions += [_direction(node in tail, node in head) for node in members]
+    return hypergraph_from_dicts(
         np.repeat(ids.as_array(edges), list(map(len, groups))),
         ids.as_array(chain.from_iterable(groups)),
         nodes,
         edges,
-        ([hypergraph.nodes[id] for id in nodes], [hypergraph.edges[id] for id in edges], pairs),
-        dict(getattr(hypergraph, "_net_attr", {})),  # xgi has no public way to list these
+        about_nodes=Described([hypergraph.nodes[node] for node in nodes]),
+        about_edges=Described([hypergraph.edges[edge] for edge in edges]),
+        about_pairs=Described(directions),
+        metadata=getattr(hypergraph, "_net_attr", {}),  # xgi has no public way to list these.
     )
 
 
-def _direction(tail: bool, head: bool) -> dict[str, Any]:
-    """A node on both sides is kept as the HIF reader keeps it."""
-    from hypergraph_ssl.io.formats.hif.schema import REPEATS
-
-    also = {REPEATS: [{"direction": "head"}]} if tail and head else {}
-    return {"direction": "tail" if tail else "head", **also}
+def _direction(in_tail: bool, in_head: bool) -> dict[str, object]:
+    """An incidence's attributes. A node on both sides is kept as the HIF reader keeps it."""
+    if in_tail and in_head:
+        return {"direction": "tail", REPEATS: [{"direction": "head"}]}
+    return {"direction": "tail" if in_tail else "head"}

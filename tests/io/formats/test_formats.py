@@ -160,7 +160,7 @@ def test_formats_by_name_and_by_suffix(tmp_path):
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
 def test_a_wrong_encoding_says_so(tmp_path, encoding):
     (path := tmp_path / "h.txt").write_text("Zoë,bo\n", encoding)
-    with pytest.raises(ValueError, match=r"not UTF-8.*encoding= or --encoding"):
+    with pytest.raises(ValueError, match=r"not UTF-8.*with encoding="):
         hs.read(path)
     assert hs.read(path, encoding=encoding).nodes.tolist() == ["Zoë", "bo"]
 

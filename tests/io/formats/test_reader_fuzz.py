@@ -7,7 +7,7 @@ import random
 import pytest
 
 import hypergraph_ssl as hs
-from hypergraph_ssl.io.formats.edgelist_checks import TableError
+from hypergraph_ssl.io.formats.errors import TableError
 from tests.io.formats.test_formats import rich
 
 ROUNDS = int(os.environ.get("HYPERGRAPH_SSL_FUZZ", 60))

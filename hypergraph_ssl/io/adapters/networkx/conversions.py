@@ -1,38 +1,59 @@
-"""To and from networkx, and hypergraphs that arise from graphs."""
+"""A graph as a networkx graph, and a hypergraph to and from its bipartite graph."""
 
 from __future__ import annotations
 
 from collections.abc import Hashable
-from itertools import combinations, islice, repeat
-from statistics import fmean
-from typing import TYPE_CHECKING, Any, Literal
+from itertools import repeat
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
-import pandas as pd
 import scipy.sparse as sp
 
-from hypergraph_ssl._utils.checks import check_choice
-from hypergraph_ssl.core import build, foreign, ids
+from hypergraph_ssl.core import foreign, ids
 from hypergraph_ssl.core.collector import paused_collector
 from hypergraph_ssl.core.graph import Graph
 from hypergraph_ssl.core.hypergraph import Hypergraph
-from hypergraph_ssl.core.internal import hypergraph_from_csr
-from hypergraph_ssl.io.adapters.attribute_dicts import Dicts, assemble, from_dicts, to_dicts
-from hypergraph_ssl.io.tables.columns import fold
+from hypergraph_ssl.core.internal import stored_node_attributes
+from hypergraph_ssl.core.types import GraphOrHypergraph, Ids
+from hypergraph_ssl.io.adapters.attribute_dicts import (
+    Described,
+    Dicts,
+    edge_dicts,
+    hypergraph_from_dicts,
+    incidence_dicts,
+    node_dicts,
+    to_dicts,
+)
 
 if TYPE_CHECKING:
     import networkx as nx
 
-_SIDE = ["bipartite"]
+# The vertices on one side of a bipartite graph, each with its attributes.
+Side: TypeAlias = dict[Hashable, dict[Hashable, object]]
+
+_RESERVED = ["bipartite"]  # By networkx's convention, this attribute gives a vertex's side.
 
 
 @paused_collector()
-def to_networkx(data: Hypergraph | Graph | nx.Graph) -> nx.Graph:
+def to_networkx(data: GraphOrHypergraph) -> nx.Graph:
     """A graph as a weighted networkx graph, or a hypergraph as its bipartite graph.
 
-    The bipartite graph has the vertices ``("node", id)``, with ``bipartite=0``, and
-    ``("edge", id)``, with ``bipartite=1``. Vertices and links carry their attributes, and a
-    ``weight`` unless all of their kind weigh 1.
+    Parameters
+    ----------
+    data : Hypergraph, Graph or networkx.Graph
+        A factored graph is expanded.
+
+    Returns
+    -------
+    networkx.Graph
+        The bipartite graph has the vertices ``("node", id)``, with ``bipartite=0``, and
+        ``("edge", id)``, with ``bipartite=1``. Vertices and links carry their attributes, and a
+        ``weight`` unless all of their kind weigh 1.
+
+    See Also
+    --------
+    from_networkx : The reverse for a hypergraph.
+    Graph : The reverse for a graph.
 
     Examples
     --------
@@ -42,49 +63,30 @@ def to_networkx(data: Hypergraph | Graph | nx.Graph) -> nx.Graph:
     >>> to_networkx(H.clique_expansion()).edges["ann", "bo"]
     {'weight': 1.5}
     """
-    import networkx as nx
-
     if foreign.is_networkx(data):
         data = Graph(data)
-    graph = nx.Graph()
     if isinstance(data, Graph):
-        nodes = _add_vertices(graph, data.nodes.tolist(), to_dicts(data._node_table, None))
-        links = sp.triu(data.adjacency(), format="coo")
-        ends = nodes[links.row].tolist(), nodes[links.col].tolist()
-        graph.add_weighted_edges_from(zip(*ends, links.data.tolist(), strict=True))
-        return graph
-    if not isinstance(data, Hypergraph):
-        raise foreign.wrong_type(data, "a Hypergraph or a Graph")
-    graph.graph.update(data.metadata)
-    nodes, edges = (
-        _add_vertices(
-            graph,
-            list(zip(repeat(kind), index.tolist())),
-            to_dicts(table, weights, _SIDE),
-            bipartite=side,
-        )
-        for side, kind, index, table, weights in [
-            (0, "node", data.nodes, data._node_table, data.node_weights),
-            (1, "edge", data.edges, data._edge_table, data.weights),
-        ]
-    )
-    rows = data.by_edge
-    columns: list[Any] = [nodes[rows.indices].tolist(), edges[rows.entry_rows()].tolist()]
-    dicts = to_dicts(data._incidence_table, rows.values, _SIDE)
-    graph.add_edges_from(zip(*columns, dicts, strict=True) if dicts else zip(*columns, strict=True))
-    return graph
+        return _weighted_graph(data)
+    if isinstance(data, Hypergraph):
+        return _bipartite_graph(data)
+    raise foreign.wrong_type(data, "a Hypergraph or a Graph")
 
 
 @paused_collector()
-def from_networkx(graph: nx.Graph, edges: Any = None) -> Hypergraph:
-    """The hypergraph of a bipartite networkx graph, with its weights and attributes.
+def from_networkx(graph: nx.Graph, edges: Ids | None = None) -> Hypergraph:
+    """The hypergraph of a bipartite networkx graph.
 
     Parameters
     ----------
-    graph
-        Undirected. The vertices of `to_networkx` get their ids back.
-    edges
+    graph : networkx.Graph
+        Simple and undirected. The vertices of `to_networkx` get their ids back.
+    edges : iterable of vertices, optional
         The vertices that stand for hyperedges; by default those with ``bipartite=1``.
+
+    Returns
+    -------
+    Hypergraph
+        With the weights and attributes of the vertices and links.
 
     See Also
     --------
@@ -96,215 +98,107 @@ def from_networkx(graph: nx.Graph, edges: Any = None) -> Hypergraph:
     >>> from_networkx(nx.davis_southern_women_graph())
     <Hypergraph: 18 nodes, 14 hyperedges of 3 to 14 nodes>
     """
-    if _checked(graph).is_directed() or graph.is_multigraph():
+    if not foreign.is_networkx(graph):
+        raise foreign.wrong_type(graph, "a networkx graph")
+    if graph.is_directed() or graph.is_multigraph():
         raise TypeError(
             "Expected a simple undirected graph: use nx.Graph(graph), or from_citations."
         )
-    chosen = None if edges is None else set(ids.as_array(edges).tolist())
-    if chosen and not chosen.issubset(graph):
-        raise ValueError(f"The graph has no vertex {next(iter(chosen.difference(graph)))!r}.")
-    sides: tuple[dict[Hashable, Any], ...] = ({}, {})
-    for vertex, values in graph.nodes(data=True):
-        values = values.copy()
-        side = values.pop("bipartite", None)
-        if chosen is not None:
-            side = vertex in chosen
-        elif side not in (0, 1):
-            raise ValueError(
-                f"The vertex {vertex!r} has no attribute bipartite=0 or 1. Name the hyperedges "
-                "with edges=, or use from_cliques or from_neighborhoods for an ordinary graph."
-            )
-        sides[int(side)][vertex] = values
-    position = {vertex: i for i, vertex in enumerate([*sides[0], *sides[1]])}
-    adjacency, n = dict(graph.adjacency()), len(sides[0])
-    links = [adjacency[vertex] for vertex in sides[1]]
-    members = np.array([position[vertex] for link in links for vertex in link], np.int64)
-    if (members >= n).any() or len(members) != sum(len(adjacency[vertex]) for vertex in sides[0]):
-        pair = next((u, v) for u, v in graph.edges if (position[u] < n) == (position[v] < n))
-        raise ValueError(f"The graph is not bipartite: the link {pair!r} stays on one side.")
-    nodes, hyperedges = _untagged(list(sides[0]), list(sides[1]))
-    pairs = [values for link in links for values in link.values()]
-    return assemble(
-        np.repeat(hyperedges, [len(link) for link in links]),
-        nodes[members],
-        nodes,
-        hyperedges,
-        (list(sides[0].values()), list(sides[1].values()), pairs),
-        graph.graph,
-        _SIDE,
+    node_side, edge_side = _sides(graph, edges)
+    links_of = dict(graph.adjacency())
+    links_by_edge = [links_of[vertex] for vertex in edge_side]
+    position_of = {vertex: position for position, vertex in enumerate(node_side)}
+    members = np.array(
+        [position_of.get(vertex, -1) for links in links_by_edge for vertex in links], np.int64
+    )
+    # Each link of a hyperedge must lead to a node, and the nodes must have no other links.
+    n_links_at_nodes = sum(len(links_of[vertex]) for vertex in node_side)
+    if (members < 0).any() or len(members) != n_links_at_nodes:
+        link = next((u, v) for u, v in graph.edges if (u in node_side) == (v in node_side))
+        raise ValueError(f"The graph is not bipartite: the link {link!r} stays on one side.")
+
+    node_ids, edge_ids = _untagged_ids(list(node_side), list(edge_side))
+    return hypergraph_from_dicts(
+        np.repeat(edge_ids, [len(links) for links in links_by_edge]),
+        node_ids[members],
+        node_ids,
+        edge_ids,
+        about_nodes=Described(list(node_side.values())),
+        about_edges=Described(list(edge_side.values())),
+        about_pairs=Described([values for links in links_by_edge for values in links.values()]),
+        metadata=graph.graph,
+        reserved=_RESERVED,
     )
 
 
-@paused_collector()
-def from_cliques(
-    graph: nx.Graph | Graph, min_size: int = 2, weight: str | None = None, limit: int = 1_000_000
-) -> Hypergraph:
-    """A hyperedge for each maximal clique of a graph, whose nodes and their attributes stay.
-
-    Parameters
-    ----------
-    graph
-        Directions and self-loops are ignored.
-    min_size
-        Smaller cliques are left out.
-    weight
-        The name of the links' weights, such as "weight". A hyperedge then weighs the mean of
-        its links, and a link of weight 0 is none. By default weights are ignored.
-    limit
-        A graph can have exponentially many maximal cliques; more than this is an error.
-
-    Examples
-    --------
-    >>> import networkx as nx
-    >>> from_cliques(nx.Graph([(0, 1), (1, 2), (0, 2), (2, 3)])).sizes()
-    array([3, 2])
-    """
+def _weighted_graph(graph: Graph) -> nx.Graph:
     import networkx as nx
 
-    adjacency, nodes, details = _adjacency(graph, weight)
-    simple: nx.Graph = nx.empty_graph(len(nodes))
-    links = sp.triu(adjacency, format="coo")
-    simple.add_weighted_edges_from(
-        zip(links.row.tolist(), links.col.tolist(), links.data.tolist(), strict=True)
-    )
-    found = list(islice(nx.find_cliques(simple), limit + 1))
-    if len(found) > limit:
-        raise ValueError(
-            f"The graph has over {limit:,} maximal cliques. Use from_neighborhoods, or raise limit."
-        )
-    cliques = sorted(sorted(clique) for clique in found if len(clique) >= min_size)
-    weights = None
-    if weight is not None:
-        weights = [
-            fmean([simple[u][v]["weight"] for u, v in combinations(clique, 2)] or [1])
-            for clique in cliques
-        ]
-    edges, sizes, members = build.flatten(cliques)
-    rows = build.pack(sizes, members.copy(), None, nodes, edges)
-    return hypergraph_from_csr(rows, nodes, edges, weights=weights, **details)
+    result = nx.Graph()
+    dicts = to_dicts(stored_node_attributes(graph), None)
+    vertices = _add_vertices(result, graph.nodes.tolist(), dicts)
+    upper = sp.triu(graph.adjacency(), format="coo")
+    columns = vertices[upper.row].tolist(), vertices[upper.col].tolist(), upper.data.tolist()
+    result.add_weighted_edges_from(zip(*columns, strict=True))
+    return result
 
 
-def from_neighborhoods(graph: nx.Graph | Graph, weight: str | None = None) -> Hypergraph:
-    """For each node of a graph, a hyperedge with the same id: the node and its neighbours.
+def _bipartite_graph(hypergraph: Hypergraph) -> nx.Graph:
+    import networkx as nx
 
-    Parameters
-    ----------
-    graph
-        Directions and self-loops are ignored. Its nodes' attributes stay.
-    weight
-        The name of the links' weights, such as "weight". They become the neighbours' incidence
-        weights, and the centre takes the largest. By default weights are ignored.
-
-    Examples
-    --------
-    >>> import networkx as nx
-    >>> from_neighborhoods(nx.path_graph("abcd")).members("b").tolist()
-    ['a', 'b', 'c']
-    """
-    adjacency, nodes, details = _adjacency(graph, weight)
-    centres = np.zeros(len(nodes))
-    np.maximum.at(centres, adjacency.tocoo().row, adjacency.data)
-    closed = sp.csr_array(adjacency + sp.diags_array(np.where(centres > 0, centres, 1)))
-    rows = build.pack(np.diff(closed.indptr), closed.indices, closed.data, nodes, nodes)
-    return hypergraph_from_csr(rows, nodes, nodes, **details)
+    graph = nx.Graph()
+    graph.graph.update(hypergraph.metadata)
+    tagged_nodes = list(zip(repeat("node"), hypergraph.nodes.tolist()))
+    tagged_edges = list(zip(repeat("edge"), hypergraph.edges.tolist()))
+    nodes = _add_vertices(graph, tagged_nodes, node_dicts(hypergraph, _RESERVED), bipartite=0)
+    edges = _add_vertices(graph, tagged_edges, edge_dicts(hypergraph, _RESERVED), bipartite=1)
+    by_edge = hypergraph.by_edge
+    columns = [nodes[by_edge.indices].tolist(), edges[by_edge.entry_rows()].tolist()]
+    dicts = incidence_dicts(hypergraph, _RESERVED)
+    if dicts:
+        columns.append(dicts)
+    graph.add_edges_from(zip(*columns, strict=True))
+    return graph
 
 
-def from_citations(
-    citations: Any,
-    kind: Literal["cocitation", "coupling", "both"] = "cocitation",
-    *,
-    closed: bool = False,
-) -> Hypergraph:
-    """Papers as nodes, grouped by their citations. Weights of citations are ignored.
-
-    Parameters
-    ----------
-    citations
-        (citing, cited) pairs, a DataFrame with those two columns by name or in that order, or a
-        networkx DiGraph with links from citing to cited papers, whose attributes stay.
-    kind
-        "cocitation" groups the papers that one paper cites, and "coupling" those that cite one
-        paper; the hyperedge has that paper's id. With "both", hyperedges are numbered, and have
-        the attributes ``kind`` and ``paper``.
-    closed
-        Whether each hyperedge also holds that paper, so that a citation links its two ends.
-
-    Examples
-    --------
-    >>> pairs = [("a", "x"), ("a", "y"), ("b", "y")]
-    >>> from_citations(pairs).members("a").tolist()
-    ['x', 'y']
-    >>> from_citations(pairs, "coupling").members("y").tolist()
-    ['a', 'b']
-    """
-    check_choice(kind, "kind", "cocitation", "coupling", "both")
-    nodes = None
-    details: dict[str, Any] = {}
-    if foreign.is_networkx(citations):
-        if not citations.is_directed():
-            raise TypeError("Citations have a direction: pass a DiGraph, from citing to cited.")
-        (nodes, details), citations = _nodes(citations), list(citations.edges())
-    elif isinstance(citations, pd.DataFrame):
-        names = [fold(str(name)) for name in citations.columns]
-        if {"citing", "cited"} <= set(names):
-            citations = citations.iloc[:, [names.index("citing"), names.index("cited")]]
-        citations = citations.to_numpy(object)
-    _, sizes, papers = build.flatten(citations, in_order=True, kind="Citation")
-    if (sizes != 2).any():
-        bad = int((sizes != 2).argmax())
-        raise ValueError(f"Citation {bad} has {sizes[bad]} items, not (citing, cited).")
-    codes, nodes = build.number(papers, nodes, "paper", lambda i: f"Citation {i // 2}")
-    n, ones = len(nodes), np.ones(len(sizes), bool)
-    cites = sp.csr_array((ones, (codes[::2], codes[1::2])), (n, n))
-    blocks = {"cocitation": [cites], "coupling": [cites.T], "both": [cites, cites.T]}[kind]
-    groups = sp.vstack(blocks, format="csr")
-    used = np.flatnonzero(np.diff(groups.indptr))
-    if closed:
-        groups = groups + sp.vstack([sp.eye_array(n, dtype=bool)] * len(blocks), format="csr")
-    groups, papers = groups[used], ids.as_array(nodes.take(used % max(n, 1)))
-    edges = pd.RangeIndex(len(used)) if kind == "both" else ids.wrap(papers)
-    if kind == "both":
-        kinds = np.where(used < n, "cocitation", "coupling")
-        details["edge_attributes"] = {"kind": kinds, "paper": papers}
-    rows = build.pack(np.diff(groups.indptr), groups.indices, None, nodes, edges)
-    return hypergraph_from_csr(rows, nodes, edges, **details)
-
-
-def _add_vertices(graph: nx.Graph, vertices: list[Any], dicts: Dicts, **common: Any) -> np.ndarray:
+def _add_vertices(graph: nx.Graph, vertices: list, dicts: Dicts, **common: int) -> np.ndarray:
+    """Add vertices with their own and their common attributes, and return them as an array."""
     graph.add_nodes_from(zip(vertices, dicts, strict=True) if dicts else vertices, **common)
     return np.fromiter(vertices, object, len(vertices))
 
 
-def _checked(graph: Any) -> nx.Graph:
-    if not foreign.is_networkx(graph):
-        raise foreign.wrong_type(graph, "a networkx graph")
-    return graph
+def _sides(graph: nx.Graph, edges: Ids | None) -> tuple[Side, Side]:
+    """The vertices that stand for nodes, and those that stand for hyperedges."""
+    named_edges = None if edges is None else set(ids.as_array(edges).tolist())
+    if named_edges and not named_edges.issubset(graph):
+        unknown = next(iter(named_edges.difference(graph)))
+        raise ValueError(f"The graph has no vertex {unknown!r}.")
+    node_side: Side = {}
+    edge_side: Side = {}
+    for vertex, original in graph.nodes(data=True):
+        attributes = original.copy()
+        is_edge = attributes.pop("bipartite", None)
+        if named_edges is not None:
+            is_edge = vertex in named_edges
+        elif is_edge not in (0, 1):
+            raise ValueError(
+                f"The vertex {vertex!r} has no attribute bipartite=0 or 1. Name the hyperedges "
+                "with edges=, or use from_cliques or from_neighborhoods for an ordinary graph."
+            )
+        side = edge_side if is_edge else node_side
+        side[vertex] = attributes
+    return node_side, edge_side
 
 
-def _untagged(nodes: list[Any], edges: list[Any]) -> tuple[np.ndarray, np.ndarray]:
-    """The ids behind the vertices of `to_networkx`; any other vertices are ids themselves."""
-    if all(
-        type(vertex) is tuple and len(vertex) == 2 and vertex[0] == tag
-        for tag, vertices in [("node", nodes), ("edge", edges)]
-        for vertex in vertices
-    ):
-        nodes, edges = [id for _, id in nodes], [id for _, id in edges]
+def _untagged_ids(nodes: list, edges: list) -> tuple[np.ndarray, np.ndarray]:
+    """The ids behind the vertices of `to_networkx`. Any other vertices are ids themselves."""
+    if _are_tagged(nodes, "node") and _are_tagged(edges, "edge"):
+        nodes = [node for _, node in nodes]
+        edges = [edge for _, edge in edges]
     return ids.as_array(nodes), ids.as_array(edges)
 
 
-def _nodes(graph: nx.Graph) -> tuple[pd.Index, dict[str, Any]]:
-    nodes = ids.as_index(list(graph), "node")
-    weights, table = from_dicts([values for _, values in graph.nodes(data=True)], nodes)
-    return nodes, {"node_weights": weights, "node_attributes": table}
-
-
-def _adjacency(graph: Any, weight: str | None) -> tuple[sp.csr_array, pd.Index, dict[str, Any]]:
-    """A graph's symmetric matrix, its nodes, and what else a hypergraph keeps of them."""
-    if isinstance(graph, Graph):
-        nodes, matrix = graph.nodes, graph.adjacency()
-        details = {"node_attributes": graph._node_table, "ordered": graph.ordered}
-    else:
-        nodes, details = _nodes(_checked(graph))
-        matrix = foreign.networkx_matrix(graph, weight)
-        matrix = Graph(matrix + matrix.T if graph.is_directed() else matrix, nodes).adjacency()
-    return (matrix.sign() if weight is None else matrix), nodes, details
+def _are_tagged(vertices: list[Hashable], tag: str) -> bool:
+    return all(
+        type(vertex) is tuple and len(vertex) == 2 and vertex[0] == tag for vertex in vertices
+    )

@@ -1,24 +1,30 @@
-"""Edge lists: one hyperedge a line."""
+"""From an edge list to a hypergraph."""
 
 import logging
+import re
 
 import numpy as np
-import pandas as pd
 
-from hypergraph_ssl.core import build, ids
+from hypergraph_ssl._utils.types import PathLike
+from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.hypergraph import Hypergraph
-from hypergraph_ssl.core.internal import hypergraph_from_csr
-from hypergraph_ssl.io import losses
-from hypergraph_ssl.io.formats import edgelist_layout as layout
+from hypergraph_ssl.core.internal import hypergraph_from_members
 from hypergraph_ssl.io.formats import integers, lines, weighted_edgelist
-from hypergraph_ssl.io.formats.edgelist_checks import Cells
-from hypergraph_ssl.io.formats.edgelist_columns import Columns
-from hypergraph_ssl.io.tables.csv_cells import join_lines, to_cells
+from hypergraph_ssl.io.formats.edgelist.cell_checks import check_cells
+from hypergraph_ssl.io.formats.edgelist.column_checks import Columns
+from hypergraph_ssl.io.formats.edgelist.writing import opens_in_spreadsheet, separator_for
+from hypergraph_ssl.io.formats.headings import without_heading
+from hypergraph_ssl.io.formats.lines import Cells
+from hypergraph_ssl.io.tables.columns import tidy
 from hypergraph_ssl.io.tables.formulas import restore
-from hypergraph_ssl.io.text import PathLike, parse_ids, suffix
+from hypergraph_ssl.io.text import parse_ids
 
-_SPREADSHEETS = (".csv", ".tsv")
 _logger = logging.getLogger(__name__)
+
+# What is left of a line of several tuples, "(0, 1), (1, 2)", without its outer brackets.
+_INSIDE_OF_TUPLES = re.compile(r"^[^()\n]*\)\W*\(", re.MULTILINE)
+# A whole cell in single quotation marks.
+_SINGLE_QUOTED = re.compile(r"""(?:^|(?<=,)) ?'([^'"\n]*)'(?=,|$)""", re.MULTILINE)
 
 
 def read(path: PathLike, encoding: str, separator: str | None = None) -> Hypergraph:
@@ -26,60 +32,79 @@ def read(path: PathLike, encoding: str, separator: str | None = None) -> Hypergr
     text, declared = lines.load(path, encoding)
     if declared is None and weighted_edgelist.has_dicts(text):
         return weighted_edgelist.from_text_with_dicts(text, separator)
-    separator = declared if separator is None else separator
-    if guessing := separator is None:
-        text = layout.without_brackets(layout.without_heading(text))
-        separator = layout.separator(text)
-    sizes, codes, names = _cells(text, separator, guessing)
-    columns = Columns(sizes, codes, names)
-    # Integer ids are written without a declared separator, and such a file must open as it is.
-    has_our_separator = separator in (",", _written_separator(path))
-    if guessing and not (has_our_separator and columns.are_sets_of_integers()):
-        columns.refuse_matrix()
-        if columns.has_weights():
-            _logger.info("%s is read as a graph, with weights in its third column.", path)
-            return weighted_edgelist.from_cells(sizes, codes, names)
-        if names.dtype == object:
-            Cells(sizes, codes, names).check(text, separator)
-        columns.refuse_unlike_columns()
-    if names.dtype == object:
-        if suffix(path) in _SPREADSHEETS and "'" in text:
-            names = np.fromiter(map(restore, names), object, len(names))
-        ranks, nodes = ids.factorize(parse_ids(names))
-        codes = ranks[codes]
-    else:
-        nodes = ids.wrap(names)
-    sizes = sizes[sizes > 0]
-    edges = pd.RangeIndex(len(sizes))
-    return hypergraph_from_csr(build.pack(sizes, codes, None, nodes, edges), nodes, edges)
-
-
-def dump(hypergraph: Hypergraph, path: PathLike, lossy: bool) -> bytes:
-    nodes, members = hypergraph.nodes, hypergraph.by_edge.indices
-    sizes = hypergraph.sizes()[hypergraph.sizes() > 0]
-    separator = _written_separator(path)
-    if nodes.dtype.kind == "i" and not (nodes < 0).any():
-        losses.refuse(losses.parts(hypergraph), "An edge list", lossy)
-        return integers.format_lines(sizes, nodes.to_numpy()[members], separator)
-    texts, lost = losses.as_texts(nodes, "node")
-    losses.refuse(losses.parts(hypergraph) + lost, "An edge list", lossy)
-    quoted = to_cells(texts, protected=suffix(path) in _SPREADSHEETS)
-    return f"# sep={separator}\n".encode() + join_lines(quoted, sizes, members, separator)
-
-
-def _written_separator(path: PathLike) -> str:
-    return "\t" if suffix(path) == ".tsv" else ","
-
-
-def _cells(text: str, separator: str, guessing: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """As `lines.split`, but the names are ascending integers if the text has nothing else."""
+    if separator is None:
+        separator = declared
+    if separator is None:
+        return _read_by_guessing(text, path)
     lines.check_separator(separator)
-    gaps = separator + " " * guessing + "\t" * (separator == " ")
-    if separator.isascii() and (numbers := integers.parse_lines(text, gaps)):
-        sizes, members = numbers
-        codes, nodes = ids.factorize(members)
-        return sizes, codes, nodes.to_numpy()
-    sizes, codes, names = lines.split(text, separator)
-    if guessing:
-        codes, names = layout.merge_lookalikes(codes, names)
-    return sizes, codes, names
+    cells = _integer_cells(text, separator) or lines.split(text, separator)
+    return _as_hypergraph(cells, text, path)
+
+
+def _read_by_guessing(text: str, path: PathLike) -> Hypergraph:
+    """Work out the layout, and refuse a file that could be misread."""
+    text = _without_brackets(without_heading(text))
+    separator = lines.guess_separator(text)
+    cells = _integer_cells(text, separator + " ") or _merge_lookalikes(lines.split(text, separator))
+    columns = Columns(cells)
+    # Integer ids are written without a declared separator, and such a file must open as it is.
+    if separator in (",", separator_for(path)) and columns.are_sets_of_integers():
+        return _as_hypergraph(cells, text, path)
+    columns.refuse_matrix()
+    if columns.are_weighted_pairs():
+        _logger.info("%s is read as a graph, with weights in its third column.", path)
+        return weighted_edgelist.from_cells(cells)
+    if cells.names.dtype == object:
+        check_cells(cells, text, separator)
+    columns.refuse_unlike_columns()
+    return _as_hypergraph(cells, text, path)
+
+
+def _integer_cells(text: str, separators: str) -> Cells | None:
+    """Cells whose names are ascending integers, if the text has nothing else.
+
+    This is about ten times as fast as `lines.split`, which makes a string of each cell.
+    """
+    if not separators.isascii():
+        return None
+    if separators.startswith(" "):
+        separators += "\t"
+    numbers = integers.parse_lines(text, separators)
+    if numbers is None:
+        return None
+    codes, distinct = ids.factorize(numbers.values)
+    return Cells(numbers.sizes, codes, distinct.to_numpy())
+
+
+def _as_hypergraph(cells: Cells, text: str, path: PathLike) -> Hypergraph:
+    sizes, codes, names = cells
+    sizes = sizes[sizes > 0]
+    if names.dtype != object:
+        return hypergraph_from_members(sizes, codes, ids.wrap(names))
+    if opens_in_spreadsheet(path) and "'" in text:
+        names = np.fromiter(map(restore, names), object, len(names))
+    positions, nodes = ids.factorize(parse_ids(names))
+    return hypergraph_from_members(sizes, positions[codes], nodes)
+
+
+def _without_brackets(text: str) -> str:
+    """Lines such as ``[1, 2]`` or ``{'a', 'b'}``, as Python prints them, without the brackets."""
+    if not text.lstrip().startswith(("[", "{", "(")):
+        return text
+    stripped = [line.strip().rstrip(",") for line in text.split("\n")]
+    if any(line[0] + line[-1] not in ("[]", "{}", "()") for line in stripped if line):
+        return text
+    inside = "\n".join(line[1:-1] for line in stripped)
+    if _INSIDE_OF_TUPLES.search(inside):
+        return text
+    return _SINGLE_QUOTED.sub(r'"\1"', inside)
+
+
+def _merge_lookalikes(cells: Cells) -> Cells:
+    """Names that differ only in spacing or Unicode form take the first one's spelling."""
+    joined = "".join(cells.names)
+    if joined.isascii() and "  " not in joined:
+        return cells
+    new_codes, _ = ids.first_seen(np.array(list(map(tidy, cells.names)), object))
+    _, first_spellings = np.unique(new_codes, return_index=True)
+    return Cells(cells.sizes, new_codes[cells.codes], cells.names[first_spellings])

@@ -1,160 +1,159 @@
 """From HIF to a hypergraph."""
 
-import json
+import math
+from collections.abc import Sequence
 from operator import attrgetter
-from typing import Any
+from typing import Any, TypeVar
 
-import msgspec
 import numpy as np
 import pandas as pd
 
-from hypergraph_ssl.core import ids
+from hypergraph_ssl._utils.types import PathLike
+from hypergraph_ssl.core import ids, incidence
 from hypergraph_ssl.core.collector import paused_collector
 from hypergraph_ssl.core.hypergraph import Hypergraph
-from hypergraph_ssl.io.adapters.attribute_dicts import Dicts, assemble
-from hypergraph_ssl.io.formats.hif.schema import (
-    MAX_DEPTH,
-    NETWORK,
-    REPEATS,
-    Edge,
-    File,
-    Incidence,
-    Node,
-)
-from hypergraph_ssl.io.text import PathLike, read_text
+from hypergraph_ssl.io.adapters.attribute_dicts import Described, Dicts, hypergraph_from_dicts
+from hypergraph_ssl.io.formats.hif.decoding import decode
+from hypergraph_ssl.io.formats.hif.schema import NETWORK_TYPE, REPEATS, Incidence, Node, Record
+from hypergraph_ssl.io.text import read_text
 
-_CONSTANTS = {"NaN": None, "Infinity": np.inf, "-Infinity": -np.inf}
-_NOT_NESTING = bytes(set(range(256)) - set(b'[]{}"'))
+SomeRecord = TypeVar("SomeRecord", bound=Record)
+
+_BLANK = Node(0)  # This stands for a node or hyperedge that has no record. Its id is never read.
 
 
 @paused_collector()
 def read(path: PathLike, encoding: str) -> Hypergraph:
-    return _build(_decode(read_text(path, encoding)))
-
-
-def _decode(text: str) -> File:
-    data = text.encode()
-    if _depth(data) > MAX_DEPTH:
-        raise ValueError(f"The JSON is nested more than {MAX_DEPTH} deep.")
-    try:
-        try:
-            return msgspec.json.decode(data, type=File)
-        except msgspec.ValidationError:
-            raise
-        except msgspec.DecodeError:  # json names the line, and takes the NaN that Python writes
-            parsed = json.loads(text, parse_constant=_CONSTANTS.get)
-            msgspec.json.encode(parsed)  # it also takes half of a surrogate pair
-            return msgspec.convert(parsed, File)
-    except msgspec.ValidationError as error:
-        place = "" if " - at " in str(error) else " - at the top level"
-        raise ValueError(f"Not valid HIF: {error}{place}.") from None
-    except ValueError as error:
-        raise ValueError(f"Not valid JSON: {error}.") from None
-
-
-def _depth(data: bytes) -> int:
-    """How deep the brackets outside strings nest, found before a parser recurses into them."""
-    if b"\\" in data:
-        data = data.replace(b"\\\\", b"").replace(b'\\"', b"")
-    marks = np.frombuffer(data.translate(None, _NOT_NESTING).replace(b'""', b""), np.uint8)
-    quotes = marks == ord('"')
-    brackets = marks[~(np.logical_xor.accumulate(quotes) | quotes)]
-    opens = (brackets == ord("[")) | (brackets == ord("{"))
-    return int(np.cumsum(2 * opens.view(np.int8) - 1, dtype=np.int32).max(initial=0))
-
-
-def _build(file: File) -> Hypergraph:
+    """A node or hyperedge needs no record of its own, and may have several."""
+    file = decode(read_text(path, encoding))
     pairs = file.incidences
-    members, nodes, node_records = _items(file.nodes, pairs, "node", Node)
-    owners, edges, edge_records = _items(file.edges, pairs, "edge", Edge)
-    details = [_details(node_records), _details(edge_records), _details(pairs)]
-    if details[2][0] or details[2][1] is not None:
-        pairs, first = _merged(pairs, owners.astype(np.int64) * len(nodes) + members)
-        owners, members, details[2] = owners[first], members[first], _details(pairs)
-    network = {} if file.network == "undirected" else {NETWORK: file.network}
-    return assemble(
+    members, nodes, about_nodes = _number_items(file.nodes, pairs, "node")
+    owners, edges, about_edges = _number_items(file.edges, pairs, "edge")
+    about_pairs = _describe_pairs(pairs)
+    # A repeated pair counts once in any case, so only one that says more needs merging.
+    if about_pairs.dicts or about_pairs.weights is not None:
+        keys = incidence.pair_keys(owners, members, len(nodes))
+        pairs, firsts = _merge_repeats(pairs, keys)
+        owners = owners[firsts]
+        members = members[firsts]
+        about_pairs = _describe_pairs(pairs)
+    metadata = file.metadata
+    if file.network_type != "undirected":
+        metadata = metadata | {NETWORK_TYPE: file.network_type}
+    return hypergraph_from_dicts(
         edges.to_numpy()[owners],
         nodes.to_numpy()[members],
         nodes,
         edges,
-        (details[0][0], details[1][0], details[2][0]),
-        file.metadata | network,
-        weights=[weights for _, weights in details],
+        about_nodes=about_nodes,
+        about_edges=about_edges,
+        about_pairs=about_pairs,
+        metadata=metadata,
     )
 
 
-def _items(
-    records: list[Any], pairs: list[Incidence], key: str, blank: type
-) -> tuple[np.ndarray, pd.Index, list[Any]]:
-    """Each pair's position among the nodes (or hyperedges), their ids, and a record for each."""
-    listed = _id_column(records, key, f"{key}s")
-    used = _id_column(pairs, key, "incidences")
+def _number_items(
+    records: Sequence[Record], pairs: list[Incidence], field: str
+) -> tuple[np.ndarray, pd.Index, Described]:
+    """For the field "node" or "edge": each pair's position, the ids, and what is said of them."""
+    listed = _id_column(records, field, f"{field}s")
+    used = _id_column(pairs, field, "incidences")
     codes, index = ids.factorize(np.concatenate([listed, used]))
-    records, first = _merged(records, codes[: len(listed)])
-    if len(records) == len(index):  # a complete list gives the order
-        return np.argsort(codes[first])[codes[len(listed) :]], ids.wrap(listed[first]), records
-    placed = [blank(0)] * len(index)
-    for position, record in zip(codes[first].tolist(), records, strict=True):
-        placed[position] = record
-    return codes[len(listed) :], index, placed
+    listed_codes, used_codes = np.split(codes, [len(listed)])
+    records, firsts = _merge_repeats(records, listed_codes)
+    record_codes = listed_codes[firsts]
+    if len(records) == len(index):  # A complete list of records gives the order.
+        position_of_code = np.argsort(record_codes)
+        return position_of_code[used_codes], ids.wrap(listed[firsts]), _describe(records)
+    in_order: list[Record] = [_BLANK] * len(index)
+    for code, record in zip(record_codes.tolist(), records, strict=True):
+        in_order[code] = record
+    return used_codes, index, _describe(in_order)
 
 
-def _id_column(records: list[Any], key: str, part: str) -> np.ndarray:
-    column = ids.as_array(map(attrgetter(key), records))
-    if column.dtype == object and float in set(map(type, column)):
-        for i, value in enumerate(column):
-            if isinstance(value, float) and not value.is_integer():
-                raise ValueError(
-                    f"Not valid HIF: Expected `int | str`, got {value} - at `$.{part}[{i}].{key}`."
-                )
-        return ids.as_array(int(value) if isinstance(value, float) else value for value in column)
-    return column
+def _id_column(records: Sequence[Record], field: str, list_name: str) -> np.ndarray:
+    """The ids in one field of a list of records. A whole float becomes an integer."""
+    column = ids.as_array(map(attrgetter(field), records))
+    if column.dtype != object or float not in set(map(type, column)):
+        return column
+    for i, id in enumerate(column):
+        if isinstance(id, float) and not id.is_integer():
+            raise ValueError(
+                f"Not valid HIF: Expected `int | str`, got {id} - at `$.{list_name}[{i}].{field}`."
+            )
+    return ids.as_array(int(id) if isinstance(id, float) else id for id in column)
 
 
-def _merged(records: list[Any], keys: np.ndarray) -> tuple[list[Any], np.ndarray]:
-    """One record for each key, and where it stood. A repeat adds to it, or is kept aside."""
-    repeated = pd.Index(keys).duplicated()
-    first = np.flatnonzero(~repeated)
-    if not repeated.any():
-        return records, first
-    kept = {int(keys[i]): records[i] for i in first}
-    for i in np.flatnonzero(repeated):
-        record, repeat = kept[int(keys[i])], records[i]
-        old, new = _fields(record), _fields(repeat)
-        attrs, more = old.pop("attrs", {}), new.pop("attrs", {})
-        if all(a.get(k, v) == v for a, b in [(old, new), (attrs, more)] for k, v in b.items()):
-            attrs.update(more)
-            for name, value in new.items():
-                setattr(record, name, value)
-        elif isinstance(attrs.setdefault(REPEATS, []), list):
-            attrs[REPEATS].append(_fields(repeat))
-        else:
+def _merge_repeats(
+    records: Sequence[SomeRecord], keys: np.ndarray
+) -> tuple[list[SomeRecord], np.ndarray]:
+    """The first record for each key, with the later ones merged into it; and where each stood."""
+    is_repeat = pd.Index(keys).duplicated()
+    firsts = np.flatnonzero(~is_repeat)
+    if not is_repeat.any():
+        return list(records), firsts
+    first_by_key = {int(keys[i]): records[i] for i in firsts.tolist()}
+    for i in np.flatnonzero(is_repeat).tolist():
+        _merge(first_by_key[int(keys[i])], records[i])
+    return list(first_by_key.values()), firsts
+
+
+def _merge(record: Record, repeat: Record) -> None:
+    """Add what a repeat says to a record. If they conflict, keep the repeat as an attribute."""
+    attrs = record.attrs or {}
+    new_attrs = repeat.attrs or {}
+    new_fields = _given_fields(repeat)
+    new_fields.pop("attrs", None)
+    if _agree(_given_fields(record), new_fields) and _agree(attrs, new_attrs):
+        attrs.update(new_attrs)
+        for name, value in new_fields.items():
+            setattr(record, name, value)
+    else:
+        repeats = attrs.setdefault(REPEATS, [])
+        if not isinstance(repeats, list):
             raise ValueError(f"A repeated record cannot be kept: its attribute {REPEATS} is taken.")
-        record.attrs = attrs
-    return list(kept.values()), first
+        repeats.append(_given_fields(repeat))
+    record.attrs = attrs
 
 
-def _fields(record: Any) -> dict[str, Any]:
+def _agree(first: dict[str, Any], second: dict[str, Any]) -> bool:
+    """Whether two dicts have equal values under the keys that they share."""
+    return all(first[key] == value for key, value in second.items() if key in first)
+
+
+def _given_fields(record: Record) -> dict[str, Any]:
     """What a record says beside its ids."""
-    fields = {name: getattr(record, name, None) for name in ("weight", "attrs", "direction")}
-    return {name: value for name, value in fields.items() if value is not None and value == value}
+    fields: dict[str, Any] = {}
+    if not math.isnan(record.weight):
+        fields["weight"] = record.weight
+    if record.attrs is not None:
+        fields["attrs"] = record.attrs
+    if isinstance(record, Incidence) and record.direction is not None:
+        fields["direction"] = record.direction
+    return fields
 
 
-def _details(records: list[Any]) -> tuple[Dicts, np.ndarray | None]:
+def _describe(records: Sequence[Record]) -> Described:
     """The records' attributes and weights, where they have any."""
-    weights = np.fromiter(map(attrgetter("weight"), records), float, len(records))
-    directed = bool(records) and isinstance(records[0], Incidence)
-    dicts: Dicts = ()
-    if directed and any(map(attrgetter("direction"), records)):
-        dicts = [_with_direction(record) for record in records]
-    elif any(map(attrgetter("attrs"), records)):
+    dicts: Dicts = []
+    if any(map(attrgetter("attrs"), records)):
         dicts = [record.attrs or {} for record in records]
-    return dicts, None if np.isnan(weights).all() else weights
+    weights = np.fromiter(map(attrgetter("weight"), records), float, len(records))
+    return Described(dicts, None if np.isnan(weights).all() else weights)
 
 
-def _with_direction(pair: Incidence) -> dict[str, Any]:
+def _describe_pairs(pairs: list[Incidence]) -> Described:
+    """`_describe`, with each direction as an attribute."""
+    described = _describe(pairs)
+    if not any(map(attrgetter("direction"), pairs)):
+        return described
+    return Described([_attrs_with_direction(pair) for pair in pairs], described.weights)
+
+
+def _attrs_with_direction(pair: Incidence) -> dict[str, Any]:
+    """An attribute that is itself called "direction", and differs, gets an underscore."""
     attrs = pair.attrs or {}
     if pair.direction is None or attrs.get("direction") == pair.direction:
         return attrs
-    other = {"direction_": attrs["direction"]} if "direction" in attrs else {}
-    return {**other, **attrs, "direction": pair.direction}
+    displaced = {"direction_": attrs["direction"]} if "direction" in attrs else {}
+    return displaced | attrs | {"direction": pair.direction}

@@ -1,88 +1,135 @@
-"""From a hypergraph to HIF."""
+"""From a hypergraph to HIF. Each function adds what JSON cannot hold to the list ``lost``."""
 
-import contextlib
 import datetime
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import msgspec
 import numpy as np
 import pandas as pd
 
+from hypergraph_ssl._utils.types import PathLike
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.collector import paused_collector
 from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.core.internal import stored_incidence_attributes
 from hypergraph_ssl.io import losses
-from hypergraph_ssl.io.adapters.attribute_dicts import Dicts, to_dicts
-from hypergraph_ssl.io.formats.hif.schema import MAX_DEPTH, NETWORK, REPEATS, Edge, Incidence, Node
-from hypergraph_ssl.io.text import PathLike
+from hypergraph_ssl.io.adapters.attribute_dicts import (
+    Dicts,
+    edge_dicts,
+    incidence_dicts,
+    node_dicts,
+)
+from hypergraph_ssl.io.formats.hif.schema import (
+    MAX_DEPTH,
+    NETWORK_TYPE,
+    REPEATS,
+    Edge,
+    Incidence,
+    Node,
+    Record,
+)
 
-_SCALARS = {str, int, bool, type(None)}
+_JSON_SCALARS = {str, int, bool, type(None)}
+
+# How deep these dicts are nested in the file, whose outermost object has the depth 1.
+_METADATA_DEPTH = 2
+_ATTRS_DEPTH = 4
 
 
 @paused_collector()
 def dump(hypergraph: Hypergraph, path: PathLike, lossy: bool) -> bytes:
+    """Every node and hyperedge gets a record, so that the file keeps their order."""
     lost: list[str] = []
-    nodes, edges = _ids(hypergraph.nodes, "node", lost), _ids(hypergraph.edges, "hyperedge", lost)
-    rows = hypergraph.by_edge
-    pairs = edges[rows.entry_rows()].tolist(), nodes[rows.indices].tolist()
-    metadata = _plain(hypergraph.metadata, lost, 2)
-    parts = {
-        "nodes": _records(
-            Node, [nodes.tolist()], to_dicts(hypergraph._node_table, hypergraph.node_weights), lost
-        ),
-        "edges": _records(
-            Edge, [edges.tolist()], to_dicts(hypergraph._edge_table, hypergraph.weights), lost
-        ),
-        "incidences": _records(
-            Incidence, pairs, to_dicts(hypergraph._incidence_table, rows.values), lost
-        ),
-    }
+    node_ids = _json_ids(hypergraph.nodes, "node", lost)
+    edge_ids = _json_ids(hypergraph.edges, "hyperedge", lost)
+    metadata = _json_object(hypergraph.metadata, lost, _METADATA_DEPTH)
+
+    by_edge = hypergraph.by_edge
+    edge_column = edge_ids[by_edge.entry_rows()].tolist()
+    node_column = node_ids[by_edge.indices].tolist()
+    nodes: list[Record] = list(map(Node, node_ids.tolist()))
+    edges: list[Record] = list(map(Edge, edge_ids.tolist()))
+    pairs: list[Record] = list(map(Incidence, edge_column, node_column))
+    _fill_in(nodes, node_dicts(hypergraph), lost)
+    _fill_in(edges, edge_dicts(hypergraph), lost)
+    _fill_in(pairs, incidence_dicts(hypergraph), lost)
     losses.refuse(list(dict.fromkeys(lost)), "HIF", lossy)
-    network = "undirected"
-    if metadata.get(NETWORK) in ("directed", "asc"):
-        network = metadata.pop(NETWORK)
-    elif "direction" in hypergraph.incidence_attributes and parts["incidences"]:
-        network = "directed" if all(pair.direction for pair in parts["incidences"]) else network
-    return msgspec.json.encode({NETWORK: network, "metadata": metadata, **parts}) + b"\n"
+
+    if metadata.get(NETWORK_TYPE) in ("directed", "asc"):
+        network_type = metadata.pop(NETWORK_TYPE)
+    else:
+        network_type = "directed" if _all_have_directions(hypergraph, pairs) else "undirected"
+    file = {
+        NETWORK_TYPE: network_type,
+        "metadata": metadata,
+        "nodes": nodes,
+        "edges": edges,
+        "incidences": pairs,
+    }
+    return msgspec.json.encode(file) + b"\n"
 
 
-def _ids(index: pd.Index, kind: str, lost: list[str]) -> np.ndarray:
+def _json_ids(index: pd.Index, kind: str, lost: list[str]) -> np.ndarray:
     """Ids as objects that are integers or strings."""
     values = index.to_numpy(object)
     if index.dtype.kind == "i" or set(map(type, values)) <= {int, str}:
         return values
     written = [int(id) if pd.api.types.is_integer(id) else str(id) for id in values]
     changed = [old for old, new in zip(values, written, strict=True) if old != new]
-    lost += [f"types of {kind} ids (such as {ids.show(id)})" for id in changed[:1]]
+    if changed:
+        lost.append(losses.changed_id_types(kind, changed[0]))
     return ids.as_index(written, kind).to_numpy(object)
 
 
-def _records(kind: Any, keys: Sequence[list[Any]], dicts: Dicts, lost: list[str]) -> list[Any]:
-    """Weights stand both beside the ids, for HyperNetX, and among the attributes, for xgi."""
-    records = list(map(kind, *keys))
+def _fill_in(records: list[Record], dicts: Dicts, lost: list[str]) -> None:
+    """Give the records their attributes, and append the repeats that the reader had set aside."""
     repeats = []
-    for i, values in enumerate(dicts):
-        record = records[i]
-        record.attrs = attrs = (
-            values if len(values) == ("weight" in values) else _plain(values, lost)
-        )
-        if "weight" in attrs:
+    for record, attrs in zip(records, dicts, strict=False):
+        # A dict of just a weight is fit for JSON already. Passing it by halves the time.
+        if attrs and not (len(attrs) == 1 and "weight" in attrs):
+            attrs = _json_object(attrs, lost, _ATTRS_DEPTH)
+        record.attrs = attrs
+        if "weight" in attrs:  # xgi reads it among the attributes, and HyperNetX beside the ids.
             record.weight = attrs["weight"]
-        if kind is Incidence and attrs.get("direction") in ("head", "tail"):
+        if isinstance(record, Incidence) and attrs.get("direction") in ("head", "tail"):
             record.direction = attrs.pop("direction")
         if attrs.get(REPEATS):
-            item = {name: getattr(record, name) for name in kind.__struct_fields__[: len(keys)]}
-            with contextlib.suppress(TypeError, msgspec.ValidationError):  # just an attribute
-                repeats += [msgspec.convert(fields | item, kind) for fields in attrs[REPEATS]]
-                del attrs[REPEATS]
-    return records + repeats
+            repeats += _pop_repeats(record)
+    records += repeats
 
 
-def _plain(value: Any, lost: list[str], depth: int = 4) -> Any:
+def _pop_repeats(record: Record) -> list[Record]:
+    """The attribute `REPEATS` as records. If it holds no valid ones, it stays an attribute."""
+    id_fields = {name: getattr(record, name) for name in ("edge", "node") if hasattr(record, name)}
+    try:
+        repeats = [
+            msgspec.convert(fields | id_fields, type(record)) for fields in record.attrs[REPEATS]
+        ]
+    except (TypeError, msgspec.ValidationError):
+        return []
+    del record.attrs[REPEATS]
+    return repeats
+
+
+def _all_have_directions(hypergraph: Hypergraph, pairs: list[Record]) -> bool:
+    attributes = stored_incidence_attributes(hypergraph)
+    if attributes is None or "direction" not in attributes or not pairs:
+        return False
+    return all(isinstance(pair, Incidence) and pair.direction for pair in pairs)
+
+
+def _json_object(values: Mapping[Any, object], lost: list[str], depth: int) -> dict[str, Any]:
+    """A dict at this depth of the file, with text as keys and JSON's types as values."""
+    if not all(isinstance(name, str) for name in values):
+        lost.append("attribute names that are not strings")
+    return {str(name): _json_value(value, lost, depth + 1) for name, value in values.items()}
+
+
+def _json_value(value: object, lost: list[str], depth: int) -> object:
     """A value in JSON's types: any collection becomes a list, and a date its ISO text."""
-    if type(value) in _SCALARS:
+    if type(value) in _JSON_SCALARS:
         return value
     if isinstance(value, str):
         return str(value)
@@ -91,17 +138,17 @@ def _plain(value: Any, lost: list[str], depth: int = 4) -> Any:
             lost.append("infinite attribute values")
         return float(value)
     if isinstance(value, np.ndarray | np.number | np.bool_):
-        value = value.tolist()
-        return float(value) if isinstance(value, np.floating) else _plain(value, lost, depth)
+        plain = value.tolist()
+        if isinstance(plain, np.floating):  # tolist leaves a long double as it is.
+            return float(plain)
+        return _json_value(plain, lost, depth)
     if isinstance(value, datetime.date | datetime.time):
         return value.isoformat()
     if depth > MAX_DEPTH:
         raise ValueError(f"An attribute is nested too deep for HIF: the limit is {MAX_DEPTH}.")
     if isinstance(value, dict):
-        if not all(isinstance(name, str) for name in value):
-            lost.append("attribute names that are not strings")
-        return {str(name): _plain(item, lost, depth + 1) for name, item in value.items()}
+        return _json_object(value, lost, depth)
     if isinstance(value, list | tuple | set | frozenset):
-        return [_plain(item, lost, depth + 1) for item in value]
+        return [_json_value(item, lost, depth + 1) for item in value]
     lost.append(f"attribute values of the type {type(value).__name__}")
     return str(value)

@@ -1,19 +1,19 @@
-"""Incidence tables in CSV, TSV and Parquet: one row for each node of each hyperedge."""
+"""Incidence tables whose cells are text: CSV and TSV, and xlsx as it is read."""
 
 import re
-from io import BytesIO
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from hypergraph_ssl._utils.optional import require
-from hypergraph_ssl.core.attributes import same_table
+from hypergraph_ssl._utils.types import PathLike
 from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.core.tables import same_column
 from hypergraph_ssl.io import losses
-from hypergraph_ssl.io.adapters.attribute_dicts import as_column
-from hypergraph_ssl.io.adapters.pandas import from_pandas, layout, role, spread
+from hypergraph_ssl.io.adapters.incidence_columns import Column, role_of
+from hypergraph_ssl.io.adapters.pandas import from_pandas
 from hypergraph_ssl.io.formats import integers
+from hypergraph_ssl.io.formats.incidence.columns import from_file_columns, to_file_columns
+from hypergraph_ssl.io.formats.lines import SEPARATORS
 from hypergraph_ssl.io.tables.columns import as_text
 from hypergraph_ssl.io.tables.csv_cells import (
     join_lines,
@@ -24,114 +24,102 @@ from hypergraph_ssl.io.tables.csv_cells import (
 from hypergraph_ssl.io.tables.formulas import protect, restore
 from hypergraph_ssl.io.tables.grid import SAMPLE
 from hypergraph_ssl.io.tables.reading import read_table
-from hypergraph_ssl.io.text import NUMBER, PathLike, parse_ids, read_text, suffix, unix_lines
+from hypergraph_ssl.io.text import NUMBER, parse_ids, read_text, suffix, unix_lines
+
+_SAMPLE_CHARACTERS = 100_000  # The header is looked for in no more of the text than this.
 
 
 def has_header(path: PathLike, encoding: str) -> bool:
-    """Whether one of the first lines names the columns ``edge`` and ``node``."""
-    return bool(_header(read_text(path, encoding)))
+    """Whether one of a text file's first lines names the columns of hyperedges and of nodes."""
+    return bool(_id_column_names(read_text(path, encoding)))
 
 
-def read(path: PathLike, encoding: str, separator: str | None = None) -> Hypergraph:
-    if suffix(path) == ".parquet":
-        return _from_columns(
-            [
-                (name, _from_arrow(name, cells))
-                for name, cells in read_table(path, typed=True).items()
-            ]
-        )
-    names: list[str] = []
+def read(path: PathLike, encoding: str, separator: str | None) -> Hypergraph:
+    """Each column's name says whether its texts are ids, weights or attributes."""
+    expected = ["edge", "node"]
     if suffix(path) != ".xlsx":
         text = unix_lines(read_text(path, encoding))
-        if (table := _integer_pairs(text)) is not None:
-            return from_pandas(table)
-        names = _header(text)
-    table = read_table(
-        path, expect=names or ["edge", "node"], separator=separator, encoding=encoding
-    )
-    return _from_columns(
-        [(restore(name), _from_text(name, cells)) for name, cells in table.items()]
+        pairs = _read_integer_pairs(text)
+        if pairs is not None:
+            return from_pandas(pairs)
+        expected = _id_column_names(text) or expected
+    table = read_table(path, expect=expected, separator=separator, encoding=encoding)
+    return from_file_columns(
+        [(restore(name), _parse(name, cells)) for name, cells in table.items()]
     )
 
 
-def dump(hypergraph: Hypergraph, path: PathLike, lossy: bool) -> bytes:
-    if suffix(path) == ".xlsx":
-        raise ValueError("An incidence table is written as .csv, .tsv or .parquet.")
-    lost = [
-        "attribute names that are not plain text"
-        for table in (hypergraph._node_table, hypergraph._edge_table, hypergraph._incidence_table)
-        if table is not None and any(name != str(name).strip() or not name for name in table)
-    ][:1]
-    columns = {str(name): column for name, column in layout(hypergraph).items()}
-    if suffix(path) == ".parquet":
-        return _parquet(columns, lost, lossy)
-    separator = "\t" if suffix(path) == ".tsv" else ","
-    header = separator.join(to_cells(list(columns))) + "\n"
-    if len(columns) == 2 and all(_is_plain(*column) for column in columns.values()):
-        pairs = np.column_stack([cells.to_numpy()[rows] for cells, rows in columns.values()])
-        sizes = np.full(len(pairs), 2)
-        return header.encode() + integers.format_lines(sizes, pairs.ravel(), separator)
-    texts, chosen = [""], []
-    for name, (cells, rows) in columns.items():
-        chosen.append(np.where(rows < 0, 0, rows + len(texts)))
-        texts += _to_text(name, cells, lost)
+def dump(hypergraph: Hypergraph, separator: str, lossy: bool) -> bytes:
+    """A header, and a line for each row."""
+    columns, lost = to_file_columns(hypergraph)
+    header = (separator.join(to_cells(list(columns))) + "\n").encode()
+    line_sizes = np.full(len(columns["edge"].positions), len(columns))
+    if len(columns) == 2 and all(map(_is_full_of_plain_integers, columns.values())):
+        # This is four times as fast as making a string of each id.
+        pairs = [values.to_numpy()[positions] for values, positions in columns.values()]
+        return header + integers.format_lines(line_sizes, np.column_stack(pairs).ravel(), separator)
+
+    # Each value is made into a cell once. The rows are then given as positions among the cells.
+    cells = [""]
+    cell_positions = []
+    for name, (values, positions) in columns.items():
+        cell_positions.append(np.where(positions < 0, 0, positions + len(cells)))
+        cells += _format(name, values, lost)
     losses.refuse(lost, "CSV", lossy)
-    sizes = np.full(len(chosen[0]), len(chosen))
-    data = header.encode() + join_lines(texts, sizes, np.column_stack(chosen).ravel(), separator)
-    if "edge" in texts and f"\n{header}".encode() in data:
+    data = header + join_lines(
+        cells, line_sizes, np.column_stack(cell_positions).ravel(), separator
+    )
+    if "edge" in cells and b"\n" + header in data:
         raise ValueError("The node 'node' of the hyperedge 'edge' would read as a second header.")
     return data
 
 
-def _header(text: str) -> list[str]:
+def _id_column_names(text: str) -> list[str]:
     """What the first lines call the columns of hyperedges and of nodes, if they have both."""
-    for line in unix_lines(text[:100_000]).split("\n")[:SAMPLE]:
-        if line.startswith("# sep="):  # an edge list
+    for line in unix_lines(text[:_SAMPLE_CHARACTERS]).split("\n")[:SAMPLE]:
+        if line.startswith("# sep="):  # This starts an edge list.
             break
-        cells = [cell.strip('" ') for cell in re.split("[\t;|,]", line)]
-        names = {role(cell)[0]: cell for cell in cells if role(cell)[1] == "id"}
+        cells = [cell.strip('" ') for cell in re.split(f"[{SEPARATORS}]", line)]
+        names = {role_of(cell).subject: cell for cell in cells if role_of(cell).content == "id"}
         if len(names) == 2:
             return list(names.values())
     return []
 
 
-def _integer_pairs(text: str) -> pd.DataFrame | None:
-    """The table of a file that is two full columns of integers, without a string for each."""
+def _read_integer_pairs(text: str) -> pd.DataFrame | None:
+    """The table, if the file is just two full columns of integers.
+
+    This is ten times as fast as `read_table`, which makes a string of each cell.
+    """
     header, _, body = text.partition("\n")
     separator = "\t" if "\t" in header else ","
     names = header.split(separator)
-    if sorted(names) != ["edge", "node"] or not (lines := integers.parse_lines(body, separator)):
+    if sorted(names) != ["edge", "node"]:
         return None
-    sizes, values = lines
-    if ((sizes != 0) & (sizes != 2)).any() or 2 * body.count(separator) != len(values):
+    numbers = integers.parse_lines(body, separator)
+    if numbers is None or not ((numbers.sizes == 0) | (numbers.sizes == 2)).all():
         return None
-    return pd.DataFrame(values.reshape(-1, 2), columns=names)
+    pairs = numbers.values.reshape(-1, 2)
+    has_empty_cells = body.count(separator) != len(pairs)
+    return None if has_empty_cells else pd.DataFrame(pairs, columns=names)
 
 
-def _from_columns(columns: list[tuple[str, pd.Series]]) -> Hypergraph:
-    columns = [column for column in columns if not _is_row_number(*column)]
-    table = pd.DataFrame({i: cells for i, (_, cells) in enumerate(columns)}, copy=False)
-    return from_pandas(table.set_axis([name for name, _ in columns], axis=1))
-
-
-def _is_row_number(name: str, cells: pd.Series) -> bool:
-    """Whether a column is the nameless index that pandas and R save with a table."""
-    return name in ("", "__index_level_0__") and cells.dtype.kind == "i" and cells.is_unique
-
-
-def _from_text(name: str, column: pd.Series) -> pd.Series:
-    kind = role(name)[1]
-    if kind == "attribute":
-        return parse_values(column.to_numpy(object, na_value=""))
-    codes, distinct = pd.factorize(column.to_numpy(object))
+def _parse(name: str, cells: pd.Series) -> pd.Series:
+    """A column's texts as its values."""
+    content = role_of(name).content
+    if content == "attribute":
+        return parse_values(cells.to_numpy(object, na_value=""))
+    codes, distinct = pd.factorize(cells.to_numpy(object))
     texts = np.array([restore(text.strip()) for text in distinct], object)
-    filled = texts != ""
-    values = parse_ids(texts[filled]) if kind == "id" else _weights(name, texts[filled])
-    positions = np.append(np.where(filled, np.cumsum(filled) - 1, -1), -1)
-    return spread(pd.Series(values, dtype=values.dtype), positions[codes])
+    is_filled = texts != ""
+    filled = texts[is_filled]
+    values = parse_ids(filled) if content == "id" else _parse_weights(name, filled)
+    position_of_code = np.where(is_filled, np.cumsum(is_filled) - 1, -1)
+    positions = np.append(position_of_code, -1)[codes]  # A missing cell's code, -1, stays so.
+    return Column(pd.Series(values, dtype=values.dtype), positions).expanded()
 
 
-def _weights(name: str, texts: np.ndarray) -> np.ndarray:
+def _parse_weights(name: str, texts: np.ndarray) -> np.ndarray:
     texts = with_decimal_points(texts)
     for text in texts:
         if not re.fullmatch(NUMBER, text):
@@ -142,67 +130,33 @@ def _weights(name: str, texts: np.ndarray) -> np.ndarray:
     return texts.astype(float)
 
 
-def _from_arrow(name: str, column: pd.Series) -> pd.Series:
-    if column.dtype.kind in "iuf" and not column.hasnans:
-        return pd.Series(column.to_numpy())
-    cells = np.fromiter(require("pyarrow").array(column).to_pylist(), object, len(column))
-    return as_column(cells)
+def _is_full_of_plain_integers(column: Column) -> bool:
+    """Whether no cell is blank, and each is an integer that is not negative."""
+    values, positions = column
+    return values.dtype.kind == "i" and not (values < 0).any() and positions.min(initial=0) >= 0
 
 
-def _is_plain(cells: pd.Series, rows: np.ndarray) -> bool:
-    return cells.dtype.kind == "i" and not (cells < 0).any() and rows.min(initial=0) >= 0
-
-
-def _to_text(name: str, cells: pd.Series, lost: list[str]) -> Any:
-    part, kind, attribute = role(name)
-    if kind == "weight" or (kind == "id" and cells.dtype.kind == "i"):
-        return map(repr, cells.tolist())
-    if kind == "id":
-        names, changed = losses.as_texts(pd.Index(cells, dtype=object, tupleize_cols=False), part)
-        lost += changed
-        return to_cells(names)
-    texts = as_text(cells) if cells.dtype.kind != "f" else _floats(cells)
-    texts = np.fromiter(map(protect, texts), object, len(texts))
+def _format(name: str, values: pd.Series, lost: list[str]) -> list[str]:
+    """A column's values as cells. Whatever would not come back is added to ``lost``."""
+    subject, content, attribute = role_of(name)
+    if content == "weight" or (content == "id" and values.dtype.kind == "i"):
+        return list(map(repr, values.tolist()))
+    if content == "id":
+        index = pd.Index(values, dtype=object, tupleize_cols=False)
+        id_texts, lost_types = losses.ids_as_texts(index, subject)
+        lost += lost_types
+        return to_cells(id_texts)
+    texts = np.fromiter(map(protect, _attribute_texts(values)), object, len(values))
     if "\0" in "".join(texts):
         raise ValueError(f"A text file cannot hold the NUL character in the column {name!r}.")
-    if not same_table(parse_values(texts).to_frame(0), cells.mask(texts == "").to_frame(0)):
-        lost.append(f"types of values in the {part} attribute {attribute!r}")
+    # An empty string is read as a missing value, which does not count as a loss.
+    if not same_column(parse_values(texts), values.mask(texts == "")):
+        lost.append(f"types of values in the {subject} attribute {attribute!r}")
     return to_cells(texts.tolist(), protected=False)
 
 
-def _floats(cells: pd.Series) -> Any:
-    return ["" if pd.isna(value) else repr(value) for value in cells.tolist()]
-
-
-def _parquet(
-    columns: dict[str, tuple[pd.Series, np.ndarray]], lost: list[str], lossy: bool
-) -> bytes:
-    arrow, arrays = require("pyarrow", "parquet"), {}
-    for name, (cells, rows) in columns.items():
-        part, kind, attribute = role(name)
-        if (stored := _to_arrow(cells)) is None:
-            if kind == "id" and not cells.map(str).is_unique:
-                raise ValueError(f"Two {part} ids would be the same text. Write a HIF file.")
-            what = (
-                f"{part} ids" if kind == "id" else f"values in the {part} attribute {attribute!r}"
-            )
-            lost.append(f"types of {what}")
-            stored = arrow.array(cells.map(str, na_action="ignore"), from_pandas=True)
-        arrays[name] = stored.take(arrow.array(rows, mask=rows < 0))
-    losses.refuse(lost, "Parquet", lossy)
-    file = BytesIO()
-    require("pyarrow.parquet").write_table(arrow.table(arrays), file)
-    return file.getvalue()
-
-
-def _to_arrow(cells: pd.Series) -> Any:
-    """The cells as an Arrow array, or None if they would not come back the same."""
-    arrow = require("pyarrow")
-    try:
-        stored = arrow.array(cells, from_pandas=True)
-        if cells.dtype != object or arrow.types.is_string(stored.type):
-            return stored
-        back = pd.Series(stored.to_pylist(), dtype=object)
-        return stored if same_table(back.to_frame(0), cells.to_frame(0)) else None
-    except (arrow.ArrowException, OverflowError, TypeError):
-        return None
+def _attribute_texts(values: pd.Series) -> np.ndarray | list[str]:
+    """As a spreadsheet shows them, but floats as Python prints them, so that 1.0 stays a float."""
+    if values.dtype.kind != "f":
+        return as_text(values)
+    return ["" if pd.isna(value) else repr(value) for value in values.tolist()]
