@@ -176,10 +176,13 @@ def _check_shared_edges(
     by_edge = storage.by_edge.take(positions)
     differs = storage.edges.weights[positions] != other_weights
     differs |= by_edge.lengths() != other_by_edge.lengths()
-    if not differs.any():
-        entry_differs = by_edge.indices != other_by_edge.indices
-        entry_differs |= by_edge.entry_values() != other_by_edge.entry_values()
-        differs[by_edge.entry_rows()[entry_differs]] = True
+    # The rest have equal sizes, so they can be compared entry by entry.
+    undecided = np.flatnonzero(~differs)
+    first = by_edge.take(~differs)
+    second = other_by_edge.take(~differs)
+    entry_differs = first.indices != second.indices
+    entry_differs |= first.entry_values() != second.entry_values()
+    differs[undecided[first.entry_rows()[entry_differs]]] = True
     if differs.any():
         edge = storage.edges.ids[positions[differs.argmax()]]
         raise ValueError(

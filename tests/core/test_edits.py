@@ -262,3 +262,12 @@ def test_real_edits_equal_xgi(shared):
         assert members(ours) == peer.edges.members(dtype=dict)
     theirs.merge_duplicate_edges()
     assert members(H.merge_duplicates()) == theirs.edges.members(dtype=dict)
+
+
+def test_union_names_the_hyperedge_that_differs_only_in_a_member_of_weight_zero():
+    first, second = (
+        hs.Hypergraph([[0, 1], [0, last]], nodes=range(4), incidence_weights=[[1, 1], [1, 0]])
+        for last in (2, 3)
+    )
+    with pytest.raises(ValueError, match="Hyperedge 1 "):
+        first.union(second)
