@@ -19,8 +19,10 @@ def headline(storage: Storage) -> str:
     text = f"{_count(len(storage.nodes), 'node')}, {_count(len(storage.edges), 'hyperedge')}"
     if len(storage.edges):
         sizes = storage.by_edge.lengths()
-        smallest = "" if sizes.min() == sizes.max() else f"{sizes.min():,} to "
-        text += f" of {smallest}{_count(sizes.max(), 'node')}"
+        smallest = sizes.min()
+        largest = sizes.max()
+        lower_end = "" if smallest == largest else f"{smallest:,} to "
+        text += f" of {lower_end}{_count(largest, 'node')}"
     weights = storage.edges.weights, storage.by_edge.values
     if any(values is not None and (values != 1).any() for values in weights):
         text += ", weighted"

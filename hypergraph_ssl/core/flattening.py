@@ -14,6 +14,8 @@ from hypergraph_ssl._utils.arrays import is_foreign_array, unwrap
 from hypergraph_ssl.core import foreign, ids
 from hypergraph_ssl.core.types import Hyperedges, Id, IncidenceWeights, Pairs
 
+_INT32_MAX = 2**31 - 1
+
 
 class Groups(NamedTuple):
     """Collections of ids, such as hyperedges, in flat arrays."""
@@ -148,7 +150,7 @@ def _concatenate(collections: list[Collection]) -> np.ndarray:
     # unsigned 32-bit type "I", which also takes half the memory of "q".
     with contextlib.suppress(TypeError, OverflowError):
         unsigned = np.asarray(array.array("I", chain.from_iterable(collections)))
-        if unsigned.max(initial=0) <= np.iinfo(np.int32).max:
+        if unsigned.max(initial=0) <= _INT32_MAX:
             return unsigned.view(np.int32)
         return unsigned.astype(np.int64)
     with contextlib.suppress(TypeError, OverflowError):

@@ -108,6 +108,8 @@ def number(
     if declared is None:
         return codes, used
     index = as_index(declared, kind)
+    if index.dtype == used.dtype == np.int64 and index.equals(used):
+        return codes, index
     positions = find(index, used)
     if positions.min(initial=0) < 0:
         bad = int((codes == positions.argmin()).argmax())

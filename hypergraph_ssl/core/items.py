@@ -95,6 +95,8 @@ class Items:
 
     def reweighted(self, weights: Weights | None, kind: str) -> Items:
         """With a user's weights in place of the present ones, as far as they are given."""
+        if weights is None:
+            return self
         return Items(self.ids, as_weights(weights, self.ids, kind, self.weights), self.attributes)
 
     def with_attributes(self, attributes: Attributes | None, kind: str) -> Items:

@@ -52,7 +52,9 @@ def refuse(lost: list[str], holder: str, lossy: bool) -> None:
 
 def ids_as_texts(index: pd.Index, kind: str) -> tuple[list[str], list[str]]:
     """Ids as the cells of a text file, and the loss if they would come back as another type."""
-    texts = list(map(str, index.tolist()))
+    texts = index.tolist()
+    if index.inferred_type != "string":
+        texts = list(map(str, texts))
     if index.dtype.kind == "i":
         return texts, []
     if not _fit_in_cells(texts):
