@@ -102,14 +102,15 @@ def clustering_coefficient(hypergraph: Hypergraph) -> pd.Series:
     adjacency = line_adjacency(by_vertex, by_vertex.transposed(), s=1)
     matrix = adjacency.to_scipy()
 
-    # A node's neighbours are its own twins, and the nodes of the adjacent vertices.
+    # A node's neighbours are its own twins, and the other nodes of the adjacent vertices. Two
+    # neighbours are linked in one of four ways.
     n_twins = np.where(by_vertex.lengths() > 0, multiplicities - 1, 0)
     n_others = matrix @ multiplicities
     linked_pairs = (
         _triangles(adjacency, multiplicities)  # two nodes of different adjacent vertices
         + matrix @ _n_pairs(multiplicities)  # two nodes of one adjacent vertex
-        + n_twins * n_others
-        + _n_pairs(n_twins)
+        + n_twins * n_others  # a twin and any other
+        + _n_pairs(n_twins)  # two twins
     )
     shares = linked_pairs / np.maximum(_n_pairs(n_twins + n_others), 1)
     return pd.Series(shares[vertex_of_node], hypergraph.nodes, name="clustering")

@@ -29,7 +29,7 @@ def from_groups(
     if incidence_weights is not None:
         weights = flattening.flatten_weights(incidence_weights, groups)
     edge_index, sizes, members = groups
-    del groups  # The members' ids are as large as the result, and can go once they are numbered.
+    del groups  # So the members' ids are freed once they are numbered, which lowers peak memory.
 
     def describe(entry: int) -> str:
         return f"Hyperedge {ids.show(edge_index[incidence.owner_of(entry, sizes)])}"

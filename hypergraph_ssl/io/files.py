@@ -158,7 +158,7 @@ def _format_of_suffix(path: PathLike) -> str:
     if suffix(path) not in SUFFIXES:
         raise ValueError(
             f"The suffix of {path} is none of {', '.join(filter(None, SUFFIXES))}. "
-            f"Name its format with format=: {', '.join(FORMATS)}."
+            f"Name its format with format=, as one of {', '.join(FORMATS)}."
         )
     return SUFFIXES[suffix(path)]
 

@@ -96,12 +96,23 @@ def bipartite(
 ) -> Axes:
     """Draw each hyperedge as a square with a line to each member. Empty ones are left out.
 
+    The arguments are those of `plot.hypergraph`.
+
     Parameters
     ----------
     hypergraph : Hypergraph
         Of at most 2,000 nodes and 5,000 hyperedges.
-    labels, scores, given, positions, names : optional
-        The nodes' colours, rings, places and names, as for `plot.hypergraph`.
+    labels : Labelling, mapping or Series by id, or array-like of shape (n_nodes,), optional
+        Classes to colour by.
+    scores : mapping or Series by id, or array-like of shape (n_nodes,), optional
+        Numbers to colour by instead.
+    given : iterable of ids, mask, or labels by id, optional
+        The nodes to mark with a black ring; by default a `Labelling`'s given nodes.
+    positions : DataFrame or mapping by id, or array-like of shape (n_nodes, 2), optional
+        Two coordinates for each node; by default those of `layout`.
+    names : bool, iterable of ids, or mapping or Series by id, optional
+        Whether to write the ids, or which, or the texts to write instead. By default the ids
+        are written for up to 50 nodes.
     ax : matplotlib.axes.Axes, optional
         Where to draw; by default in a new figure.
 

@@ -115,7 +115,7 @@ def from_pandas(
 class _Subjects:
     """Collects what a table's columns say about its hyperedges, its nodes or its incidences."""
 
-    subject_of_row: np.ndarray  # -1 where a row is about none
+    subject_of_row: np.ndarray  # It is -1 where a row is about none.
     count: int
     describe: ids.Describe
     weights: np.ndarray | None = None
