@@ -22,20 +22,7 @@ def from_groups(
     incidence_weights: IncidenceWeights | None = None,
 ) -> Storage:
     """From collections of node ids."""
-    if foreign.graph_library(hyperedges):
-        hyperedges = foreign.networkx_pairs(hyperedges)
-    groups = flattening.flatten(hyperedges, in_order=incidence_weights is not None)
-    weights = None
-    if incidence_weights is not None:
-        weights = flattening.flatten_weights(incidence_weights, groups)
-    edge_index, sizes, members = groups
-    del groups  # So the members' ids are freed once they are numbered, which lowers peak memory.
-
-    def describe(entry: int) -> str:
-        return f"Hyperedge {ids.show(edge_index[incidence.owner_of(entry, sizes)])}"
-
-    members, node_index = ids.number(members, nodes, "node", describe)
-    by_edge = incidence.pack(sizes, members, weights, node_index, edge_index)
+    by_edge, node_index, edge_index = _pack_groups(hyperedges, nodes, incidence_weights)
     return assemble(by_edge, node_index, edge_index, details, ordered=ids.has_order(nodes))
 
 
@@ -122,6 +109,27 @@ def checked_csr(matrix: object, name: str) -> sp.csr_array:
     checked.sum_duplicates()
     checked.eliminate_zeros()
     return checked
+
+
+def _pack_groups(
+    hyperedges: Hyperedges, nodes: Ids | None, incidence_weights: IncidenceWeights | None
+) -> tuple[CSR, pd.Index, pd.Index]:
+    """The incidence matrix, the node ids and the hyperedge ids."""
+    if foreign.graph_library(hyperedges):
+        hyperedges = foreign.networkx_pairs(hyperedges)
+    groups = flattening.flatten(hyperedges, in_order=incidence_weights is not None)
+    weights = None
+    if incidence_weights is not None:
+        weights = flattening.flatten_weights(incidence_weights, groups)
+    edge_index, sizes, members = groups
+    del groups  # So the members' ids are freed once they are numbered, which lowers peak memory.
+
+    def describe(entry: int) -> str:
+        return f"Hyperedge {ids.show(edge_index[incidence.owner_of(entry, sizes)])}"
+
+    members, node_index = ids.number(members, nodes, "node", describe)
+    by_edge = incidence.pack(sizes, members, weights, node_index, edge_index)
+    return by_edge, node_index, edge_index
 
 
 def _table_by_pair(attributes: Attributes | None, n_pairs: int) -> Table:
