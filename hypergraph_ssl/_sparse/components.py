@@ -6,21 +6,27 @@ import scipy.sparse as sp
 from hypergraph_ssl._sparse.csr import CSR, index_type
 from hypergraph_ssl._sparse.numba_backend import array_kernels_pay
 
+_SCIPY_COST = 20  # multiplications that take as long as scipy does over one entry
+
 
 def graph_components(adjacency: CSR) -> np.ndarray:
     """The component of each node, where row i lists neighbours of node i."""
-    if array_kernels_pay(adjacency.nnz):
+    if _kernel_pays(adjacency):
         return _union_find(adjacency, rows_are_nodes=True)
     return _by_scipy(adjacency.offsets, adjacency.indices)
 
 
 def column_components(groups: CSR) -> np.ndarray:
     """The component of each column, where each row joins the columns that it holds."""
-    if array_kernels_pay(groups.nnz):
+    if _kernel_pays(groups):
         return _union_find(groups, rows_are_nodes=False)
     # This is the bipartite graph of the columns and, numbered after them, the rows.
     offsets = np.concatenate([np.zeros(groups.n_columns, np.int32), groups.offsets])
     return _by_scipy(offsets, groups.indices)[: groups.n_columns]
+
+
+def _kernel_pays(matrix: CSR) -> bool:
+    return array_kernels_pay(_SCIPY_COST * matrix.nnz, expected_calls=1)
 
 
 def _union_find(matrix: CSR, rows_are_nodes: bool) -> np.ndarray:

@@ -11,6 +11,7 @@ from hypergraph_ssl._sparse.numba_backend import array_kernels_pay
 from hypergraph_ssl._utils import threads
 from hypergraph_ssl._utils.limits import MAX_ENTRIES
 
+_SCIPY_COST = 30  # multiplications that take as long as one step of `_by_scipy`
 _STEPS_PER_THREAD = 300_000
 _MAX_THREADS = 8  # each holds a few numbers for every row
 _COUNT_FIRST_FROM = 20_000_000  # possible entries from which the real number is counted first
@@ -40,7 +41,9 @@ def gram(
     if min_shared == 1 and longest * (longest - 1) > MAX_ENTRIES:
         return None
     steps = gram_steps(transposed)
-    multiply = _by_kernel if steps > MAX_ENTRIES or array_kernels_pay(steps) else _by_scipy
+    may_be_too_large = steps > MAX_ENTRIES  # only the kernel can count without storing
+    uses_kernel = may_be_too_large or array_kernels_pay(_SCIPY_COST * steps, expected_calls=1)
+    multiply = _by_kernel if uses_kernel else _by_scipy
     result = multiply(matrix, transposed, weights, min_shared)
     # The result is symmetric, so transposing it only sorts it, and in linear time.
     return None if result is None else result.T.tocsr()

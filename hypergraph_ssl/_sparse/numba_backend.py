@@ -129,10 +129,10 @@ class NumbaBackend(NumpyBackend):
         return out
 
 
-def array_kernels_pay(multiplications: float) -> bool:
+def array_kernels_pay(multiplications: float, expected_calls: int = _EXPECTED_CALLS) -> bool:
     """`compilation.should_compile` for the kernels that stand in for numpy and scipy calls."""
     seconds = multiplications * compilation.NUMPY_STEP_SECONDS
-    return compilation.should_compile("arrays", seconds, _EXPECTED_CALLS)
+    return compilation.should_compile("arrays", seconds, expected_calls)
 
 
 def lanes_of(block: Block) -> tuple[int, ...]:

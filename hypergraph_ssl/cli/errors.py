@@ -18,14 +18,9 @@ _REMEDY = re.compile(rf"(?<= )(?:{'|'.join(map(re.escape, _OPTIONS))})(?=[.,:;]?
 
 
 def in_terms_of_options(message: str) -> str:
-    """The message with each Python remedy replaced by its option, unless it names that too.
+    """The message with each Python remedy replaced by its option.
 
     >>> in_terms_of_options("Cannot read format=csv/a.txt. Name its format with format=.")
     'Cannot read format=csv/a.txt. Name its format with --format.'
     """
-
-    def translate(remedy: re.Match[str]) -> str:
-        option = _OPTIONS[remedy[0]]
-        return remedy[0] if option in message else option
-
-    return _REMEDY.sub(translate, message)
+    return _REMEDY.sub(lambda remedy: _OPTIONS[remedy[0]], message)

@@ -15,7 +15,7 @@ from hypergraph_ssl.cli.source import Source
 from hypergraph_ssl.cli.table_input import UnlinkedTableError, source_from_table
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.io.files import implied_format, read
-from hypergraph_ssl.io.formats.edgelist_checks import TableError
+from hypergraph_ssl.io.formats.errors import TableError
 from hypergraph_ssl.io.tables.citations import read_citations
 from hypergraph_ssl.io.tables.points import read_npy, read_point_table
 from hypergraph_ssl.io.tables.reading import TABLE_SUFFIXES, FileOptions, read_table

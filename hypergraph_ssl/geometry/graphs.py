@@ -311,13 +311,6 @@ def as_graph(weights: CSR, nodes: pd.Index) -> Graph:
     return graph_from_laplacian(PairLaplacian(weights), nodes)
 
 
-def pair_weights(graph: Graph) -> CSR:
-    """A graph's explicit weights, expanded if it is factored."""
-    if isinstance(graph.operator, PairLaplacian):
-        return graph.operator.weights
-    return CSR.from_scipy(graph.adjacency())
-
-
 def _symmetrized(columns: np.ndarray, weights: np.ndarray) -> CSR:
     """(A + Aᵀ) / 2, where row i of A has ``weights[i]`` in the ``columns[i]``."""
     transposed = _square_csr(columns, weights.ravel() / 2).to_scipy().T.tocsr()

@@ -9,7 +9,7 @@ from hypergraph_ssl.core.graph import Graph
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.core.internal import hypergraph_from_csr
 from hypergraph_ssl.geometry.cliques import list_cliques
-from hypergraph_ssl.geometry.graphs import epsilon_graph, pair_weights
+from hypergraph_ssl.geometry.graphs import epsilon_graph
 from hypergraph_ssl.geometry.metrics import BoxLike, Metric
 from hypergraph_ssl.geometry.points import PointsLike
 from hypergraph_ssl.geometry.weights import Kernel
@@ -128,7 +128,7 @@ def random_geometric_hypergraph(
 def _clique_hypergraph(
     graph: Graph, max_size: int, node_attributes: pd.DataFrame | None = None
 ) -> Hypergraph:
-    members, weights = list_cliques(pair_weights(graph), max_size)
+    members, weights = list_cliques(graph.operator.pair_weights(), max_size)
     edges = pd.RangeIndex(len(members))
     return hypergraph_from_csr(
         members, graph.nodes, edges, ordered=True, weights=weights, node_attributes=node_attributes

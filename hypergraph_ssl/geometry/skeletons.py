@@ -6,7 +6,7 @@ from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl._utils.checks import check_choice, check_count
 from hypergraph_ssl.core.graph import Graph
 from hypergraph_ssl.geometry import cliques
-from hypergraph_ssl.geometry.graphs import as_graph, epsilon_graph, pair_weights
+from hypergraph_ssl.geometry.graphs import as_graph, epsilon_graph
 from hypergraph_ssl.geometry.metrics import BoxLike, Metric
 from hypergraph_ssl.geometry.points import PointsLike
 from hypergraph_ssl.geometry.weights import Kernel
@@ -75,7 +75,7 @@ def geometric_skeletons(
     check_choice(weights, "weights", *get_args(SkeletonWeights))
     max_size = check_count(max_size, "max_size", 2)
     graph = epsilon_graph(points, eps, kernel=kernel, metric=metric, box=box)
-    adjacency = pair_weights(graph)
+    adjacency = graph.operator.pair_weights()
     # The largest size costs the most, so it goes first in case it is refused.
     largest_first = [_skeleton(adjacency, size, weights) for size in range(max_size, 1, -1)]
     return [as_graph(skeleton, graph.nodes) for skeleton in reversed(largest_first)]

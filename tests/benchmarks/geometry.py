@@ -121,7 +121,7 @@ def approximate(k=15):
         (blobs(200_000, 128, 20), "200,000 x 128"),
         (documents(200_000, 40), "200,000 sparse tf-idf rows"),
     ]:
-        nearest(points[:10_000], k, approximate=True)
+        nearest(points[:10_000], k, search="descent")
         ours, (_, distances) = timed(partial(nearest, points, k, approximate=True), repeats=1)
         truth = nearest(points, k + 1, queries=points[:1_000])[1]
         recall = 100 * (distances[:1_000] <= truth[:, -1:] * (1 + 1e-9)).mean()
