@@ -198,10 +198,12 @@ def test_duplicates_need_equal_incidence_weights():
     assert H.merge_duplicates().weights.tolist() == [2, 1]
 
 
-def test_a_hash_collision_merges_nothing(monkeypatch):
-    hashes = redundancy._hashes
-    monkeypatch.setattr(redundancy, "_hashes", lambda rows, salt: hashes(rows, salt) * (salt > 0))
-    assert hs.Hypergraph([[0, 1], [1, 2], [1, 0]]).merge_duplicates().weights.tolist() == [2, 1]
+def test_a_hash_collision_merges_nothing():
+    def colliding_at_first(matrix, seed):
+        return redundancy.row_hashes(matrix, seed) * (seed > 0)
+
+    by_edge = hs.Hypergraph([[0, 1], [1, 2], [1, 0]]).by_edge
+    assert redundancy.first_equal(by_edge, colliding_at_first).tolist() == [0, 1, 0]
 
 
 @pytest.mark.parametrize("edges, nodes", [([], []), ([[]], []), ([], [0]), ([[], [0], []], [0])])
@@ -260,3 +262,12 @@ def test_real_edits_equal_xgi(shared):
         assert members(ours) == peer.edges.members(dtype=dict)
     theirs.merge_duplicate_edges()
     assert members(H.merge_duplicates()) == theirs.edges.members(dtype=dict)
+
+
+def test_union_names_the_hyperedge_that_differs_only_in_a_member_of_weight_zero():
+    first, second = (
+        hs.Hypergraph([[0, 1], [0, last]], nodes=range(4), incidence_weights=[[1, 1], [1, 0]])
+        for last in (2, 3)
+    )
+    with pytest.raises(ValueError, match="Hyperedge 1 "):
+        first.union(second)
