@@ -3,17 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence, Sized
-from typing import TYPE_CHECKING, Literal
 
 from hypergraph_ssl._utils.arrays import unwrap
 from hypergraph_ssl.core.foreign import wrong_type
 from hypergraph_ssl.core.graph import Graph, accept_networkx
 from hypergraph_ssl.core.hypergraph import Hypergraph
-from hypergraph_ssl.core.removals import Sizes
+from hypergraph_ssl.core.types import GraphLike, Sizes, SkeletonWeights
 from hypergraph_ssl.energies.energy import Energy
-
-if TYPE_CHECKING:
-    import networkx as nx
 
 _DEFAULT_N_LEVELS = 3
 
@@ -38,7 +34,7 @@ class GraphEnergy(Energy):
     18.0
     """
 
-    def __init__(self, graph: Graph | nx.Graph, *, normalized: bool = False) -> None:
+    def __init__(self, graph: GraphLike, *, normalized: bool = False) -> None:
         graph = accept_networkx(graph)
         _check_type(graph, Graph)
         self.nodes = graph.nodes
@@ -104,12 +100,12 @@ class HOHLEnergy(Energy):
 
     def __init__(
         self,
-        hypergraph: Hypergraph | Sequence[Graph | nx.Graph],
+        hypergraph: Hypergraph | Sequence[GraphLike],
         powers: Sequence[float] | None = None,
         coefficients: Sequence[float] | None = None,
         *,
         levels: Sequence[Sizes] | None = None,
-        weights: Literal["binary", "sum", "clique"] = "binary",
+        weights: SkeletonWeights = "binary",
     ) -> None:
         powers = unwrap(powers)
         coefficients = unwrap(coefficients)
@@ -136,7 +132,7 @@ def count_levels(*settings: Sized | None) -> int:
 
 
 def _sum_of_powers(
-    graphs: Sequence[Graph | nx.Graph],
+    graphs: Sequence[GraphLike],
     powers: Sequence[float] | None,
     coefficients: Sequence[float] | None,
 ) -> Energy:

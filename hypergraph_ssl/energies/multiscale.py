@@ -6,13 +6,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hypergraph_ssl._utils.checks import check_count
-from hypergraph_ssl._utils.types import MatrixLike, RandomState
+from hypergraph_ssl._utils.types import RandomState
 from hypergraph_ssl.core.graph import Graph
 from hypergraph_ssl.core.internal import graph_from_laplacian
 from hypergraph_ssl.energies.laplacian import HOHLEnergy
 from hypergraph_ssl.energies.scaling import factor_from_log, log_moment
 from hypergraph_ssl.geometry.graphs import epsilon_graphs, knn_graphs
 from hypergraph_ssl.geometry.neighbors import Metric
+from hypergraph_ssl.geometry.points import PointsLike
 from hypergraph_ssl.geometry.weights import Kernel
 
 
@@ -64,7 +65,7 @@ class MultiscaleEnergy(HOHLEnergy):
 
     def __init__(
         self,
-        points: MatrixLike,
+        points: PointsLike,
         *,
         eps: Sequence[float] | None = None,
         k: Sequence[int] | None = None,

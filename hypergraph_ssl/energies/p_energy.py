@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 import scipy.sparse as sp
@@ -12,10 +11,11 @@ from numpy.typing import ArrayLike
 from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl._utils.arrays import as_floats, unwrap
 from hypergraph_ssl._utils.checks import check_count
-from hypergraph_ssl._utils.types import MatrixLike, NodeValues
+from hypergraph_ssl._utils.types import NodeValues
 from hypergraph_ssl.core.graph import Graph, accept_networkx
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.core.internal import graph_from_laplacian
+from hypergraph_ssl.core.types import GraphOrHypergraph
 from hypergraph_ssl.energies.energy import BaseEnergy
 from hypergraph_ssl.energies.newton import Edges, NewtonSolver
 from hypergraph_ssl.energies.scaling import check_p, factor_from_log, kernel_at
@@ -23,11 +23,9 @@ from hypergraph_ssl.energies.values import per_node
 from hypergraph_ssl.geometry import cliques
 from hypergraph_ssl.geometry.graphs import as_graph, epsilon_graph
 from hypergraph_ssl.geometry.neighbors import Metric
+from hypergraph_ssl.geometry.points import PointsLike
 from hypergraph_ssl.geometry.weights import Kernel
 from hypergraph_ssl.solvers.laplacians import CliqueLaplacian
-
-if TYPE_CHECKING:
-    import networkx as nx
 
 MAX_PAIRS = 50_000_000  # Newton's method holds about 200 bytes for each
 
@@ -91,7 +89,7 @@ class PEnergy(BaseEnergy):
 
     def __init__(
         self,
-        data: Hypergraph | Graph | nx.Graph | MatrixLike,
+        data: GraphOrHypergraph | PointsLike,
         p: float,
         *,
         eps: float | None = None,

@@ -7,13 +7,12 @@ import scipy.sparse as sp
 from numpy.typing import ArrayLike
 
 from hypergraph_ssl._utils.checks import check_positive
-from hypergraph_ssl._utils.types import MatrixLike
 from hypergraph_ssl.core.graph import Graph
 from hypergraph_ssl.energies.energy import Energy
 from hypergraph_ssl.energies.scaling import kernel_at
 from hypergraph_ssl.geometry.graphs import epsilon_graph
 from hypergraph_ssl.geometry.neighbors import nearest
-from hypergraph_ssl.geometry.points import check_points
+from hypergraph_ssl.geometry.points import PointsLike, check_points
 from hypergraph_ssl.geometry.weights import Kernel
 from hypergraph_ssl.solvers.laplacians import PairLaplacian
 from hypergraph_ssl.solvers.operators import Operator, Scaled
@@ -147,7 +146,7 @@ class SobolevEnergy(Energy):
 
     def __init__(
         self,
-        points: MatrixLike,
+        points: PointsLike,
         eps: float,
         smoothness: float = 1,
         *,
@@ -186,7 +185,7 @@ class SobolevEnergy(Energy):
         return sp.csr_array(matrix)
 
 
-def estimate_dimension(points: MatrixLike) -> int:
+def estimate_dimension(points: PointsLike) -> int:
     """The intrinsic dimension, by maximum likelihood on the distances to 10 neighbours.
 
     Examples

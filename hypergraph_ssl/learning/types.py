@@ -9,13 +9,11 @@ from numpy.typing import ArrayLike
 from hypergraph_ssl._utils.types import IdKey, MatrixLike
 
 if TYPE_CHECKING:
-    import networkx as nx
-
-    from hypergraph_ssl.core.graph import Graph
-    from hypergraph_ssl.core.hypergraph import Hypergraph
+    from hypergraph_ssl.core.types import GraphOrHypergraph
+    from hypergraph_ssl.geometry.points import PointsLike
 
 # A hypergraph, a graph, or points with one a row. It is a string, so that it imports nothing.
-DataLike: TypeAlias = "Hypergraph | Graph | nx.Graph | MatrixLike"
+DataLike: TypeAlias = "GraphOrHypergraph | PointsLike"
 
 # A row of numbers or a text for each node: in node order, or by id for some of them.
 FeaturesLike: TypeAlias = (

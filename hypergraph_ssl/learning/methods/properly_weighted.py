@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from hypergraph_ssl._utils.checks import check_positive
-from hypergraph_ssl._utils.types import MatrixLike, ValuesById
+from hypergraph_ssl._utils.types import ValuesById
 from hypergraph_ssl.energies.values import BY_ID, per_node
-from hypergraph_ssl.geometry.points import Points, check_points
+from hypergraph_ssl.geometry.points import Points, PointsLike, check_points
 from hypergraph_ssl.learning.methods.componentwise import ComponentwiseMethod, Solve
 from hypergraph_ssl.learning.methods.reweighting import reweighted_laplace
 from hypergraph_ssl.learning.task import Data, Known
@@ -46,7 +46,7 @@ class ProperlyWeighted(ComponentwiseMethod):
     alpha: float = 2
     zeta: float = 1e7
     radius: float = 0.1
-    points: MatrixLike | ValuesById | None = field(default=None, repr=False)
+    points: PointsLike | ValuesById | None = field(default=None, repr=False)
     name = "properly_weighted"
 
     def __post_init__(self) -> None:
@@ -76,7 +76,7 @@ class ProperlyWeighted(ComponentwiseMethod):
         return solve
 
 
-def _in_node_order(points: MatrixLike | ValuesById, data: Data) -> Points:
+def _in_node_order(points: PointsLike | ValuesById, data: Data) -> Points:
     n_nodes = len(data.nodes)
     if isinstance(points, BY_ID):
         points = per_node(points, data.nodes, "points").reshape(n_nodes, -1)
