@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+import scipy.sparse as sp
 
 from hypergraph_ssl._sparse.backend import Backend, Block
 from hypergraph_ssl._sparse.backends import DEFAULT_BACKEND
@@ -64,12 +65,13 @@ class CenteredKernel(ComponentwiseMethod):
 
     def _prepare_solve(self, data: Data, solves: int) -> Solve:
         laplacian = data.graph.operator
-        operator = _ShiftedKernel(laplacian, self.alpha)
-        solver = QuadraticSolver(operator, solves)
+        kernel = _ShiftedKernel(laplacian, self.alpha)
+        solver = QuadraticSolver(kernel, solves)
+        members = kernel.members.to_scipy()
 
         def solve(known: Known) -> np.ndarray:
             labels = centered_labels(known, laplacian.null_space)
-            problem = _problem(operator, known.rows, labels)
+            problem = _problem(solver.quickest_operator, members, known.rows, labels)
             values = solver.solve(problem, Settings(FINE_TOLERANCE)).values
             values[known.rows] = labels
             is_tied = np.count_nonzero(values, axis=1) == 0
@@ -118,19 +120,22 @@ class _ShiftedKernel(Operator):
         return backend.subtract_product(self.ones, block, self.membership, means)
 
 
-def _problem(operator: _ShiftedKernel, rows: np.ndarray, labels: np.ndarray) -> Problem:
+def _problem(
+    operator: Operator, members: sp.csr_array, rows: np.ndarray, labels: np.ndarray
+) -> Problem:
     """The problem whose minimiser has the scores on the unlabelled nodes.
 
     Holding the labels fixed is quickest, since a stored inverse can answer that. But in a component
     where their pulls cancel, as in a single clique, their rounding would swamp every residual.
     There they are held at zero, and what is left of their pull becomes a linear term.
+    ``members`` has a row for each component, with ones at its nodes.
     """
     components = operator.null_space.components
     labels_by_node = np.zeros((operator.size, labels.shape[1]))
     labels_by_node[rows] = labels
     right_sides = -(operator @ labels_by_node)
     right_sides[rows] = 0
-    norms = np.sqrt(operator.members.to_scipy() @ right_sides**2)  # by component and class
+    norms = np.sqrt(members @ right_sides**2)  # by component and class
     is_faint = norms < _FAINT
     fixed = Fixed(rows, np.where(is_faint[components[rows]], 0, labels))
     still_pulls = is_faint & (norms > _ROUNDING)
