@@ -78,6 +78,7 @@ class StoppingRule:
         self.first_norms = first_norms
         self.tol = tol
         self.probe = probe
+        self.all_rows = np.ones(len(system.active))
         # Both outlast a stage, so that falling back to another is no way around the third test.
         self.has_used_factorization = False
         self.movement: float | None = None  # since the last full correction began, if one has
@@ -87,7 +88,7 @@ class StoppingRule:
         system = self.system
         norms = component_norms(system, r, system.inverse_diagonal)
         residuals = (norms * reciprocal(self.first_norms)).max(axis=0)
-        rounding = _ROUNDING * component_norms(system, x, system.active_weights)
+        rounding = _ROUNDING * component_norms(system, x, self.all_rows)  # held values count too
         error_ratios = (norms * reciprocal(self.tol * self.first_norms + rounding)).max(axis=0)
         reduction = _AIM / np.maximum(error_ratios, _AIM)
         verdict = Verdict("residual", residuals, error_ratios.max(), reduction)

@@ -30,7 +30,7 @@ def check(operator, values, vectors, expected):
 
 
 @pytest.fixture(
-    params=[("shift-invert", "filter", "lobpcg"), ("filter", "lobpcg"), ("lobpcg",)],
+    params=[("lanczos", "filter", "lobpcg"), ("filter", "lobpcg"), ("lobpcg",)],
     ids=lambda methods: methods[0],
 )
 def method(request):

@@ -50,7 +50,7 @@ class Refusing(Preconditioner):
         Stage(SparseFactor()),
         Stage(IncompleteLU(), "single"),
     ],
-    ids=str,
+    ids=lambda stage: f"{stage.preconditioner.name}-{stage.precision}",
 )
 def test_every_stage_finds_the_minimiser(stage, backend):
     energy = hs.CliqueEnergy(grid(30))

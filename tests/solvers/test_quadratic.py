@@ -210,3 +210,11 @@ def test_a_common_level_costs_no_digits():
 def test_values_that_cannot_be_squared_are_refused(size):
     with pytest.raises(ValueError, match="Rescale"):
         hs.minimize(hs.CliqueEnergy(path(5)), {0: size, 4: -size})
+
+
+def test_fixed_values_whose_pulls_cancel():
+    """The free nodes' right side is nothing but rounding."""
+    weights = np.random.default_rng(0).uniform(1, 2, 4_000)
+    H = hs.Hypergraph([[0, 1, 2, free] for free in range(3, 4_003)], weights)
+    found = hs.minimize(hs.CliqueEnergy(H), {0: 0.1, 1: 0.2, 2: -0.3})
+    np.testing.assert_allclose(found.values[3:], 0, atol=1e-12)

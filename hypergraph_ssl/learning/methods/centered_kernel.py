@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-import scipy.sparse as sp
 
 from hypergraph_ssl._sparse.backend import Backend, Block
 from hypergraph_ssl._sparse.backends import DEFAULT_BACKEND
@@ -29,7 +28,6 @@ from hypergraph_ssl.solvers.settings import Settings
 _MAX_LANCZOS_STEPS = 300  # these leave λ within 10⁻⁴ even on a long path
 _LANCZOS_TOLERANCE = 1e-7
 _ROUNDING = 1e-13  # in a product with the labels, since both they and K/λ are of size 1
-_FAINT = _ROUNDING / FINE_TOLERANCE  # a right side that cannot be solved beside that rounding
 
 
 @dataclass(frozen=True)
@@ -67,14 +65,12 @@ class CenteredKernel(ComponentwiseMethod):
         laplacian = data.graph.operator
         kernel = _ShiftedKernel(laplacian, self.alpha)
         solver = QuadraticSolver(kernel, solves)
-        members = kernel.members.to_scipy()
 
         def solve(known: Known) -> np.ndarray:
             labels = centered_labels(known, laplacian.null_space)
-            problem = _problem(solver.quickest_operator, members, known.rows, labels)
+            problem = Problem(Fixed(known.rows, labels))
             values = solver.solve(problem, Settings(FINE_TOLERANCE)).values
-            values[known.rows] = labels
-            is_tied = np.count_nonzero(values, axis=1) == 0
+            is_tied = np.einsum("ij,ij->i", values, values) < _ROUNDING**2
             break_ties(values, is_tied, known, laplacian.null_space)
             return values
 
@@ -118,27 +114,3 @@ class _ShiftedKernel(Operator):
         """The product with P, which subtracts each component's mean."""
         means = backend.product(self.members, block, self.inverse_sizes)
         return backend.subtract_product(self.ones, block, self.membership, means)
-
-
-def _problem(
-    operator: Operator, members: sp.csr_array, rows: np.ndarray, labels: np.ndarray
-) -> Problem:
-    """The problem whose minimiser has the scores on the unlabelled nodes.
-
-    Holding the labels fixed is quickest, since a stored inverse can answer that. But in a component
-    where their pulls cancel, as in a single clique, their rounding would swamp every residual.
-    There they are held at zero, and what is left of their pull becomes a linear term.
-    ``members`` has a row for each component, with ones at its nodes.
-    """
-    components = operator.null_space.components
-    labels_by_node = np.zeros((operator.size, labels.shape[1]))
-    labels_by_node[rows] = labels
-    right_sides = -(operator @ labels_by_node)
-    right_sides[rows] = 0
-    norms = np.sqrt(members @ right_sides**2)  # by component and class
-    is_faint = norms < _FAINT
-    fixed = Fixed(rows, np.where(is_faint[components[rows]], 0, labels))
-    still_pulls = is_faint & (norms > _ROUNDING)
-    if not still_pulls.any():
-        return Problem(fixed)
-    return Problem(fixed, linear=np.where(still_pulls[components], -2 * right_sides, 0))

@@ -5,7 +5,7 @@ lists the methods that are tried in turn:
 
 =============== ========================================================================
 "dense"         A whole decomposition, for small operators and as the last resort
-"shift-invert"  Lanczos iteration on a sparse factor, for long, thin graphs
+"lanczos"       Lanczos iteration, for graphs that are long and thin, or have long rows
 "filter"        Polynomial filters, for all others; they give up where they would be slow
 "lobpcg"        Preconditioned descent, from where the filters stopped
 =============== ========================================================================
@@ -22,6 +22,7 @@ from hypergraph_ssl._utils.limits import check_entries
 from hypergraph_ssl.solvers.errors import ConvergenceError
 from hypergraph_ssl.solvers.factorization import Band
 from hypergraph_ssl.solvers.operators import BandedMatrix, Operator, Restricted, Scaled
+from hypergraph_ssl.solvers.spectral.block_lanczos import BlockLanczos
 from hypergraph_ssl.solvers.spectral.dense import (
     PartialEigenpairs,
     eigenpairs_by_component,
@@ -29,18 +30,18 @@ from hypergraph_ssl.solvers.spectral.dense import (
 )
 from hypergraph_ssl.solvers.spectral.filtering import filter_subspace
 from hypergraph_ssl.solvers.spectral.lobpcg import lobpcg
-from hypergraph_ssl.solvers.spectral.shift_invert import ShiftInvertLanczos
 from hypergraph_ssl.solvers.spectral.subspace import Subspace, repeated_values, subspace_width
 
 logger = logging.getLogger(__name__)
 
-EigenMethod = Literal["dense", "shift-invert", "filter", "lobpcg"]
+EigenMethod = Literal["dense", "lanczos", "filter", "lobpcg"]
 
 TOLERANCE = 1e-6
 _DENSE_FIRST_ROWS = 700  # a dense decomposition of this size takes under a tenth of a second
 _MAX_DENSE_ROWS = 5_000
 _MIN_ROWS_PER_VECTOR = 5  # with fewer, the subspace is so much of the space that iterating is waste
 _PRODUCTS_PER_VECTOR = 20  # what iterating costs, allowing for LAPACK's greater speed
+_LONG_ROW = 100  # entries from which products cost more than keeping a basis orthogonal
 _DECADES_PER_GROUP = 3
 _PEAK_TIE = 1e-4  # entries within this share of the largest tie with it, and the first row wins
 
@@ -82,7 +83,7 @@ def choose_methods(operator: Operator, count: int) -> tuple[EigenMethod, ...]:
     products_cost_more = rank**3 < _PRODUCTS_PER_VECTOR * width * operator.cost
     if is_small or (allows_dense and products_cost_more):
         return ("dense",)
-    iterative: tuple[EigenMethod, ...] = ("shift-invert", "filter", "lobpcg")
+    iterative: tuple[EigenMethod, ...] = ("lanczos", "filter", "lobpcg")
     return (*iterative, "dense") if allows_dense else iterative
 
 
@@ -177,10 +178,13 @@ class _GroupSolver:
         return BandedMatrix(scaled) if scaled.is_explicit() else scaled
 
     @cached_property
-    def _lanczos(self) -> ShiftInvertLanczos | None:
-        """None unless the operator is thin."""
-        if isinstance(self._scaled, BandedMatrix) and Band(self._scaled.matrix).is_thin():
-            return ShiftInvertLanczos(self._scaled)
+    def _lanczos(self) -> BlockLanczos | None:
+        """None unless the operator is thin or has long rows."""
+        if not isinstance(self._scaled, BandedMatrix):
+            return None
+        is_thin = Band(self._scaled.matrix).is_thin()
+        if is_thin or self._scaled.cost >= _LONG_ROW * self._scaled.size:
+            return BlockLanczos(self._scaled, inverts=is_thin)
         return None
 
 

@@ -1,6 +1,8 @@
-"""Block Lanczos iteration on the inverse of a thin matrix, whose sparse factor is cheap.
+"""Block Lanczos iteration, which finds the largest eigenvalues of a *transformed* matrix.
 
-The lowest eigenvalues crowd together, but those of the inverse stand far apart.
+For a thin matrix A, whose sparse factor is cheap, that is the inverse: the lowest eigenvalues crowd
+together, but their inverses stand far apart. For a matrix with long rows it is −A. Lanczos needs
+fewer products than filters do, and there the products cost more than its orthogonalisation.
 """
 
 import numpy as np
@@ -24,7 +26,7 @@ _CHECK_COST = 20  # a check on m vectors costs as much as adding 20 m² / n more
 _MAX_GROWTH_UNCHECKED = 0.2  # of the basis, between two checks
 
 
-class ShiftInvertLanczos:
+class BlockLanczos:
     """An iteration that goes on from where it stopped when more eigenvectors are wanted.
 
     The operator's diagonal should be at most 1.
@@ -34,15 +36,15 @@ class ShiftInvertLanczos:
     basis
         Its first ``size`` rows are the orthonormal Lanczos vectors.
     projected
-        The inverse on that basis. It is block tridiagonal, and only its lower half is filled.
+        The transformed matrix on that basis. It is block tridiagonal, with its lower half filled.
     image
-        The inverse times the last block of the basis.
+        The transformed matrix times the last block of the basis.
     """
 
-    def __init__(self, operator: BandedMatrix) -> None:
+    def __init__(self, operator: BandedMatrix, inverts: bool) -> None:
         self.operator = operator
         self.null_basis = operator.null_space.basis()
-        self.factor = Factorization(operator.matrix.to_scipy(), _SHIFT)
+        self.factor = Factorization(operator.matrix.to_scipy(), _SHIFT) if inverts else None
         self.size = 0
         self.basis = np.empty((0, operator.size))
         self.projected = np.empty((0, 0))
@@ -99,7 +101,10 @@ class ShiftInvertLanczos:
         new = slice(self.size, self.size + _BLOCK)
         if self.size:
             self.projected[new, self.size - _BLOCK : self.size] = coupling
-        self.image = self.factor.solve(block, DEFAULT_BACKEND)
+        if self.factor is None:
+            self.image = -(self.operator @ block)
+        else:
+            self.image = self.factor.solve(block, DEFAULT_BACKEND)
         self.basis[new] = block.T
         self.projected[new, new] = block.T @ self.image
         self.size += _BLOCK
@@ -108,11 +113,14 @@ class ShiftInvertLanczos:
         self, count: int, next_block: np.ndarray, coupling: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The matrix's lowest Ritz values, their vectors in the basis, and their residual norms."""
-        inverse_values, coefficients = np.linalg.eigh(self.projected[: self.size, : self.size])
-        values = 1 / inverse_values[::-1][:count]
+        transformed, coefficients = np.linalg.eigh(self.projected[: self.size, : self.size])
+        transformed = transformed[::-1][:count]
         coefficients = coefficients[:, ::-1][:, :count]
-        # A pair's residual s under the inverse lies in the next block. Under A it is −λAs.
+        # A pair's residual s under the transformed matrix is this combination of the next block.
         weights = coupling @ coefficients[-_BLOCK:]
+        if self.factor is None:
+            return -transformed, coefficients, np.linalg.norm(weights, axis=0)
+        values = 1 / transformed  # and the residual under A is −λAs
         image = self.operator @ next_block
         squares = (weights * (image.T @ image @ weights)).sum(axis=0)
         return values, coefficients, np.abs(values) * np.sqrt(np.abs(squares))
