@@ -124,6 +124,8 @@ class SystemSolver:
                 state.discard_values()
                 return False
             stalls.record(verdict)
+            if stalls.count == 1 and verdict.test == "residual":
+                state.rule.allow_for_held_values(state.x)
             if stalls.count >= max_stalls or self._iterations_left(state) <= 0:
                 return False
             cg = cg or self._start(stage, state)

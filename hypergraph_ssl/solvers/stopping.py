@@ -78,7 +78,7 @@ class StoppingRule:
         self.first_norms = first_norms
         self.tol = tol
         self.probe = probe
-        self.all_rows = np.ones(len(system.active))
+        self.held_sizes: float | np.ndarray = 0.0
         # Both outlast a stage, so that falling back to another is no way around the third test.
         self.has_used_factorization = False
         self.movement: float | None = None  # since the last full correction began, if one has
@@ -88,7 +88,7 @@ class StoppingRule:
         system = self.system
         norms = component_norms(system, r, system.inverse_diagonal)
         residuals = (norms * reciprocal(self.first_norms)).max(axis=0)
-        rounding = _ROUNDING * component_norms(system, x, self.all_rows)  # held values count too
+        rounding = _ROUNDING * (component_norms(system, x, system.active_weights) + self.held_sizes)
         error_ratios = (norms * reciprocal(self.tol * self.first_norms + rounding)).max(axis=0)
         reduction = _AIM / np.maximum(error_ratios, _AIM)
         verdict = Verdict("residual", residuals, error_ratios.max(), reduction)
@@ -108,6 +108,17 @@ class StoppingRule:
         return Verdict(
             "correction", residuals, error_ratio, np.full(len(residuals), _FULL_REDUCTION)
         )
+
+    def allow_for_held_values(self, x: Block) -> None:
+        """Count the held values' terms in the rounding error too, at the cost of a product.
+
+        This matters only where those terms cancel, so that r₀ is itself little more than rounding.
+        Made positive and weighted at random, they no longer cancel, and a product shows their size.
+        """
+        system = self.system
+        weights = np.random.default_rng(0).uniform(1, 2, len(x)) * ~system.active
+        terms = system.shifted.apply(system.backend.scale_rows(abs(x), weights), system.backend)
+        self.held_sizes = component_norms(system, terms, system.inverse_diagonal)
 
     def record(self, verdict: Verdict, correction: Block, x: Block) -> None:
         """Note how far the round that followed this verdict has moved the values."""
