@@ -3,30 +3,35 @@
 import time
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypedDict
 
 import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
 from hypergraph_ssl._utils.arrays import unwrap
-from hypergraph_ssl._utils.checks import check_count
 from hypergraph_ssl._utils.parallel import parallel_map
 from hypergraph_ssl._utils.types import IdKey, Labels, RandomState
+from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.graph import accept_networkx
 from hypergraph_ssl.energies.energy import BaseEnergy
 from hypergraph_ssl.learning.features import Features
-from hypergraph_ssl.learning.folds import held_out, shuffled_by_class
+from hypergraph_ssl.learning.folds import Fold
 from hypergraph_ssl.learning.methods.base import Method, Scorer, check_takes_features
 from hypergraph_ssl.learning.methods.names import MethodLike, resolve
+from hypergraph_ssl.learning.samplers import (
+    CrossValidation,
+    GivenSplits,
+    RandomDraws,
+    Rates,
+    Sampler,
+    Split,
+)
 from hypergraph_ssl.learning.scores import NO_CLASS, predict_codes
 from hypergraph_ssl.learning.task import Data, Known
 from hypergraph_ssl.learning.types import DataLike, FeaturesLike
 
 Methods: TypeAlias = MethodLike | Iterable[MethodLike] | Mapping[IdKey, MethodLike]
-Rates: TypeAlias = float | Iterable[float]
-
-_DEFAULT_RATE = 0.1
 
 
 def evaluate(
@@ -38,6 +43,7 @@ def evaluate(
     rates: Rates | None = None,
     trials: int = 10,
     folds: int | None = None,
+    splits: Iterable[Split] | None = None,
     random_state: RandomState = 0,
     n_jobs: int | None = None,
 ) -> pd.DataFrame:
@@ -62,6 +68,10 @@ def evaluate(
         The number of random draws at each rate.
     folds : int, optional
         Instead of drawing, deal each class into this many folds, and hide each fold in turn.
+    splits : list, optional
+        Instead of drawing, your own splits, which become the trials. Each is a list of the nodes
+        whose labels are shown, and then all other labels are scored; or a pair of such lists,
+        the shown and the scored. Boolean masks may stand for the lists.
     random_state : int, numpy Generator or None, default=0
         The seed of the draws.
     n_jobs : int, optional
@@ -73,6 +83,15 @@ def evaluate(
         A row for each ``method``, ``rate`` and ``trial``, with the ``accuracy`` and ``macro_f1``
         on the hidden labels, the ``coverage`` (the share of them that got a guess; the others
         count as wrong), the ``seconds`` after set-up, and whether the method got ``features``.
+        ``majority_share`` is the accuracy of always guessing the commonest of the scored classes.
+        For each class, ``recall_<class>`` is the share of its scored labels that were recovered,
+        or NaN if none was scored.
+
+    Raises
+    ------
+    ValueError
+        If more than one of ``rates``, ``folds`` and ``splits`` is given; or if a split names a
+        node that is unknown, has no label, or is both shown and scored.
 
     See Also
     --------
@@ -93,32 +112,58 @@ def evaluate(
     data = accept_networkx(unwrap(data))  # once, and not again in each worker
     parsed = Data(data, features)
     known = Known.parse(labels, parsed.nodes)
-
-    sampler: _RandomDraws | _CrossValidation
-    if folds is None:
-        sampler = _RandomDraws(known, parsed.nodes, seed, rates, trials)
-    elif rates is None:
-        sampler = _CrossValidation(known, parsed.nodes, seed, folds)
-    else:
-        raise ValueError("Give rates or folds, not both.")
+    sampler = _choose_sampler(known, parsed.nodes, seed, rates, trials, folds, splits)
 
     experiment = _Experiment(data, parsed.features, known, named, sampler)
     n_draws = len(sampler.draws)
     results = parallel_map(experiment.run, range(n_draws), n_jobs)
     bar = tqdm(results, "Evaluating", n_draws * len(named), leave=False, disable=None, unit="fit")
     rows = dict(iter(bar))
-    return pd.DataFrame([rows[place] for place in sorted(rows)])
+    table = pd.DataFrame([rows[place] for place in sorted(rows)])
+    recalls = pd.DataFrame(np.stack(table.pop("recalls")), columns=_recall_columns(known.classes))
+    return pd.concat([table, recalls], axis=1)
 
 
-class _Draw(NamedTuple):
-    """One choice of the labels to hide."""
+def _choose_sampler(
+    known: Known,
+    nodes: pd.Index,
+    seed: int,
+    rates: Rates | None,
+    trials: int,
+    folds: int | None,
+    splits: Iterable[Split] | None,
+) -> Sampler:
+    ways = {"rates": rates, "folds": folds, "splits": splits}
+    given = [name for name, value in ways.items() if value is not None]
+    if len(given) > 1:
+        raise ValueError(f"Give {given[0]} or {given[1]}, not both.")
+    if splits is not None:
+        return GivenSplits(known, nodes, splits)
+    if folds is not None:
+        return CrossValidation(known, nodes, seed, folds)
+    return RandomDraws(known, nodes, seed, rates, trials)
 
-    rate: float
-    trial: int
+
+def _recall_columns(classes: pd.Index) -> list[str]:
+    """The name of each class's column. Quotes tell apart classes such as 1 and "1"."""
+    names = list(map(str, classes))
+    if len(set(names)) < len(names):
+        names = list(map(ids.show, classes))
+    return [f"recall_{name}" for name in names]
+
+
+class _Measures(TypedDict):
+    """The fields of a `_Row` that compare guesses with the truth."""
+
+    accuracy: float
+    macro_f1: float
+    coverage: float
+    majority_share: float
+    recalls: np.ndarray
 
 
 class _Row(NamedTuple):
-    """A row of the result."""
+    """A row of the result. The last field becomes a column for each class."""
 
     method: Hashable
     rate: float
@@ -128,47 +173,8 @@ class _Row(NamedTuple):
     coverage: float
     seconds: float
     features: bool
-
-
-class _RandomDraws:
-    """Shows a random sample of each class. Within a trial, a higher rate only adds labels."""
-
-    def __init__(
-        self, known: Known, nodes: pd.Index, seed: int, rates: Rates | None, trials: int
-    ) -> None:
-        self.known = known
-        self.nodes = nodes
-        self.seed = seed
-        rates = _list_rates(rates)
-        for rate in rates:
-            if (_shown_counts(known.counts(), rate) >= known.counts()).all():
-                raise ValueError(f"The rate {rate} shows every label, and leaves none to test on.")
-        trials = check_count(trials, "trials")
-        self.draws = [_Draw(rate, trial) for rate in rates for trial in range(trials)]
-
-    def hidden(self, draw: _Draw) -> np.ndarray:
-        """The positions in ``known.rows`` to hide."""
-        order = shuffled_by_class(self.known, self.nodes, [self.seed, draw.trial])
-        class_sizes = self.known.counts()
-        class_starts = np.cumsum(class_sizes) - class_sizes
-        codes = self.known.codes[order]
-        rank_in_class = np.arange(len(order)) - class_starts[codes]
-        return order[rank_in_class >= _shown_counts(class_sizes, draw.rate)[codes]]
-
-
-class _CrossValidation:
-    """Hides each fold in turn."""
-
-    def __init__(self, known: Known, nodes: pd.Index, seed: int, n_folds: int) -> None:
-        n_folds = check_count(n_folds, "folds", 2)
-        if n_folds > len(known.rows):
-            raise ValueError(f"{len(known.rows):,} labels cannot fill {n_folds:,} folds.")
-        self.folds = list(held_out(known.rows, shuffled_by_class(known, nodes, seed), n_folds))
-        self.draws = [_Draw(1 - 1 / n_folds, trial) for trial in range(n_folds)]
-
-    def hidden(self, draw: _Draw) -> np.ndarray:
-        """The positions in ``known.rows`` to hide."""
-        return self.folds[draw.trial].hidden
+    majority_share: float
+    recalls: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -179,7 +185,7 @@ class _Experiment:
     features: Features | None
     known: Known
     methods: dict[Hashable, Method]
-    sampler: _RandomDraws | _CrossValidation
+    sampler: Sampler
 
     def run(self, draw_numbers: Sequence[int]) -> Iterator[tuple[int, _Row]]:
         """Try every method on these draws. Each row comes after its place in the table."""
@@ -190,26 +196,27 @@ class _Experiment:
             got_features = method.uses_features and self.features is not None
             for draw_number in draw_numbers:
                 draw = self.sampler.draws[draw_number]
-                hidden = self.sampler.hidden(draw)
+                fold = self.sampler.fold(draw)
                 start = time.perf_counter()
-                guesses = _guess_hidden(scorer, self.known, hidden)
+                guesses = _guess_tested(scorer, self.known, fold)
                 seconds = time.perf_counter() - start
-                measures = _measures(self.known.codes[hidden], guesses, len(self.known.classes))
-                row = _Row(name, draw.rate, draw.trial, *measures, seconds, got_features)
+                truth = self.known.codes[fold.tested]
+                measures = _measures(truth, guesses, len(self.known.classes))
+                row = _Row(name, *draw, seconds=seconds, features=got_features, **measures)
                 yield method_number * n_draws + draw_number, row
 
 
-def _guess_hidden(scorer: Scorer, known: Known, hidden: np.ndarray) -> np.ndarray:
-    """The codes predicted for the hidden labels. The method hears of no class that is not shown."""
-    shown = known.without(hidden)
+def _guess_tested(scorer: Scorer, known: Known, fold: Fold) -> np.ndarray:
+    """The codes predicted for the tested labels. The method hears of no class that is not shown."""
+    shown = known.without(fold.hidden)
     shown_classes, renumbered = np.unique(shown.codes, return_inverse=True)
     shown = Known(shown.rows, renumbered, known.classes[shown_classes])
-    guesses = predict_codes(shown, scorer(shown))[known.rows[hidden]]
+    guesses = predict_codes(shown, scorer(shown))[known.rows[fold.tested]]
     return np.where(guesses == NO_CLASS, NO_CLASS, shown_classes[guesses])
 
 
-def _measures(truth: np.ndarray, guesses: np.ndarray, n_classes: int) -> tuple[float, float, float]:
-    """Accuracy, F1 averaged over the classes that are true or guessed, and coverage."""
+def _measures(truth: np.ndarray, guesses: np.ndarray, n_classes: int) -> _Measures:
+    """How good the guesses are. F1 is averaged over the classes that are true or guessed."""
     is_right = guesses == truth
     is_guessed = guesses != NO_CLASS
     n_right = np.bincount(truth[is_right], minlength=n_classes)
@@ -217,7 +224,13 @@ def _measures(truth: np.ndarray, guesses: np.ndarray, n_classes: int) -> tuple[f
     n_guessed = np.bincount(guesses[is_guessed], minlength=n_classes)
     occurs = n_true + n_guessed > 0
     f1 = 2 * n_right[occurs] / (n_true + n_guessed)[occurs]
-    return is_right.mean(), f1.mean(), is_guessed.mean()
+    return _Measures(
+        accuracy=is_right.mean(),
+        macro_f1=f1.mean(),
+        coverage=is_guessed.mean(),
+        majority_share=n_true.max() / len(truth),
+        recalls=n_right / np.where(n_true > 0, n_true, np.nan),
+    )
 
 
 def _by_name(methods: Methods, seed: int) -> dict[Hashable, Method]:
@@ -233,23 +246,3 @@ def _by_name(methods: Methods, seed: int) -> dict[Hashable, Method]:
     if not named:
         raise ValueError("No method was given.")
     return named
-
-
-def _list_rates(rates: Rates | None) -> list[float]:
-    given = _DEFAULT_RATE if rates is None else unwrap(rates)
-    if isinstance(given, str) or not isinstance(given, Iterable):
-        given = [given]
-    listed = [unwrap(rate) for rate in given]
-    if not listed:
-        raise ValueError("No rate was given.")
-    return listed
-
-
-def _shown_counts(class_sizes: np.ndarray, rate: float) -> np.ndarray:
-    """The number of labels to show of each class."""
-    if not isinstance(rate, float | np.floating):
-        return np.minimum(class_sizes, check_count(rate, "A rate that is not a float"))
-    if not 0 < rate < 1:
-        raise ValueError(f"A rate is a share between 0 and 1, or a whole count, not {rate}.")
-    rounded_down = (rate * class_sizes + 1e-9).astype(int)  # 0.29 * 100 is just below 29
-    return np.maximum(rounded_down, 1)

@@ -221,6 +221,19 @@ def test_evaluate():
     assert len(load("out.csv")) == 4
 
 
+def test_evaluate_shows_a_class_that_is_missed():
+    save(
+        [*([node, "common"] for node in range(15)), *([node, "rare"] for node in range(15, 20))],
+        "known.csv",
+    )
+    save([range(15), *([node, node + 5] for node in range(15, 20))], "edges.txt")
+    command = "evaluate", "edges.txt", "--labels", "known.csv", "--method", "clique"
+    [means] = facts(*command)["means"]
+    assert (means["majority_share"], means["recall_common"], means["recall_rare"]) == (0.75, 1, 0)
+    lines = [line.split() for line in run(*command).stdout.splitlines()]
+    assert lines[-2:] == [["'rare'", "0.000"], ["'common'", "1.000"]]
+
+
 def test_evaluate_says_which_methods_got_no_features():
     methods = "--method", "auto", "--method", "Clique", "--folds", 2
     found = facts("evaluate", *LABELLED, "--text", "Title", *methods)

@@ -6,7 +6,7 @@ import joblib
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.metrics import accuracy_score, f1_score
+from sklearn.metrics import accuracy_score, f1_score, recall_score
 
 import hypergraph_ssl as hs
 from hypergraph_ssl.learning.methods import HOHL, Method, Scores
@@ -47,6 +47,65 @@ def test_the_measures_are_those_of_scikit_learn_on_the_hidden_labels():
             f1_score(truth, guesses, labels=[0, 1, 2], average="macro")
         )
         assert row.coverage == pytest.approx(np.mean(guesses >= 0))
+        assert row.majority_share == pytest.approx(np.mean(truth == 0))
+        assert [row.recall_0, row.recall_1, row.recall_2] == pytest.approx(
+            recall_score(truth, guesses, labels=[0, 1, 2], average=None)
+        )
+
+
+def test_every_column_but_the_method_can_be_averaged():
+    means = hs.evaluate(H, LABELS, methods=Spy(), trials=2).groupby("method").mean()
+    released = ["rate", "trial", "accuracy", "macro_f1", "coverage", "seconds", "features"]
+    added = ["majority_share", "recall_0", "recall_1", "recall_2"]
+    assert means.columns.tolist() == released + added
+
+
+def test_classes_that_print_alike_get_a_column_each():
+    pairs = hs.Hypergraph([[0, 1], [2, 3]])
+    table = hs.evaluate(pairs, {0: 1, 1: 1, 2: "1", 3: "1"}, methods="clique", splits=[[0]])
+    assert table[["recall_1", "recall_'1'"]].to_numpy().tolist() == [[1, 0]]
+
+
+def test_splits_show_and_score_exactly_the_nodes_that_they_name():
+    spy = Spy()
+    shown, scored = [0, 1, 50, 80], np.arange(30, 50)
+    masks = [np.isin(range(89), nodes) for nodes in (shown, scored)]
+    splits = [shown, set(shown), (shown, scored), [shown, range(30, 50)], masks]
+    table = hs.evaluate(H, LABELS, methods=spy, splits=iter(splits))
+    assert [rows.tolist() for rows in spy.shown] == [shown] * 5
+    assert table.trial.tolist() == [0, 1, 2, 3, 4]
+    assert table.rate.tolist() == pytest.approx([4 / 89] * 5)
+    is_right = GUESSES == CLASSES
+    expected = [np.delete(is_right, shown).mean()] * 2 + [is_right[scored].mean()] * 3
+    assert table.accuracy.tolist() == pytest.approx(expected)
+    assert table.recall_1.isna().tolist() == [False] * 2 + [True] * 3
+
+
+def test_two_ids_that_are_tuples_are_no_pair_of_lists():
+    a, b, c, d = (0, 0), (0, 1), (1, 0), (1, 1)
+    grid = hs.Hypergraph([[a, b], [c, d]])
+    labels = {a: "x", b: "x", c: "y", d: "y"}
+    table = hs.evaluate(grid, labels, methods="clique", splits=[[a, c], ([a], [d]), ((a, c), (d,))])
+    assert table.accuracy.tolist() == [1, 0, 1]
+
+
+@pytest.mark.parametrize(
+    ("splits", "error", "message"),
+    [
+        ([[1, 2], ([1, 2], [2, 3])], ValueError, "Split 1: Node 2 is both shown and scored"),
+        ([[1, 500]], ValueError, "Split 0: Unknown node 500"),
+        ([[0, 1]], ValueError, "Node 0 has no label"),
+        ([([1], [0])], ValueError, "Node 0 has no label"),
+        ([[]], ValueError, "No label is shown"),
+        ([range(1, 89)], ValueError, "left to test on"),
+        ([], ValueError, "No split"),
+        ([1, 2, 3], TypeError, "single split goes in a list"),
+        (5, TypeError, "list of splits"),
+    ],
+)
+def test_a_bad_split_is_named(splits, error, message):
+    with pytest.raises(error, match=message):
+        hs.evaluate(H, LABELS | {0: None}, splits=splits)
 
 
 def test_rates_are_shares_or_counts_of_each_class_and_all_methods_see_the_same():
@@ -102,6 +161,8 @@ def test_features_go_to_the_methods_that_use_them():
         ({"rates": 50}, "none to test on"),
         ({"rates": []}, "No rate"),
         ({"rates": 0.1, "folds": 2}, "not both"),
+        ({"rates": 0.1, "splits": [[0]]}, "rates or splits, not both"),
+        ({"folds": 2, "splits": [[0]]}, "folds or splits, not both"),
         ({"folds": 1}, "at least 2"),
         ({"folds": 90}, "cannot fill"),
         ({"trials": 0}, "at least 1"),

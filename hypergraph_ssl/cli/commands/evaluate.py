@@ -16,6 +16,9 @@ from hypergraph_ssl.cli.summary import Summary
 if TYPE_CHECKING:
     import pandas as pd
 
+_MAX_CLASSES_LISTED = 20
+_THREE_DECIMALS = "{:.3f}".format
+
 
 @click.command()
 @options.input_file
@@ -56,7 +59,8 @@ def evaluate(
 ) -> None:
     """Measure accuracy by hiding known labels.
 
-    Prints the mean scores; --output keeps those of every trial.
+    Prints the mean scores and each class's recall; --output keeps those of every trial. An accuracy
+    is good only if it is above majority_share, which guessing the commonest class would score.
 
     \b
     Example:
@@ -75,11 +79,24 @@ def evaluate(
         random_state=seed,
     )
     groups = scores.groupby(["method", "rate"] if rates else ["method"], sort=False)
-    means = groups[["accuracy", "macro_f1", "coverage"]].mean().reset_index()
+    means = groups[["accuracy", "macro_f1", "coverage", "majority_share"]].mean().reset_index()
     if source.features is not None:
         _add_use_of_features(means, run.summary)
-    run.summary.record_table("means", means)
-    run.deliver(scores, output, means.to_string(index=False, float_format="{:.3f}".format))
+    recalls = groups[scores.columns[scores.columns.str.startswith("recall_")]].mean()
+    run.summary.record_table("means", means.join(recalls.reset_index(drop=True)))
+    listing = means.to_string(index=False, float_format=_THREE_DECIMALS)
+    run.deliver(scores, output, f"{listing}\n\n{_recall_listing(recalls)}")
+
+
+def _recall_listing(recalls: pd.DataFrame) -> str:
+    """A line for each class, from the mean recalls by method. The worst recovered come first."""
+    worst_first = recalls.mean().sort_values(kind="stable").index
+    listed = recalls[worst_first[:_MAX_CLASSES_LISTED]].T
+    listed.index = [f"{name.removeprefix('recall_')!r:.40}" for name in listed.index]
+    heading = "Recall by class, lowest first"
+    if len(listed) < len(worst_first):
+        heading += f" ({len(listed)} of {len(worst_first):,}; --output keeps all)"
+    return f"{heading}:\n{listed.to_string(float_format=_THREE_DECIMALS, na_rep='-')}"
 
 
 def _add_use_of_features(means: pd.DataFrame, summary: Summary) -> None:
