@@ -1,6 +1,6 @@
 """Choosing the nodes to label next."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from typing import Literal
 
 import numpy as np
@@ -8,10 +8,10 @@ import pandas as pd
 
 from hypergraph_ssl._utils.checks import check_choice, check_count
 from hypergraph_ssl._utils.types import Labels, RandomState
+from hypergraph_ssl.learning.affinity import Affinity
 from hypergraph_ssl.learning.gaussian_field import choose_by_variance
 from hypergraph_ssl.learning.labelling import Labelling
-from hypergraph_ssl.learning.methods.auto.links import Links
-from hypergraph_ssl.learning.methods.auto.method import Auto, AutoScorer
+from hypergraph_ssl.learning.methods.auto import Auto
 from hypergraph_ssl.learning.randomness import in_id_order
 from hypergraph_ssl.learning.task import Data, Known
 from hypergraph_ssl.learning.types import DataLike, FeaturesLike
@@ -24,6 +24,7 @@ def suggest(
     features: FeaturesLike | None = None,
     *,
     strategy: Literal["variance", "uncertainty"] = "variance",
+    relations: Hashable | None = "column",
     random_state: RandomState = 0,
 ) -> pd.DataFrame:
     """The ``n`` unlabelled nodes whose labels would help most, the best first.
@@ -44,6 +45,8 @@ def suggest(
         With "variance", each node is chosen to remove the most uncertainty among the nodes around
         it, given those chosen before it, so a batch spreads out. "uncertainty" takes the most
         uncertain nodes; it is quicker, but a batch may crowd in one place.
+    relations : hashable or None, default="column"
+        As for `label`.
     random_state : int, numpy Generator or None, default=0
         The seed of the default method, and of the sample of nodes that are compared.
 
@@ -66,17 +69,19 @@ def suggest(
     """
     check_choice(strategy, "strategy", "variance", "uncertainty")
     n = check_count(n, "n")
-    parsed = Data(data, features)
+    parsed = Data(data, features, relations=relations, random_state=random_state)
     nodes = parsed.nodes
-    links = Links(parsed, random_state)
 
     if _is_empty(labels):
+        affinity = Affinity.of(parsed)
         labelled = np.zeros(0, int)
         guesses = pd.DataFrame({"label": None, "confidence": np.nan}, nodes.rename("node"))
         uncertainty = np.ones(len(nodes))
     else:
         known = Known.parse(labels, nodes)
-        result = Labelling(nodes, known, AutoScorer(links)(known), Auto.name)
+        fitted = Auto().prepare(parsed).fit(known)
+        affinity = Affinity.of(fitted.data)
+        result = Labelling(parsed, known, fitted.scores(), Auto.name)
         labelled = known.rows
         guesses = result.to_frame().drop(columns="source")
         uncertainty = _uncertainty(result.probabilities.to_numpy())
@@ -85,9 +90,9 @@ def suggest(
     draws = np.random.default_rng(random_state).exponential(1, len(nodes))
     random_keys = in_id_order(draws, nodes)
     if strategy == "variance":
-        chosen, gains = choose_by_variance(links.operator, labelled, uncertainty, n, random_keys)
+        chosen, gains = choose_by_variance(affinity.operator, labelled, uncertainty, n, random_keys)
     else:
-        ranking = _by_uncertainty(uncertainty, links.operator.diagonal(), random_keys)
+        ranking = _by_uncertainty(uncertainty, affinity.operator.diagonal(), random_keys)
         chosen = ranking[~np.isin(ranking, labelled)][:n]
         gains = uncertainty[chosen]
     return guesses.iloc[chosen].assign(gain=gains)

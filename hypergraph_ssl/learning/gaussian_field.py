@@ -12,7 +12,7 @@ import numpy as np
 
 from hypergraph_ssl._sparse.backend import spans
 from hypergraph_ssl._sparse.backends import DEFAULT_BACKEND
-from hypergraph_ssl.learning.methods.auto.links import typical_degree
+from hypergraph_ssl.learning.affinity import typical_degree
 from hypergraph_ssl.solvers.operators import Operator
 from hypergraph_ssl.solvers.problem import Fixed, Problem, Soft
 from hypergraph_ssl.solvers.quadratic import QuadraticSolver

@@ -1,14 +1,19 @@
 """Label all nodes from a few."""
 
+import logging
+from collections.abc import Hashable
 from contextlib import AbstractContextManager, nullcontext
 
 from hypergraph_ssl._utils.types import Labels, RandomState
+from hypergraph_ssl.core import ids
 from hypergraph_ssl.learning.labelling import Labelling
 from hypergraph_ssl.learning.methods.base import check_takes_features
 from hypergraph_ssl.learning.methods.names import MethodLike, resolve
 from hypergraph_ssl.learning.priors import impose_priors, parse_priors
 from hypergraph_ssl.learning.task import Data, Known
 from hypergraph_ssl.learning.types import DataLike, FeaturesLike, Priors
+
+logger = logging.getLogger(__name__)
 
 
 def label(
@@ -18,6 +23,7 @@ def label(
     method: MethodLike = "auto",
     *,
     priors: Priors | None = None,
+    relations: Hashable | None = "column",
     random_state: RandomState = 0,
     n_jobs: int | None = None,
 ) -> Labelling:
@@ -35,7 +41,11 @@ def label(
     method : str, methods.Method or energy, default="auto"
         A method's name or object (see `methods`), or any energy to minimise.
     priors : mapping or Series, optional
-        From class to its share among the unlabelled nodes, if that is known.
+        From class to its share among the unlabelled nodes, if that is known. Otherwise "auto"
+        estimates the shares.
+    relations : hashable or None, default="column"
+        The hyperedge attribute that names each one's kind, such as author or keyword. "auto" and
+        other stacks learn a weight for each kind, unless this is None or you have weighted them.
     random_state : int, numpy Generator or None, default=0
         The seed of "auto".
     n_jobs : int, optional
@@ -71,15 +81,20 @@ def label(
     method = resolve(method, random_state)
     if features is not None:
         check_takes_features(method)
-    parsed = Data(data, features)
+    parsed = Data(data, features, relations=relations, random_state=random_state)
     known = Known.parse(labels, parsed.nodes)
+    if len(known.classes) == 1:
+        logger.warning(
+            "All labels are %s, so nothing was told apart. Label some nodes of another class.",
+            ids.show(known.classes[0]),
+        )
     shares = None if priors is None else parse_priors(priors, known.classes)
     with _workers(n_jobs):
         scorer = method.prepare(parsed)
         scores = scorer(known)
     if shares is not None:
         scores = impose_priors(shares, known, scores)
-    return Labelling(parsed.nodes, known, scores, method.name)
+    return Labelling(parsed, known, scores, method.name)
 
 
 def _workers(n_jobs: int | None) -> AbstractContextManager[object]:

@@ -5,8 +5,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from hypergraph_ssl.learning.accuracy import estimate_accuracy
+from hypergraph_ssl.learning.kinds import no_relations
 from hypergraph_ssl.learning.scores import NO_CLASS, Scores, predict_codes, predict_probabilities
-from hypergraph_ssl.learning.task import Known
+from hypergraph_ssl.learning.task import Data, Known
 
 _SOURCES = ["given", "predicted", "unreachable"]
 
@@ -16,8 +18,8 @@ class Labelling:
 
     Parameters
     ----------
-    nodes : pandas.Index
-        The node ids.
+    data : methods.Data
+        What was labelled.
     known : methods.Known
         The given labels.
     scores : methods.Scores
@@ -32,26 +34,56 @@ class Labelling:
     probabilities : pandas.DataFrame
         A column for each class; NaN for a node without a label.
     confidence : pandas.Series
-        The probability of each node's label. Only "auto" calibrates it.
+        The probability of each node's label. Only a stack, such as "auto", calibrates it.
     method : str
         The method's name.
     blend : dict
-        The share of each model that "auto" blended, largest first.
+        The share of each member in a stack, largest first.
+    relations : pandas.Series
+        The weight that a stack gave to each kind of hyperedge. Empty if there are no kinds.
+    class_shares : pandas.Series
+        Each class's estimated share of the predicted nodes.
+    majority_share : float
+        The largest of those shares, which is the accuracy of always guessing that class.
     estimated_accuracy : float or None
-        That of "auto" on labels it held out; None with fewer than 10 of those, or if over a
-        quarter of the labels are alone in their class.
+        The share of a stack's predictions that are expected to be right. None with fewer than 10
+        labels to hold out, or if over a quarter of the labels are alone in their class.
+    accuracy_interval : pair of floats, or None
+        A 95% interval around that estimate.
     """
 
-    def __init__(self, nodes: pd.Index, known: Known, scores: Scores, method: str) -> None:
+    def __init__(self, data: Data, known: Known, scores: Scores, method: str) -> None:
+        self._data = data
         self._known = known
         self._scores = scores
         self._codes = predict_codes(known, scores)
         classes = pd.Categorical.from_codes(self._codes, known.classes)
-        self.labels = pd.Series(classes, nodes, name="label")
+        self.labels = pd.Series(classes, data.nodes, name="label")
         self.method = method
         shares = scores.blend or {}
         self.blend = dict(sorted(shares.items(), key=lambda item: item[1], reverse=True))
         self.estimated_accuracy = scores.estimated_accuracy
+        self.accuracy_interval: tuple[float, float] | None = None
+        learnt = scores.learnt
+        self.relations = no_relations() if learnt is None else learnt.relations
+        if learnt is not None and learnt.validation is not None:
+            self.estimated_accuracy, self.accuracy_interval = estimate_accuracy(learnt.validation)
+
+    @cached_property
+    def class_shares(self) -> pd.Series:
+        if self._scores.learnt is not None:
+            shares = self._scores.learnt.class_shares
+        else:
+            codes = np.delete(self._codes, self._known.rows)
+            counts = np.bincount(codes[codes != NO_CLASS], minlength=len(self._known.classes))
+            counts = counts if counts.any() else self._known.counts()
+            shares = counts / counts.sum()
+        return pd.Series(shares, self._known.classes, name="share")
+
+    @property
+    def majority_share(self) -> float:
+        """The accuracy of always guessing the largest class."""
+        return float(self.class_shares.max())
 
     @cached_property
     def probabilities(self) -> pd.DataFrame:
@@ -90,4 +122,7 @@ class Labelling:
         summary = f"{n_given:,} given, {n_predicted:,} predicted, {n_unreachable:,} unreachable"
         if self.estimated_accuracy is not None:
             summary += f"; estimated accuracy {self.estimated_accuracy:.0%}"
+        if self.accuracy_interval is not None:
+            low, high = self.accuracy_interval
+            summary += f" ({low:.0%} to {high:.0%}; largest class {self.majority_share:.0%})"
         return f"<Labelling by {self.method}: {summary}>"

@@ -39,9 +39,14 @@ def impose_priors(shares: np.ndarray, known: Known, scores: Scores) -> Scores:
     codes = predict_codes(known, scores)
     probabilities = predict_probabilities(known, scores, codes)
     is_predicted = (codes != NO_CLASS) & ~known.mask(len(codes))
-    probabilities *= _class_factors(probabilities[is_predicted], shares)
+    factors = _class_factors(probabilities[is_predicted], shares)
+    probabilities *= factors
     probabilities /= probabilities.sum(axis=1, keepdims=True)
-    return replace(scores, values=probabilities, probabilities=probabilities)
+    learnt = scores.learnt
+    if learnt is not None:
+        validation = learnt.validation and learnt.validation.with_class_factors(factors)
+        learnt = replace(learnt, class_shares=shares, validation=validation)
+    return replace(scores, values=probabilities, probabilities=probabilities, learnt=learnt)
 
 
 def _class_factors(probabilities: np.ndarray, shares: np.ndarray) -> np.ndarray:

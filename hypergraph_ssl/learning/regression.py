@@ -10,9 +10,9 @@ from hypergraph_ssl._utils.arrays import unwrap
 from hypergraph_ssl._utils.types import RandomState
 from hypergraph_ssl.energies.energy import Energy
 from hypergraph_ssl.energies.values import by_id, with_ids
+from hypergraph_ssl.learning.affinity import Affinity, balanced_sum, typical_degree
 from hypergraph_ssl.learning.contrast import restore_contrast
 from hypergraph_ssl.learning.methods import Auto, Clique, Method
-from hypergraph_ssl.learning.methods.auto.links import Links, balanced_sum, typical_degree
 from hypergraph_ssl.learning.methods.interpolation import Interpolation
 from hypergraph_ssl.learning.methods.names import MethodLike, resolve
 from hypergraph_ssl.learning.task import Data
@@ -71,13 +71,13 @@ def regress(
     if not 0 <= smoothing < np.inf:
         raise ValueError(f"smoothing must be finite and not negative, not {smoothing}.")
     method = resolve(method)
-    parsed = Data(data, features)
+    parsed = Data(data, features, random_state=random_state)
     rows, given = by_id(_without_unknown(targets), parsed.nodes, "targets")
     if not given.size:
         raise ValueError("No target was given: give at least one node a number.")
     columns = given.reshape(len(rows), -1)
 
-    operator = _operator(parsed, method, random_state)
+    operator = _operator(parsed, method)
     # Where constants cost no energy, a large common offset need not use up the tolerance.
     constants_are_free = (operator.null_space.vector == 1).all()
     offset = columns.mean(axis=0) if constants_are_free else 0.0
@@ -91,7 +91,7 @@ def regress(
     return with_ids(values[:, 0] if given.ndim == 1 else values, parsed.nodes, like=targets)
 
 
-def _operator(data: Data, method: Method, random_state: RandomState) -> Operator:
+def _operator(data: Data, method: Method) -> Operator:
     """The matrix of the energy to minimise, in the order of the data's nodes."""
     base = Clique() if isinstance(method, Auto) else method
     energy = base.energy(data) if isinstance(base, Interpolation) else None
@@ -102,7 +102,7 @@ def _operator(data: Data, method: Method, random_state: RandomState) -> Operator
     operator = energy.operator_on(data.nodes)
     if data.features is None:
         return operator
-    similar = Links(data, random_state).similar
+    similar = Affinity.of(data).similar
     assert similar is not None
     return balanced_sum(operator, similar)
 

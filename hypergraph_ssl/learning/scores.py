@@ -3,12 +3,37 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
+from hypergraph_ssl.learning.accuracy import Validation
+from hypergraph_ssl.learning.affinity import Affinity
 from hypergraph_ssl.learning.task import Known
 
 NO_CLASS = -1  # the code of a node without a label, as in a pandas Categorical
 
 _TIE = 1e-7  # scores within this share of the best tie with it, so that rounding picks no class
+
+
+@dataclass(frozen=True, eq=False)
+class Learnt:
+    """What a `Stack` has learnt beside its scores.
+
+    Attributes
+    ----------
+    class_shares
+        Of the unlabelled nodes that get a label.
+    relations
+        The weight of each kind of hyperedge.
+    validation
+        The predictions for held-out labels, if there were enough to estimate the accuracy.
+    affinity
+        The graphs that the members used.
+    """
+
+    class_shares: np.ndarray
+    relations: pd.Series
+    validation: Validation | None
+    affinity: Affinity
 
 
 @dataclass
@@ -29,12 +54,15 @@ class Scores:
         The share of each model by name, if the method has several.
     estimated_accuracy : float, optional
         The share of the predictions that the method expects to be right.
+    learnt : object, optional
+        What else a `Stack` has learnt. Other methods leave it out.
     """
 
     values: np.ndarray
     probabilities: np.ndarray | None = None
     blend: dict[str, float] | None = None
     estimated_accuracy: float | None = None
+    learnt: Learnt | None = None
 
 
 def predict_codes(known: Known, scores: Scores) -> np.ndarray:

@@ -2,25 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import copy
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar, cast
+from weakref import WeakValueDictionary
 
 import numpy as np
 import pandas as pd
 from numpy.typing import DTypeLike
 
 from hypergraph_ssl._utils.arrays import unwrap
-from hypergraph_ssl._utils.types import Labels
+from hypergraph_ssl._utils.types import Labels, RandomState
 from hypergraph_ssl.core import foreign, ids
 from hypergraph_ssl.core.graph import Graph, accept_networkx
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.core.internal import graph_from_laplacian
 from hypergraph_ssl.geometry.points import Points, check_points, point_ids
 from hypergraph_ssl.learning.features import Features, parse
+from hypergraph_ssl.learning.kinds import DEFAULT_ATTRIBUTE, find_kinds
+from hypergraph_ssl.learning.randomness import sklearn_seed
+from hypergraph_ssl.learning.similarity import principal
 from hypergraph_ssl.learning.types import DataLike, FeaturesLike
 
 N_NEIGHBORS = 10  # of each point, in the graph that stands for points
+_N_FEATURE_COORDINATES = 200  # enough for a regression to lose little against all the words
+
+Shared = TypeVar("Shared")
 
 
 class Data:
@@ -34,6 +43,10 @@ class Data:
     data : Hypergraph, Graph, networkx graph or array of shape (n_nodes, n_dimensions)
         As for `label`.
     features : array of shape (n_nodes, n_features), texts, DataFrame or Features, optional
+        As for `label`.
+    relations : hashable or None, default="column"
+        As for `label`.
+    random_state : int, numpy Generator or None, default=0
         As for `label`.
 
     Attributes
@@ -49,6 +62,8 @@ class Data:
         The points, if those were given.
     features : Features or None
         The features, if any were given.
+    seed : int
+        For a method's random choices.
     ordered : bool
         Whether the user stated the order of the nodes, and so can give arrays in that order.
 
@@ -59,7 +74,14 @@ class Data:
     (['a', 'b', 'c'], [0.5, 1.0, 0.5], None)
     """
 
-    def __init__(self, data: DataLike, features: FeaturesLike | Features | None = None) -> None:
+    def __init__(
+        self,
+        data: DataLike,
+        features: FeaturesLike | Features | None = None,
+        *,
+        relations: Hashable | None = DEFAULT_ATTRIBUTE,
+        random_state: RandomState = 0,
+    ) -> None:
         given = accept_networkx(unwrap(data))
         self.hypergraph = given if isinstance(given, Hypergraph) else None
         self.points: Points | None = None
@@ -79,6 +101,9 @@ class Data:
             self.features = features
         else:
             self.features = parse(features, self.nodes, self.ordered)
+        self.kinds = find_kinds(self.hypergraph, relations)
+        self.seed = sklearn_seed(random_state)
+        self._shared: WeakValueDictionary[Hashable, object] = WeakValueDictionary()
 
     @cached_property
     def graph(self) -> Graph:
@@ -87,6 +112,59 @@ class Data:
 
         assert self.points is not None
         return graph_from_laplacian(knn_graph(self.points, N_NEIGHBORS).operator, self.nodes)
+
+    @cached_property
+    def feature_coordinates(self) -> np.ndarray:
+        """Up to 200 principal components of the features; zeros for a node without features."""
+        if self.features is None:
+            raise ValueError("No features were given.")
+        return principal(self.features.rows, _N_FEATURE_COORDINATES, self.seed)
+
+    def shared(self, build: Callable[..., Shared], *arguments: Hashable) -> Shared:
+        """Build something once, for all the methods that ask for it while one still holds it.
+
+        Parameters
+        ----------
+        build : callable
+            Usually a class. Its result must allow weak references, as arrays and objects do.
+        *arguments : hashable
+            What it takes after the data.
+
+        Returns
+        -------
+        object
+            ``build(data, *arguments)``.
+        """
+        key = (build, *arguments)
+        found = self._shared.get(key)
+        if found is None:
+            found = self._shared[key] = build(self, *arguments)
+        return cast(Shared, found)
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "_shared"}
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update(state, _shared=WeakValueDictionary())
+
+
+def with_seed(data: Data, seed: int) -> Data:
+    """The same data under another seed."""
+    if seed == data.seed:
+        return data
+    reseeded = copy.copy(data)
+    reseeded.seed = seed
+    vars(reseeded).pop("feature_coordinates", None)
+    return reseeded
+
+
+def with_edge_factors(data: Data, factors: np.ndarray) -> Data:
+    """The same data with each hyperedge's weight multiplied by a factor."""
+    assert data.hypergraph is not None
+    reweighted = copy.copy(data)
+    reweighted.hypergraph = data.hypergraph.reweight(data.hypergraph.weights * factors)
+    reweighted.graph = reweighted.hypergraph.clique_expansion()
+    return reweighted
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,9 +9,9 @@ import pytest
 import scipy.sparse as sp
 
 import hypergraph_ssl as hs
-from hypergraph_ssl.learning import features
-from hypergraph_ssl.learning.methods.auto import similarity
-from hypergraph_ssl.learning.methods.auto.links import Links
+from hypergraph_ssl.learning import features, similarity
+from hypergraph_ssl.learning.affinity import Affinity
+from hypergraph_ssl.learning.methods.stack.trust import features_disagree
 from hypergraph_ssl.learning.task import Data
 from tests.benchmarks.harness import peak_memory
 from tests.helpers import draw_labels
@@ -217,10 +217,10 @@ def test_noise_features_do_not_mislead_one_label_a_class():
 def test_features_disagree_only_where_links_can_show_it():
     data, classes = planted([400] * 3, 2400, purity=0.8)
     noise = np.random.default_rng(0).normal(size=(1200, 10))
-    assert Links(Data(data, noise)).features_disagree()
-    assert not Links(Data(data, np.column_stack([noise, classes]))).features_disagree()
+    assert features_disagree(Affinity(Data(data, noise)))
+    assert not features_disagree(Affinity(Data(data, np.column_stack([noise, classes]))))
     for edges in [], [[0, 1], [2, 3], [4, 5]], [range(1200)]:
-        assert not Links(Data(hs.Hypergraph(edges, nodes=range(1200)), noise)).features_disagree()
+        assert not features_disagree(Affinity(Data(hs.Hypergraph(edges, nodes=range(1200)), noise)))
 
 
 def test_a_text_column_may_be_missing_throughout():

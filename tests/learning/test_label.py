@@ -9,8 +9,7 @@ import pytest
 import scipy.sparse as sp
 
 import hypergraph_ssl as hs
-from hypergraph_ssl.learning.methods.auto import blend
-from hypergraph_ssl.learning.methods.auto.links import damped as damp
+from hypergraph_ssl.learning.affinity import damped as damp
 from tests.helpers import (
     clique_matrix,
     draw_labels,

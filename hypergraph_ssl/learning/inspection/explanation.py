@@ -17,9 +17,9 @@ from hypergraph_ssl._utils.checks import check_count
 from hypergraph_ssl._utils.types import Labels, RandomState
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.learning.affinity import Affinity
 from hypergraph_ssl.learning.labelling import Labelling
-from hypergraph_ssl.learning.methods.auto.links import Links
-from hypergraph_ssl.learning.methods.auto.method import Auto, AutoScorer
+from hypergraph_ssl.learning.methods.auto import Auto
 from hypergraph_ssl.learning.methods.base import TOLERANCE
 from hypergraph_ssl.learning.scores import NO_CLASS
 from hypergraph_ssl.learning.task import Data, Known
@@ -120,16 +120,16 @@ def explain(
     ('biology', ['ann', 'di'], 'p')
     """
     n = check_count(n, "n")
-    parsed = Data(data, features)
+    parsed = Data(data, features, random_state=random_state)
     known = Known.parse(labels, parsed.nodes)
     row = ids.locate(parsed.nodes, [node])[0]
-    links = Links(parsed, random_state)
-    result = Labelling(parsed.nodes, known, AutoScorer(links)(known), Auto.name)
+    fitted = Auto().prepare(parsed).fit(known)
+    result = Labelling(parsed, known, fitted.scores(), Auto.name)
     code = result.labels.cat.codes.iloc[row]
     label = None if code == NO_CLASS else known.classes.tolist()[code]
     label_probabilities = result.probabilities.to_numpy()[:, code]
 
-    potentials, currents = _send_current(links.operator, row, known.rows)
+    potentials, currents = _send_current(Affinity.of(fitted.data).operator, row, known.rows)
     strongest = _largest(currents, n)
     labelled = pd.DataFrame(
         {"label": result.labels.array[known.rows[strongest]], "influence": currents[strongest]},

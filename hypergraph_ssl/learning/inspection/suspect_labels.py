@@ -60,7 +60,7 @@ def suspects(
     method = resolve(method, random_state)
     if features is not None:
         check_takes_features(method)
-    parsed = Data(data, features)
+    parsed = Data(data, features, random_state=random_state)
     known = Known.parse(labels, parsed.nodes)
     scorer = method.prepare(parsed, _N_FOLDS)
 

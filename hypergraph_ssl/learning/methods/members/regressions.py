@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
@@ -21,12 +20,12 @@ from hypergraph_ssl.solvers.settings import Settings
 # From the labelled rows and their centred targets to a prediction for every row.
 Regression = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
-_TOLERANCE = 1e-2
+_TOLERANCE = 1e-2  # a blend needs few digits
 
 
-def on_matrix(matrix: Any, penalty: float) -> Regression:
+def on_matrix(matrix: np.ndarray | sp.csr_array, penalty: float) -> Regression:
     """The regression on a dense or sparse matrix whose rows are about 1 long."""
-    if not sp.issparse(matrix):
+    if isinstance(matrix, np.ndarray):
         return partial(_dense, matrix, penalty)
     rows = CSR.from_scipy(matrix)
     return partial(_sparse, _Gram(rows, rows.transposed(), np.ones(rows.n_columns)), penalty)
@@ -44,8 +43,11 @@ class _Gram(Operator):
     """R diag(weights) Rᵀ, for sparse rows R."""
 
     def __init__(self, rows: CSR, columns: CSR, weights: np.ndarray) -> None:
-        self.rows, self.columns, self.weights = rows, columns, weights
-        self.size, self.cost = len(rows), 2 * len(rows.indices) + len(rows)
+        self.rows = rows
+        self.columns = columns
+        self.weights = weights
+        self.size = len(rows)
+        self.cost = 2 * rows.nnz + len(rows)
         squares = rows if rows.values is None else rows.with_values(rows.values**2)
         self._diagonal = DEFAULT_BACKEND.product(squares, weights[:, None])[:, 0]
 
@@ -79,14 +81,18 @@ def _sparse(gram: _Gram, penalty: float, rows: np.ndarray, targets: np.ndarray) 
 
 
 def _dense(matrix: np.ndarray, penalty: float, rows: np.ndarray, targets: np.ndarray) -> np.ndarray:
-    known = matrix[rows]
-    centre = known.mean(axis=0)
-    known -= centre
-    tall = known.shape[0] > known.shape[1]
-    gram = (known.T @ known if tall else known @ known.T).astype(float)
+    labelled = matrix[rows]
+    center = labelled.mean(axis=0)
+    labelled -= center
+    slopes = ridge_slopes(labelled, targets, penalty)
+    return matrix @ slopes - center @ slopes
+
+
+def ridge_slopes(inputs: np.ndarray, targets: np.ndarray, penalty: float) -> np.ndarray:
+    """The B that minimises ‖inputs B − targets‖² + penalty ‖B‖², by the smaller Gram matrix."""
+    is_tall = inputs.shape[0] > inputs.shape[1]
+    gram = (inputs.T @ inputs if is_tall else inputs @ inputs.T).astype(float)
     gram.flat[:: len(gram) + 1] += penalty + 1e-6 * gram.trace()  # the second outweighs rounding
-    if tall:
-        slopes = np.linalg.solve(gram, known.T @ targets).astype(np.float32)
-    else:
-        slopes = known.T @ np.linalg.solve(gram, targets).astype(np.float32)
-    return matrix @ slopes - centre @ slopes
+    if is_tall:
+        return np.linalg.solve(gram, inputs.T @ targets).astype(np.float32)
+    return inputs.T @ np.linalg.solve(gram, targets).astype(np.float32)

@@ -1,7 +1,5 @@
 """Points and features as a few coordinates, and the graph of their neighbours."""
 
-from typing import Any
-
 import numpy as np
 import scipy.sparse as sp
 
@@ -11,9 +9,8 @@ from hypergraph_ssl.geometry.neighbors import nearest
 from hypergraph_ssl.learning.randomness import sklearn_seed
 from hypergraph_ssl.solvers.laplacians import PairLaplacian
 
-APPROXIMATE_FROM = 30_000  # rows from which the search for neighbours is approximate
-COORDINATES = 50  # in which neighbours are sought
-_NEIGHBORS = 20
+N_COMPARED = 50  # principal components in which neighbours are sought; later ones are mostly noise
+_N_NEIGHBORS = 20  # twice the usual 10, because the weights of the last ones are small
 _EXACT_UP_TO = 256  # rows or columns; an exact decomposition is then quicker, and loads nothing
 _POWER_ITERATIONS = 2
 
@@ -45,8 +42,8 @@ def principal(rows: np.ndarray | sp.csr_array, count: int, random_state: RandomS
     return rows @ axes.T
 
 
-def neighbor_links(
-    coordinates: np.ndarray, present: np.ndarray | None, one_sided: float, random_state: Any
+def neighbor_graph(
+    coordinates: np.ndarray, present: np.ndarray | None, one_sided: float, seed: int
 ) -> PairLaplacian:
     """Link each row that is present to its nearest others, and mutual neighbours most.
 
@@ -59,15 +56,13 @@ def neighbor_links(
     if len(rows) < 2:
         return PairLaplacian(CSR.from_scipy(sp.csr_array((n, n))))
     positions, distances = nearest(
-        coordinates[rows],
-        _NEIGHBORS,
-        approximate=len(rows) >= APPROXIMATE_FROM,
-        random_state=random_state,
+        coordinates[rows], _N_NEIGHBORS, approximate=True, random_state=seed
     )
     excess = distances**2 - distances[:, :1] ** 2
-    spread = np.maximum(excess[:, -1:], 1e-3 * distances[:, -1:] ** 2)  # less may be rounding
-    weights = np.exp(-4 * excess / np.where(spread > 0, spread, 1))
+    widths = np.maximum(excess[:, -1:], 1e-3 * distances[:, -1:] ** 2)  # less may be rounding
+    weights = np.exp(-4 * excess / np.where(widths > 0, widths, 1))
     ends = np.repeat(rows, positions.shape[1]), rows[positions.ravel()]
     chosen = sp.csr_array((weights.ravel(), ends), (n, n))
     back = chosen.T.tocsr()
-    return PairLaplacian(CSR.from_scipy((chosen * back).sqrt() + one_sided * (chosen + back)))
+    mutual = (chosen * back).sqrt()
+    return PairLaplacian(CSR.from_scipy(mutual + one_sided * (chosen + back)))

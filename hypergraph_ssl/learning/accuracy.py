@@ -1,0 +1,56 @@
+"""The accuracy to expect on the unlabelled nodes, from predictions for held-out labels."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+_Z = 1.96  # of a 95% interval
+# The model's own confidence counts as much as so many held-out labels. It rests on all the
+# unlabelled nodes, so it is steadier than a few labels, but it may be biased.
+_WORTH_OF_CONFIDENCE = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    """Probabilities for the held-out labels ``codes``, and for a sample of unlabelled nodes."""
+
+    held_out: np.ndarray
+    codes: np.ndarray
+    unlabelled: np.ndarray
+
+    def with_class_factors(self, factors: np.ndarray) -> Validation:
+        """The same after each class's probabilities have been scaled by a factor."""
+
+        def scale(probabilities: np.ndarray) -> np.ndarray:
+            return probabilities * factors / (probabilities @ factors)[:, None]
+
+        return Validation(scale(self.held_out), self.codes, scale(self.unlabelled))
+
+
+def estimate_accuracy(validation: Validation) -> tuple[float, tuple[float, float]]:
+    """The estimate and its interval.
+
+    Each class's recall on the held-out labels counts by that class's share of the unlabelled
+    nodes, not of the labels. With few labels the result leans on the mean confidence.
+    """
+    codes = validation.codes
+    population = validation.unlabelled if len(validation.unlabelled) else validation.held_out
+    weights = population.mean(axis=0)[codes] / np.bincount(codes)[codes]
+    weights /= weights.sum()
+    is_right = validation.held_out.argmax(axis=1) == codes
+    n_effective = 1 / (weights @ weights)  # Kish's effective sample size
+
+    on_held_out = weights @ is_right
+    confidence = population.max(axis=1).mean()
+    trust = n_effective / (n_effective + _WORTH_OF_CONFIDENCE)
+    estimate = float(trust * on_held_out + (1 - trust) * confidence)
+    return estimate, wilson_interval(estimate, n_effective)
+
+
+def wilson_interval(share: float, n: float) -> tuple[float, float]:
+    """Wilson's score interval for a share that was seen in n trials."""
+    center = (n * share + _Z**2 / 2) / (n + _Z**2)
+    radius = _Z * np.sqrt(n * share * max(1 - share, 0) + _Z**2 / 4) / (n + _Z**2)
+    return float(max(center - radius, 0)), float(min(center + radius, 1))

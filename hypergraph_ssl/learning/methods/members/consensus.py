@@ -1,0 +1,74 @@
+"""Labels by rounds of agreement among neighbours."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hypergraph_ssl._utils.checks import check_count, check_positive
+from hypergraph_ssl.learning.methods.members.base import Logits, Member, Rows, only_where, softmax
+from hypergraph_ssl.learning.methods.members.diffusion import Diffusion
+from hypergraph_ssl.learning.smoothing import neighbor_means
+from hypergraph_ssl.learning.task import Data, Known
+
+_NEAR_TIE = 0.01  # of the mean squared row; a row this short is not stretched to full length
+
+
+@dataclass(frozen=True, kw_only=True)
+class Consensus(Member):
+    """From the `Harmonic` scores, nodes sharpen their guesses and average their neighbours'.
+
+    This is a few steps of mean-field inference in a Potts model.
+
+    Parameters
+    ----------
+    rounds : int, default=4
+        More rounds let large classes swallow small ones.
+    sharpness : float, default=5.0
+        The factor on a node's guess, of length 1, before the softmax.
+    weight : float, default=1.5
+        Its weight in a `Stack`, until held-out labels show better.
+    min_labels_per_class : int, default=0
+        A `Stack` leaves it out if the classes have fewer labels than this on average.
+
+    Examples
+    --------
+    >>> import hypergraph_ssl as hs
+    >>> path = hs.Hypergraph([[0, 1], [1, 2], [2, 3]])
+    >>> hs.label(path, {0: "a", 3: "b"}, method=Consensus()).labels.tolist()
+    ['a', 'a', 'b', 'b']
+    """
+
+    rounds: int = 4
+    sharpness: float = 5.0
+    weight: float = 1.5
+    name = "consensus"
+
+    def prepare_logits(self, data: Data, solves: int) -> Logits:
+        check_count(self.rounds, "rounds")
+        check_positive(self.sharpness, "sharpness")
+        diffusion = Diffusion.of(data, solves)
+
+        def logits(known: Known, rows: Rows) -> np.ndarray:
+            diffused = diffusion(known)
+            normalizer = diffused.normalizer
+
+            def hear_neighbors(guesses: np.ndarray) -> np.ndarray:
+                beliefs = softmax(self.sharpness * guesses)
+                beliefs[known.rows] = known.one_hot(np.float32)
+                return neighbor_means(diffusion.operator, beliefs)
+
+            guesses = _to_unit_rows(normalizer.diffused(diffused.harmonic.copy()))
+            for _ in range(self.rounds - 1):
+                guesses += _to_unit_rows(normalizer.center(hear_neighbors(guesses)))
+                guesses /= 2
+            scores = normalizer.diffused(hear_neighbors(guesses))
+            return only_where(normalizer.reached, scores, rows)
+
+        return logits
+
+
+def _to_unit_rows(scores: np.ndarray) -> np.ndarray:
+    """Rows of length 1, in place; but a near tie stays one."""
+    squares = np.einsum("ij,ij->i", scores, scores)
+    scores /= np.sqrt(squares + _NEAR_TIE * squares.mean() + 1e-8)[:, None]
+    return scores

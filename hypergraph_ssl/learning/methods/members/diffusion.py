@@ -1,0 +1,70 @@
+"""The solve that several members start from, done once for each set of labels."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+
+from hypergraph_ssl.learning.affinity import Affinity
+from hypergraph_ssl.learning.methods.members.base import centered_one_hot
+from hypergraph_ssl.learning.methods.members.normalizer import ScoreNormalizer
+from hypergraph_ssl.learning.task import Data, Known
+from hypergraph_ssl.solvers.problem import Fixed, Problem
+from hypergraph_ssl.solvers.quadratic import QuadraticSolver
+from hypergraph_ssl.solvers.settings import Settings
+
+_ROUGH_TOLERANCE = 1e-2  # a blend needs few digits
+_FINE_TOLERANCE = 1e-7
+
+
+class Diffusion:
+    """The affinity graph, with or without similar features, and a solver on it."""
+
+    def __init__(self, data: Data, with_features: bool, solves: int) -> None:
+        self.affinity = Affinity.of(data)
+        graph = self.affinity.operator if with_features else self.affinity.structure
+        self.solver = QuadraticSolver(graph, solves)
+        self.operator = self.solver.quickest_operator
+        self._latest: Diffused | None = None
+
+    @staticmethod
+    def of(data: Data, solves: int, with_features: bool = False) -> Diffusion:
+        """The one that all members share."""
+        return data.shared(Diffusion, with_features, solves)
+
+    def __call__(self, known: Known) -> Diffused:
+        latest = self._latest
+        if latest is None or latest.known is not known:
+            latest = self._latest = Diffused(self.solver, known)
+        return latest
+
+
+class Diffused:
+    """What follows from one set of labels. Each part is computed on first use."""
+
+    def __init__(self, solver: QuadraticSolver, known: Known) -> None:
+        self.solver = solver
+        self.known = known
+
+    @cached_property
+    def normalizer(self) -> ScoreNormalizer:
+        return ScoreNormalizer(self.solver.operator, self.known)
+
+    @cached_property
+    def harmonic(self) -> np.ndarray:
+        """The minimiser with the centred labels fixed, and 0 where they do not reach. Read only."""
+        return interpolate(self.solver, self.known.rows, centered_one_hot(self.known))
+
+
+def interpolate(solver: QuadraticSolver, rows: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """A rough float32 minimiser with these rows fixed, and 0 where they do not reach."""
+    problem = Problem(Fixed(rows, targets))
+    # The fewer the labels, the more error a small residual hides.
+    tolerance = min(_ROUGH_TOLERANCE, len(rows) / solver.operator.size / 2)
+    values = solver.solve(problem, Settings(tolerance)).values
+    if not (values != 0).any(axis=1).all():  # the labels have yet to reach the end of a chain
+        values = solver.solve(problem, Settings(_FINE_TOLERANCE)).values
+    values = values.astype(np.float32)
+    values[np.isnan(values[:, 0])] = 0
+    return values

@@ -1,0 +1,89 @@
+"""Scores from different models, made comparable."""
+
+import numpy as np
+import scipy.sparse as sp
+
+from hypergraph_ssl.learning.task import Known
+from hypergraph_ssl.solvers.operators import Operator
+
+_LARGE_COMPONENT = 100  # nodes, from which a component is centred by itself
+_ROUNDING = 1e-5  # of the largest score: smaller differences are not magnified
+
+
+class ScoreNormalizer:
+    """Centres and scales float32 scores in place, for one graph and one set of labels.
+
+    Attributes
+    ----------
+    reached
+        Whether each node's component holds a label.
+    """
+
+    def __init__(self, laplacian: Operator, known: Known) -> None:
+        components = laplacian.null_space.components
+        has_label = laplacian.null_space.components_with(known.rows)
+        self.reached = has_label[components]
+
+        # A product with this averages over the unlabelled nodes, or the labelled if there are none.
+        self._average = self.reached.astype(np.float32)
+        self._average[known.rows] = 1e-9
+        self._average /= self._average.sum()
+
+        degrees = laplacian.diagonal() * self.reached
+        is_large = has_label & (np.bincount(components) >= _LARGE_COMPONENT)
+        self._group_means, self._groups = _mean_matrix(degrees, components, is_large)
+
+    def center(self, scores: np.ndarray) -> np.ndarray:
+        """Less each class's degree-weighted mean, which drowns all else when labels are few."""
+        scores -= (self._group_means @ scores)[self._groups]
+        return scores
+
+    def diffused(self, scores: np.ndarray, soften: bool = True) -> np.ndarray:
+        """For scores that travelled along links. They stay zero where no label reaches.
+
+        Such scores fade with the distance from a label, and with its degree. So the sizes of the
+        classes' columns, and of the nodes' rows if ``soften``, are cut to their square roots.
+        """
+        noise = _squared_noise(scores)
+        self.center(scores)
+        variances = self._average @ scores**2 + noise
+        scores *= (variances.mean() / variances) ** 0.25
+        return self._to_unit_size(scores, noise, soften, kept=self.reached)
+
+    def regressed(self, scores: np.ndarray) -> np.ndarray:
+        """For the predictions of a regression, which keep their proportions."""
+        noise = _squared_noise(scores)
+        return self._to_unit_size(self.center(scores), noise, soften=False, kept=True)
+
+    def _to_unit_size(
+        self, scores: np.ndarray, noise: np.float32, soften: bool, kept: np.ndarray | bool
+    ) -> np.ndarray:
+        """Rows of sum 0, with a mean square length of 1 over the unlabelled nodes."""
+        n_classes = scores.shape[1]
+        scores -= (scores @ np.full(n_classes, 1 / n_classes, np.float32))[:, None]
+        squares = np.einsum("ij,ij->i", scores, scores) + noise
+        factors = 1 / np.sqrt(np.sqrt(squares)) if soften else np.ones_like(squares)
+        factors /= np.sqrt(self._average @ (squares * factors**2))
+        scores *= (factors * kept)[:, None]
+        return scores
+
+
+def _mean_matrix(
+    degrees: np.ndarray, components: np.ndarray, is_large: np.ndarray
+) -> tuple[np.ndarray | sp.csr_array, np.ndarray | int]:
+    """A matrix whose rows take degree-weighted means, and the row that each node uses.
+
+    Row 0 is the mean over all nodes. If several components are large, each has a row of its own.
+    """
+    overall = (degrees / (degrees.sum() or 1)).astype(np.float32)[None]
+    if np.count_nonzero(is_large) < 2:
+        return overall, 0
+    groups = (np.cumsum(is_large) * is_large)[components]
+    shares = degrees / np.maximum(np.bincount(groups, degrees), 1e-300)[groups]
+    by_group = sp.csr_array((shares, (groups, np.arange(len(groups)))), dtype=np.float32)
+    return sp.vstack([sp.csr_array(overall), by_group[1:]], format="csr"), groups
+
+
+def _squared_noise(scores: np.ndarray) -> np.float32:
+    largest = max(scores.max(), -scores.min())
+    return np.float32((_ROUNDING * largest) ** 2 + 1e-30)

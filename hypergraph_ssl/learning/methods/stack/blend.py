@@ -1,0 +1,120 @@
+"""A multinomial logistic model that weighs the members' logits, and estimates the class shares.
+
+The model is p(c | x) = softmax(Σ_k a_k s_k(x) + b) for the whole population, whose class shares π
+are the mean of p over all nodes. How many nodes of each class were labelled is the user's choice,
+so a held-out label is judged as a draw from its class: its likelihood is p(c | x) / π_c. A class
+is then found to be small if its labels score as few other nodes do.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hypergraph_ssl.learning.methods.members.base import softmax
+from hypergraph_ssl.learning.methods.stack.validation import HeldOut
+
+_WEIGHT_DEVIATION = 1.0  # of a weight around its prior; the members' logits are of about unit size
+_OFFSET_DEVIATION = 3.0  # wide, because it is the shares that have a prior
+_IMAGINED_LABELS = 4.0  # of each class; this Dirichlet prior draws the shares towards equality
+_UNEQUAL_LEVEL = 0.1  # the significance at which the counts of labels are not "a few of each"
+_LOPSIDED_LEVEL = 0.01  # that at which the unlabelled nodes contradict those counts
+
+
+@dataclass(frozen=True, eq=False)
+class Blend:
+    """The fitted model.
+
+    Attributes
+    ----------
+    weights, offsets
+        The a_k, which are not negative, and the b_c.
+    log_likelihood
+        Of the held-out labels, over that of a model that knows only the class shares.
+    evidence
+        The same less the penalty of the weights: about the log of the odds that there is a signal.
+    """
+
+    weights: np.ndarray
+    offsets: np.ndarray
+    log_likelihood: float = 0.0
+    evidence: float = 0.0
+
+    def probabilities(self, logits: np.ndarray) -> np.ndarray:
+        """From logits by member, node and class."""
+        return softmax(np.tensordot(self.weights, logits, 1) + self.offsets)
+
+
+def fit_blend(prior_weights: np.ndarray, held_out: HeldOut, counts: np.ndarray) -> Blend:
+    """The most probable model, given the number of labels of each class.
+
+    Unequal counts are taken for a random sample, which tells the shares, unless the model fits the
+    held-out labels far better without them.
+    """
+    n_classes = len(counts)
+    if not len(held_out.codes):
+        weights = prior_weights * (1 + 0.2 * np.log(max(n_classes - 1, 1)))
+        return Blend(weights, np.zeros(n_classes))
+    from scipy.special import chdtri
+
+    posterior = _Posterior(prior_weights, held_out)
+    by_class = posterior.maximize(np.full(n_classes, _IMAGINED_LABELS))
+    chi_square = np.sum((counts - counts.mean()) ** 2) / counts.mean()
+    if chi_square < chdtri(n_classes - 1, _UNEQUAL_LEVEL):
+        return by_class
+    at_random = posterior.maximize(_IMAGINED_LABELS + counts, start=by_class)
+    deviance = 2 * (by_class.log_likelihood - at_random.log_likelihood)
+    return by_class if deviance > chdtri(n_classes - 1, _LOPSIDED_LEVEL) else at_random
+
+
+class _Posterior:
+    """The posterior of the weights and the offsets, which are joined in one vector."""
+
+    def __init__(self, prior_weights: np.ndarray, held_out: HeldOut) -> None:
+        self.n_members, n_held, self.n_classes = held_out.logits.shape
+        self.codes = held_out.codes
+        self.truth = (np.arange(n_held), held_out.codes)
+        self.held_counts = np.bincount(held_out.codes, minlength=self.n_classes)
+        both = np.concatenate([held_out.logits, held_out.unlabelled], axis=1, dtype=float)
+        self.logits = both.reshape(self.n_members, -1)
+        self.node_shares = held_out.population_weights()
+        self.center = np.concatenate([prior_weights, np.zeros(self.n_classes)])
+        deviations = [_WEIGHT_DEVIATION, _OFFSET_DEVIATION]
+        self.precisions = np.repeat(deviations, [self.n_members, self.n_classes]) ** -2
+
+    def maximize(self, dirichlet: np.ndarray, start: Blend | None = None) -> Blend:
+        """Under a Dirichlet prior on the class shares, with these counts."""
+        from scipy.optimize import minimize
+
+        first = self.center if start is None else np.concatenate([start.weights, start.offsets])
+        bounds = [(0, None)] * self.n_members + [(None, None)] * self.n_classes
+        best = minimize(
+            self._loss, first, (dirichlet,), "L-BFGS-B", True, bounds=bounds, tol=1e-10
+        ).x
+        weights, offsets = np.split(best, [self.n_members])
+        _, _, log_likelihood = self._predict(best)
+        penalty = np.sum((weights - self.center[: self.n_members]) ** 2) / _WEIGHT_DEVIATION**2 / 2
+        return Blend(weights, offsets, log_likelihood, log_likelihood - penalty)
+
+    def _predict(self, parameters: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
+        """The probabilities, the class shares and the log-likelihood."""
+        weights, offsets = np.split(parameters, [self.n_members])
+        probabilities = softmax((weights @ self.logits).reshape(-1, self.n_classes) + offsets)
+        shares = self.node_shares @ probabilities + 1e-300
+        log_likelihood = np.log(probabilities[self.truth] / shares[self.codes] + 1e-300).sum()
+        return probabilities, shares, float(log_likelihood)
+
+    def _loss(self, parameters: np.ndarray, dirichlet: np.ndarray) -> tuple[float, np.ndarray]:
+        """Minus the log of the posterior, and its gradient."""
+        probabilities, shares, log_likelihood = self._predict(parameters)
+        departures = parameters - self.center
+        pulls = self.precisions * departures
+        loss = pulls @ departures / 2 - log_likelihood - dirichlet @ np.log(shares)
+
+        # The slopes by each logit: first through the shares, then through the held-out labels.
+        by_share = (self.held_counts - dirichlet) / shares
+        slopes = probabilities * (by_share - (probabilities @ by_share)[:, None])
+        slopes *= self.node_shares[:, None]
+        slopes[: len(self.codes)] += probabilities[: len(self.codes)]
+        slopes[self.truth] -= 1
+        by_offset = np.ones(len(slopes)) @ slopes
+        return loss, np.concatenate([self.logits @ slopes.ravel(), by_offset]) + pulls

@@ -1,0 +1,125 @@
+"""A stack whose blend is fitted, and its scores for all nodes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from hypergraph_ssl.learning.accuracy import Validation
+from hypergraph_ssl.learning.affinity import Affinity
+from hypergraph_ssl.learning.methods.members.base import ALL_ROWS, Logits, Rows, softmax
+from hypergraph_ssl.learning.methods.stack.blend import Blend
+from hypergraph_ssl.learning.methods.stack.validation import HeldOut
+from hypergraph_ssl.learning.scores import Learnt, Scores
+from hypergraph_ssl.learning.task import Data, Known
+from hypergraph_ssl.solvers.laplacians import Laplacian
+
+_FEWEST_HELD_OUT = 10  # labels that give an estimate of the accuracy
+_MOST_LONE_LABELS = 0.25  # beyond this share, the labels that can be held out are not typical
+_IMAGINED_NODES = 2  # they are split evenly, since a handful of nodes support no certainty
+
+
+@dataclass(frozen=True, eq=False)
+class FittedStack:
+    """The members that take part, by name, with their blend in the same order.
+
+    Attributes
+    ----------
+    data
+        With the learnt weights of the kinds of hyperedge, which ``relations`` lists.
+    follows_links
+        Whether the members know nothing but the links.
+    """
+
+    data: Data
+    known: Known
+    members: dict[str, Logits]
+    blend: Blend
+    held_out: HeldOut
+    relations: pd.Series
+    follows_links: bool
+
+    def contributions(self, rows: np.ndarray) -> dict[str, np.ndarray]:
+        """The terms that sum to the logits of some nodes: each member's, then the offsets."""
+        terms = {name: logits for name, logits, _ in self._weighted_logits(rows)}
+        return terms | {"class shares": np.tile(self.blend.offsets, (len(rows), 1))}
+
+    def scores(self) -> Scores:
+        """Every node's probabilities, from all the labels."""
+        known = self.known
+        affinity = Affinity.of(self.data)
+        logits = np.tile(self.blend.offsets.astype(np.float32), (len(self.data.nodes), 1))
+        is_reached = known.mask(len(logits))
+        for _, term, has_opinion in self._weighted_logits(ALL_ROWS):
+            logits += term
+            is_reached |= has_opinion
+        if self.follows_links:
+            _keep_to_components(logits, known, affinity.original)
+
+        probabilities = softmax(logits)
+        class_shares = _class_shares(probabilities, is_reached, known)
+        n_reached = np.count_nonzero(is_reached)
+        self._add_doubt(probabilities, n_reached)
+        probabilities[~is_reached] = np.nan
+        learnt = Learnt(class_shares, self.relations, self._validation(n_reached), affinity)
+        return Scores(probabilities, probabilities, self._member_shares(), learnt=learnt)
+
+    def _weighted_logits(self, rows: Rows) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
+        """Each member's name, its term, and where it has an opinion; one at a time."""
+        for (name, member), weight in zip(self.members.items(), self.blend.weights, strict=True):
+            logits = member(self.known, rows)
+            has_opinion = ~np.isnan(logits[:, 0])
+            logits[~has_opinion] = 0
+            logits *= weight
+            yield name, logits, has_opinion
+
+    def _add_doubt(self, probabilities: np.ndarray, n_reached: int) -> np.ndarray:
+        """Mix in the labels' shares, by the chance that the members know nothing. In place."""
+        no_signal = (1 - np.tanh(self.blend.evidence / 2)) / 2  # the logistic function
+        too_few = _IMAGINED_NODES / (n_reached + _IMAGINED_NODES)
+        label_shares = self.known.counts() / len(self.known.rows)
+        probabilities *= (1 - no_signal) * (1 - too_few)
+        probabilities += no_signal * (1 - too_few) * label_shares + too_few / len(label_shares)
+        return probabilities
+
+    def _validation(self, n_reached: int) -> Validation | None:
+        held_out = self.held_out
+        lone_share = np.count_nonzero(self.known.counts() == 1) / len(self.known.rows)
+        if len(held_out.codes) < _FEWEST_HELD_OUT or lone_share > _MOST_LONE_LABELS:
+            return None
+        return Validation(
+            self._add_doubt(self.blend.probabilities(held_out.logits), n_reached),
+            held_out.codes,
+            self._add_doubt(self.blend.probabilities(held_out.unlabelled), n_reached),
+        )
+
+    def _member_shares(self) -> dict[str, float]:
+        weights = dict(zip(self.members, self.blend.weights.tolist(), strict=True))
+        total = sum(weights.values())
+        return {name: weight / total for name, weight in weights.items() if weight > 0}
+
+
+def _class_shares(probabilities: np.ndarray, is_reached: np.ndarray, known: Known) -> np.ndarray:
+    """The mean probabilities of the predicted nodes; if there are none, the labels' shares."""
+    is_predicted = is_reached & ~known.mask(len(is_reached))
+    totals = known.counts().astype(float)
+    if is_predicted.any():
+        totals = probabilities.sum(axis=0, where=is_predicted[:, None], dtype=float)
+    return totals / totals.sum()
+
+
+def _keep_to_components(logits: np.ndarray, known: Known, links: Laplacian) -> None:
+    """Let a class win only in the components where it has a label with an unlabelled neighbour."""
+    components = links.null_space.components
+    n_classes = logits.shape[1]
+    is_unlabelled = ~known.mask(len(logits))
+    can_spread = links.adjacency_product(is_unlabelled.astype(float))[known.rows] > 0
+    is_allowed = np.zeros((links.null_space.n_components, n_classes), bool)
+    is_allowed[components[known.rows[can_spread]], known.codes[can_spread]] = True
+
+    n_allowed = is_allowed.sum(axis=1)[components]
+    rows = np.flatnonzero((n_allowed > 0) & (n_allowed < n_classes))
+    allowed = is_allowed[components[rows]]
+    best_allowed = logits[rows].max(axis=1, where=allowed, initial=-np.inf, keepdims=True)
+    logits[rows] = np.where(allowed, logits[rows], np.minimum(logits[rows], best_allowed - 1))

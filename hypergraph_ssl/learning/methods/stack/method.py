@@ -1,0 +1,193 @@
+"""The stack itself: which members take part, and in what order things are learnt."""
+
+import logging
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from hypergraph_ssl.learning.affinity import Affinity
+from hypergraph_ssl.learning.kinds import no_relations
+from hypergraph_ssl.learning.methods.base import Method
+from hypergraph_ssl.learning.methods.members.adapter import Adapted
+from hypergraph_ssl.learning.methods.members.base import Logits, Member
+from hypergraph_ssl.learning.methods.stack.blend import Blend, fit_blend
+from hypergraph_ssl.learning.methods.stack.duplicates import fingerprints, twin_labels
+from hypergraph_ssl.learning.methods.stack.fitted import FittedStack
+from hypergraph_ssl.learning.methods.stack.relations import learn_weights
+from hypergraph_ssl.learning.methods.stack.trust import trust_factors
+from hypergraph_ssl.learning.methods.stack.validation import N_FOLDS, Answers, plan_trials
+from hypergraph_ssl.learning.randomness import degree_keys
+from hypergraph_ssl.learning.scores import Scores
+from hypergraph_ssl.learning.task import Data, Known, with_edge_factors
+
+logger = logging.getLogger(__name__)
+
+_LABELS_TO_JUDGE = 200  # held out, on which a costly member is tried
+_LEAST_GAIN = 2.0  # in log-likelihood; a useless member gains this much in 1 trial of 40
+
+
+@dataclass(frozen=True)
+class Stack(Method):
+    """Blend several methods by how well each predicts held-out labels.
+
+    It also learns the classes' shares and the weights of the kinds of hyperedge, calibrates the
+    probabilities, and estimates its accuracy. The manual's page on the default explains each step.
+
+    Parameters
+    ----------
+    members : sequence of Method
+        Any methods, your own among them. One that uses features is left out if there are none.
+
+    See Also
+    --------
+    Auto : The default stack, whose ``members`` you can extend.
+
+    References
+    ----------
+    Wolpert, "Stacked generalization" (1992).
+
+    Examples
+    --------
+    >>> import hypergraph_ssl as hs
+    >>> path = hs.Hypergraph([[0, 1], [1, 2], [2, 3]])
+    >>> stack = Stack([hs.methods.Poisson(), hs.methods.NeighborVote()])
+    >>> hs.label(path, {0: "a", 3: "b"}, method=stack).blend
+    {'poisson': 0.5, 'neighbor_vote': 0.5}
+    """
+
+    members: Sequence[Method]
+    name = "stack"
+
+    def __post_init__(self) -> None:
+        is_sequence = isinstance(self.members, Sequence)
+        if not is_sequence or not all(isinstance(member, Method) for member in self.members):
+            raise TypeError(
+                f"members must be a list of objects like methods.Poisson(), not {self.members!r}."
+            )
+        if not self.members:
+            raise ValueError("A stack needs at least one member.")
+        # The dataclass is frozen, and what the stack accepts depends on its members.
+        object.__setattr__(self, "members", tuple(self.members))
+        object.__setattr__(self, "uses_features", any(m.uses_features for m in self.members))
+
+    def prepare(self, data: Data, solves: int = 1) -> "StackScorer":
+        members = [
+            each if isinstance(each, Member) else Adapted(method=each) for each in self.members
+        ]
+        usable = [member for member in members if member.applies_to(data)]
+        if not usable:
+            names = ", ".join(member.name for member in members)
+            raise ValueError(f"No member of the stack applies to this data: {names}.")
+        return StackScorer(_by_name(usable), data, solves)
+
+
+class StackScorer:
+    """A `Stack`, set up for one data set."""
+
+    def __init__(self, members: dict[str, Member], data: Data, solves: int) -> None:
+        self.members = members
+        self.data = data
+        self._as_given = _Ensemble(members, data, solves)
+
+    def __call__(self, known: Known) -> Scores:
+        return self.fit(known).scores()
+
+    def fit(self, known: Known) -> FittedStack:
+        """Learn the weights of the kinds of hyperedge, and then the blend."""
+        kinds = self.data.kinds
+        if kinds is None:
+            return self._as_given.fit(known, no_relations())
+        ensemble = self._as_given
+        weights = kinds.given_weights
+        if weights is None:
+            weights = learn_weights(self.data, known)
+            if (weights < 1).any():
+                reweighted = with_edge_factors(self.data, weights[kinds.codes])
+                ensemble = _Ensemble(self.members, reweighted, solves=1)
+        relations = pd.Series(weights, kinds.names, name="weight")
+        logger.info("The kinds of hyperedge weigh %s.", relations.round(3).to_dict())
+        return ensemble.fit(known, relations)
+
+
+class _Ensemble:
+    """The members on data whose weights are settled. Each is set up on first use."""
+
+    def __init__(self, members: dict[str, Member], data: Data, solves: int) -> None:
+        self.members = members
+        self.data = data
+        self.affinity = Affinity.of(data)
+        self.solves = solves * (N_FOLDS + 1)
+        self._prepared: dict[str, Logits] = {}
+
+    def fit(self, known: Known, relations: pd.Series) -> FittedStack:
+        counts = known.counts()
+        twins = twin_labels(self._fingerprints, known)
+        trials = plan_trials(known, self._keys, twins) if len(counts) > 1 else []
+        answers = Answers(trials, known, len(self.data.nodes))
+        names = self._choose_members(answers, counts)
+        members = dict(zip(names, self._logits(names), strict=True))
+        held_out = answers.collect(list(members.values()))
+        blend = fit_blend(self._prior_weights(names), held_out, counts)
+        knows_more = self.data.features is not None or any(
+            isinstance(self.members[name], Adapted) for name in names
+        )
+        return FittedStack(self.data, known, members, blend, held_out, relations, not knows_more)
+
+    def _choose_members(self, answers: Answers, counts: np.ndarray) -> list[str]:
+        """Those with enough labels, less the costly ones that do not improve on the rest."""
+        members = self.members
+        names = [name for name in members if counts.mean() >= members[name].min_labels_per_class]
+        cheap = [name for name in names if not members[name].is_costly]
+        if not cheap:
+            return names or list(members)
+        costly = [name for name in names if members[name].is_costly]
+        if not costly:
+            return cheap
+
+        def try_out(tried: list[str]) -> Blend:
+            held_out = answers.collect(self._logits(tried), _LABELS_TO_JUDGE)
+            return fit_blend(self._prior_weights(tried), held_out, counts)
+
+        to_beat = try_out(cheap).log_likelihood + _LEAST_GAIN
+        helpful = [name for name in costly if try_out([*cheap, name]).log_likelihood > to_beat]
+        logger.debug("Of the costly members %s, these help: %s.", costly, helpful)
+        return cheap + helpful
+
+    def _logits(self, names: list[str]) -> list[Logits]:
+        for name in names:
+            if name not in self._prepared:
+                self._prepared[name] = self.members[name].prepare_logits(self.data, self.solves)
+        return [self._prepared[name] for name in names]
+
+    def _prior_weights(self, names: list[str]) -> np.ndarray:
+        without_features, with_features = self._trust_factors
+        members = [self.members[name] for name in names]
+        factors = [with_features if each.uses_features else without_features for each in members]
+        return np.array([each.weight for each in members]) * factors
+
+    @cached_property
+    def _trust_factors(self) -> tuple[float, float]:
+        return trust_factors(self.affinity)
+
+    @cached_property
+    def _keys(self) -> np.ndarray:
+        return degree_keys(self.data.nodes, self.affinity.structure.diagonal())
+
+    @cached_property
+    def _fingerprints(self) -> np.ndarray:
+        return fingerprints(self.data)
+
+
+def _by_name(members: list[Member]) -> dict[str, Member]:
+    """A name that comes again is numbered, as in "hohl" and "hohl 2"."""
+    seen: Counter[str] = Counter()
+    named = {}
+    for member in members:
+        seen[member.name] += 1
+        count = seen[member.name]
+        named[member.name if count == 1 else f"{member.name} {count}"] = member
+    return named
