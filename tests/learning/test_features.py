@@ -54,9 +54,8 @@ def test_every_form_of_text_gives_one_result(gap):
     expected = hs.label(H, KNOWN, TEXTS).probabilities
     listed = [*TEXTS.values(), gap, gap]
     series = pd.Series(listed, H.nodes).iloc[::-1]
-    halves = series.str.split(n=1, expand=True)
-    for form in listed, np.array(listed, object), series, series.to_frame(), halves:
-        pd.testing.assert_frame_equal(hs.label(H, KNOWN, form).probabilities, expected, atol=0.02)
+    for form in listed, np.array(listed, object), series, series.to_frame():
+        pd.testing.assert_frame_equal(hs.label(H, KNOWN, form).probabilities, expected, atol=1e-4)
 
 
 def test_a_text_that_shares_no_word_with_a_labelled_one_gets_no_label():
@@ -168,9 +167,9 @@ def test_the_features_are_not_changed():
     assert (counts != before).nnz == 0
 
 
-def with_nan():
+def with_infinity():
     matrix = np.eye(8)
-    matrix[2, 1] = np.nan
+    matrix[2, 1] = np.inf
     return matrix
 
 
@@ -183,10 +182,12 @@ def with_nan():
         ({"zed": "text"}, ValueError, "Unknown node 'zed'"),
         (pd.DataFrame(np.eye(8)), ValueError, "Unknown node 0"),
         (pd.Series(["a", "b"], ["bo", "bo"]), ValueError, "'bo' is listed twice"),
-        (with_nan(), ValueError, "missing or infinite at node 'cy'"),
-        (sp.csr_array(with_nan()), ValueError, "missing or infinite at node 'cy'"),
-        (pd.DataFrame(with_nan(), H.nodes), ValueError, "missing or infinite at node 'cy'"),
-        (pd.DataFrame({"x": [1, None]}, ["bo", "cy"], dtype="Int64"), ValueError, "node 'cy'"),
+        (with_infinity(), ValueError, "infinite at node 'cy'"),
+        (sp.csr_array(with_infinity()), ValueError, "infinite at node 'cy'"),
+        (pd.DataFrame(with_infinity(), H.nodes), ValueError, "infinite at node 'cy'"),
+        (pd.DataFrame({"x": [1, -np.inf], "t": "a"}, ["bo", "cy"]), ValueError, "'cy', in .* 'x'"),
+        ({"ann": [0.5, 1], "bo": [1.5, 2], "cy": [2.5]}, ValueError, "node 'cy' has 1"),
+        (np.full((8, 2), 1j), TypeError, "complex"),
         (np.ones((8, 0)), ValueError, "no columns"),
         (np.ones((8, 2, 2)), ValueError, "shape"),
         ({}, ValueError, "no rows"),

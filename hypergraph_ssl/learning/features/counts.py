@@ -1,0 +1,23 @@
+"""Counts of words or of other items, as tf-idf weights."""
+
+import numpy as np
+import pandas as pd
+import scipy.sparse as sp
+
+from hypergraph_ssl.learning.features.blocks import Block, joint_weight
+
+
+def read_counts(counts: sp.csr_array, names: pd.Index, reading: str) -> Block:
+    """Unit rows in which rare columns weigh more. A column that one row alone uses is dropped."""
+    from sklearn.feature_extraction.text import TfidfTransformer
+
+    is_shared = np.bincount(counts.indices, minlength=counts.shape[1]) > 1
+    shared = counts[:, is_shared]
+    present = np.diff(shared.indptr) > 0
+    weight = 0.0
+    if shared.nnz:  # scikit-learn refuses a matrix without columns
+        shared.data /= np.abs(shared.data).max()  # so that no square overflows
+        shared = TfidfTransformer().fit(shared).transform(shared, copy=False)
+        weight = joint_weight(shared.nnz / present.sum())
+    rows = sp.csr_array(shared, dtype=np.float32)
+    return Block(rows, names[is_shared], present, weight, f"{reading} ({is_shared.sum():,})")

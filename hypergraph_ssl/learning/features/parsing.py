@@ -1,0 +1,80 @@
+"""Aligning a user's features with the nodes."""
+
+from collections.abc import Sized
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+import scipy.sparse as sp
+
+from hypergraph_ssl._utils.arrays import unwrap
+from hypergraph_ssl.core import foreign
+from hypergraph_ssl.energies.values import BY_ID, rows_of_ids
+from hypergraph_ssl.learning.features.tables import read_features
+from hypergraph_ssl.learning.types import FeaturesLike
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """The nodes' features, as a method finds them in ``data.features``.
+
+    Parameters
+    ----------
+    rows : ndarray or csr_array of float32, of shape (n_nodes, n_columns)
+        A row for each node, about 1 long. Sparse rows hold tf-idf weights of words, categories or
+        counts, and are to be compared by angle. Dense rows hold scaled measurements, and are to
+        be compared by distance.
+    present : ndarray of bool, of shape (n_nodes,)
+        Whether each node has features. Those without have a row of zeros.
+    names : pandas.Index of shape (n_columns,), default: the columns' numbers
+        What each column of ``rows`` stands for, such as "age", "smoker=yes" or "title: gene".
+    """
+
+    rows: np.ndarray | sp.csr_array
+    present: np.ndarray
+    names: pd.Index = field(default_factory=lambda: pd.RangeIndex(0))
+
+    def __post_init__(self) -> None:
+        if self.names.empty:
+            object.__setattr__(self, "names", pd.RangeIndex(self.rows.shape[1]))
+
+
+def parse(features: FeaturesLike, nodes: pd.Index, ordered: bool) -> Features:
+    """From a matrix or texts in node order, or from a DataFrame, Series or mapping by id."""
+    features = unwrap(features)
+    foreign.refuse_view(features, "features")
+    if isinstance(features, str | bytes) or not isinstance(features, Sized):
+        raise TypeError(
+            "features must be a matrix, a DataFrame, or a text for each node, "
+            f"not a {type(features).__name__}."
+        )
+    if isinstance(features, BY_ID):
+        places = rows_of_ids(features, nodes)
+    else:
+        places = _in_order(features, nodes, ordered)
+    if not len(places):
+        raise ValueError("The features have no rows.")
+
+    block = read_features(features, nodes[places])
+    rows = block.rows
+    if not np.array_equal(places, np.arange(len(nodes))):
+        moves = np.ones(len(places), np.float32), (places, np.arange(len(places)))
+        rows = sp.csr_array(moves, (len(nodes), len(places))) @ rows
+    present = np.zeros(len(nodes), bool)
+    present[places] = block.present
+    return Features(rows, present, block.names)
+
+
+def _in_order(features: Sized, nodes: pd.Index, ordered: bool) -> np.ndarray:
+    count = features.shape[0] if isinstance(features, sp.sparray | sp.spmatrix) else len(features)
+    if count != len(nodes):
+        raise ValueError(
+            f"The features have {count:,} rows, but there are {len(nodes):,} nodes. Give a row "
+            "for each node, or a DataFrame or Series indexed by node id."
+        )
+    if not ordered:
+        raise ValueError(
+            "These features have no ids, and the order of the nodes was never stated. Give a "
+            "DataFrame or Series indexed by node id, or build the hypergraph with nodes=."
+        )
+    return np.arange(count)
