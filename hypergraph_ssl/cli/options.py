@@ -70,7 +70,7 @@ input_file = _together(
         "--feature",
         metavar="COLUMN",
         multiple=True,
-        help="A column of numbers. Repeatable, and takes '*'.",
+        help="A column of numbers, dates or categories. Repeatable, and takes '*'.",
     ),
     _pass_request,
 )

@@ -7,7 +7,8 @@ import pandas as pd
 
 from hypergraph_ssl.core.hypergraph import Hypergraph
 
-TEXT_FEATURE = "text"  # the column of `Source.features` that holds each row's texts, joined
+# The column of `Source.features` with each row's texts, joined. A user's own may be called "text".
+TEXT_FEATURE = "--text"
 
 
 @dataclass(frozen=True)

@@ -1,22 +1,19 @@
 """A table of records as a command's input: a hypergraph of its rows, or points."""
 
-from collections.abc import Hashable, Iterable
 from pathlib import Path
 
 import pandas as pd
 
-from hypergraph_ssl.cli.column_roles import ColumnRoles, find_roles, find_separators, find_weights
+from hypergraph_ssl.cli.column_roles import find_roles, find_separators, find_weights
+from hypergraph_ssl.cli.feature_columns import as_points, feature_table
 from hypergraph_ssl.cli.request import Request
-from hypergraph_ssl.cli.source import TEXT_FEATURE, Link, Source, UserTable
+from hypergraph_ssl.cli.source import Link, Source, UserTable
 from hypergraph_ssl.core.hypergraph import Hypergraph
-from hypergraph_ssl.io.tables.columns import column_text
 from hypergraph_ssl.io.tables.number_columns import as_numbers
 from hypergraph_ssl.io.tables.reading import text_table
 from hypergraph_ssl.io.tables.records import from_table, row_ids
-from hypergraph_ssl.io.tables.values import is_placeholder
 
 _DECIMAL_MARKS = {"point": ".", "comma": ",", None: None}
-_MAX_PLACEHOLDER_LENGTH = 50  # no more of an abstract need be read to tell that it is none
 
 
 class UnlinkedTableError(ValueError):
@@ -40,9 +37,17 @@ def source_from_table(table: pd.DataFrame, request: Request, typed: bool = True)
         skipped = ", ".join(map(repr, roles.skipped_results))
         notes.append(f"'*' leaves out earlier results: {skipped}.")
     user_table = UserTable(table, roles.used, roles.row_key)
-    features = _features(table, roles, _DECIMAL_MARKS[request.decimal])
-    if roles.feature and not (roles.link or roles.text):  # numbers alone are points
-        return Source(features, user_table, notes=notes)
+    decimal = _DECIMAL_MARKS[request.decimal]
+    has_features_alone = roles.feature and not (roles.link or roles.text)
+    if has_features_alone and request.format == "points":
+        coordinates = as_numbers(table, roles.feature, decimal)
+        points = pd.DataFrame(coordinates, row_ids(table, roles.node_id))
+        return Source(points, user_table, notes=notes)
+
+    features, feature_notes = feature_table(table, roles, decimal)
+    notes += feature_notes
+    if has_features_alone and (points := as_points(features, request.names_labels)) is not None:
+        return Source(points, user_table, notes=notes)
 
     weights = find_weights(table, request, roles.link)
     hypergraph = from_table(
@@ -67,26 +72,6 @@ def _check_request(table: pd.DataFrame, request: Request) -> None:
             "With --rows hyperedges the nodes are the linked values, which have no columns: "
             "give their labels with --labels, and leave out --text and --feature."
         )
-
-
-def _features(table: pd.DataFrame, roles: ColumnRoles, decimal: str | None) -> pd.DataFrame | None:
-    """The columns of numbers, numbered from 0, and then all texts in one column."""
-    if not (roles.feature or roles.text):
-        return None
-    nodes = row_ids(table, roles.node_id)
-    features = pd.DataFrame(as_numbers(table, roles.feature, decimal), nodes)
-    if roles.text:
-        features[TEXT_FEATURE] = pd.Series(_joined_texts(table, roles.text), nodes, object)
-    return features
-
-
-def _joined_texts(table: pd.DataFrame, names: list[Hashable]) -> list[str]:
-    def join(cells: Iterable[str]) -> str:
-        texts = (cell for cell in cells if not is_placeholder(cell[:_MAX_PLACEHOLDER_LENGTH]))
-        return " ".join(texts).strip()
-
-    columns = [column_text(table, name) for name in names]
-    return list(map(join, zip(*columns, strict=True)))
 
 
 def _links(hypergraph: Hypergraph) -> list[Link]:

@@ -309,7 +309,7 @@ def test_demo_and_the_command_that_follows_it():
         (("cluster", "papers.csv"), 1, "Its columns are 'id', 'Authors'"),
         (("label", *LINKED, "--label", "Topik"), 1, "Did you mean 'Topic'"),
         (("label", *LABELLED, "--text", "Topic"), 1, "holds the labels"),
-        (("label", *LABELLED, "--feature", "Title"), 1, "row 1 has ' cell gene '"),
+        (("info", "papers.csv", "--format", "points", "--feature", "Title"), 1, "row 1 has ' cell"),
         (("label", *LABELLED, "--weight", "Title", "2"), 1, "not a --link column"),
         (("label", *LABELLED, "--split", "Title=;"), 1, "--split names 'Title'"),
         (("label", *LABELLED, "--split", "Autors=;"), 1, "Did you mean 'Authors'"),
