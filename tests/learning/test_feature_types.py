@@ -131,6 +131,8 @@ def test_units_and_the_order_of_rows_do_not_matter(rng):
         [datetime.timedelta(1), None, datetime.timedelta(3)],
         ["2020-01-01", "", "2021-01-01T10:00"],
         [[1.0], None, [3.0]],
+        [pd.Series([1.0]), None, pd.Series([3.0])],
+        [b"1", b"", b"3"],
     ],
 )
 def test_every_form_of_a_measurement_with_a_gap(column):
@@ -144,6 +146,11 @@ def test_one_odd_cell_tips_no_column(rng):
     pd.testing.assert_frame_equal(frame([*numbers, "see note"]), frame([*numbers, None]))
     assert list(frame(["a", "b"] * 15 + [7])) == ["a", "b"]
     assert list(frame(["a", "b"] * 15 + [["c"]])) == ["a", "b"]
+
+
+def test_cells_of_no_known_type_are_refused():
+    with pytest.raises(TypeError, match="not a csr_array"):
+        read([sp.csr_array([[1, 0]]), sp.csr_array([[0, 1]])])
 
 
 def test_false_is_a_value():

@@ -2,11 +2,13 @@
 
 import datetime
 import re
+from collections.abc import Mapping
 from decimal import Decimal
 from numbers import Real
 
 import numpy as np
 import pandas as pd
+import scipy.sparse as sp
 
 from hypergraph_ssl._utils.arrays import as_floats, unwrap_items
 from hypergraph_ssl.core import ids
@@ -17,7 +19,8 @@ from hypergraph_ssl.io.tables.votes import is_majority, is_stray
 _WORDS_FOR_MISSING = frozenset(
     ["", "-", "--", ".", "?", "na", "n/a", "#n/a", "nan", "none", "null", "missing", "unknown"]
 )
-_MAX_NUMBER_LENGTH = 40  # characters; no more of an abstract need be read to tell that it is none
+_MAX_MARK_LENGTH = 40  # characters; no more of an abstract need be read to tell that it is no mark
+_NUMBER_LIKE = re.compile(r"[-+−\d\s.,'’e]+|[-+]?inf(inity)?", re.IGNORECASE)
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
@@ -27,7 +30,7 @@ def as_measurement(column: pd.Series) -> np.ndarray | None:
     They may be written as text, since one cell such as "?" makes a reader keep all as text.
     Stray cells that are no numbers count as gaps.
     """
-    if isinstance(column.dtype, pd.CategoricalDtype):
+    if column.dtype.type is pd.CategoricalDtype.type:  # Arrow's dictionaries have it too
         return None
     if isinstance(column.dtype, pd.PeriodDtype):
         column = column.dt.to_timestamp()
@@ -89,23 +92,38 @@ def holds_lists(cells: np.ndarray) -> bool:
 
 
 def object_cells(column: pd.Series) -> np.ndarray:
-    """A column's cells as objects, with other libraries' arrays as numpy's."""
-    return unwrap_items(as_objects(column))
+    """A column's cells as objects, with any vector as numpy's and bytes as text."""
+    cells = unwrap_items(as_objects(column))
+    is_unreadable = _are_instances(cells, (Mapping, complex, sp.sparray, sp.spmatrix))
+    if is_unreadable.any():
+        raise TypeError(
+            "A feature must be a real number, a date, a text or a list, "
+            f"not a {type(cells[is_unreadable.argmax()]).__name__}."
+        )
+    if _are_instances(cells, (pd.Series, bytes)).any():
+        cells = np.fromiter(map(_plain, cells), object, len(cells))
+    return cells
 
 
 def written_numbers(texts: np.ndarray) -> np.ndarray:
     """The number that each string spells, or NaN."""
-    is_short = np.array([len(text) <= _MAX_NUMBER_LENGTH for text in texts], bool)
+    may_be_number = np.array([_NUMBER_LIKE.fullmatch(text) is not None for text in texts], bool)
     numbers = np.full(len(texts), np.nan)
-    codes, distinct = pd.factorize(texts[is_short])
+    codes, distinct = pd.factorize(texts[may_be_number])
     numerals = Numerals(distinct)
-    numbers[is_short] = numerals.values(numerals.decimal_mark() or ".")[codes]
+    numbers[may_be_number] = numerals.values(numerals.decimal_mark() or ".")[codes]
     return numbers
+
+
+def _plain(cell: object) -> object:
+    if isinstance(cell, bytes):
+        return cell.decode(errors="replace")
+    return cell.to_numpy() if isinstance(cell, pd.Series) else cell
 
 
 def _count_missing(texts: np.ndarray) -> int:
     """How many strings are blank, or say "no value" among numbers, as "n/a" and "?" do."""
-    return sum(text[:_MAX_NUMBER_LENGTH].strip().lower() in _WORDS_FOR_MISSING for text in texts)
+    return sum(text[:_MAX_MARK_LENGTH].strip().lower() in _WORDS_FOR_MISSING for text in texts)
 
 
 def _written_dates(texts: np.ndarray) -> np.ndarray:

@@ -54,8 +54,10 @@ def _used_columns(matrix: Matrix, names: pd.Index) -> tuple[sp.csr_array, pd.Ind
     entries.sum_duplicates()
     entries.eliminate_zeros()
     columns, used = ids.factorize(entries.indices)
-    shape = entries.shape[0], len(used)
-    return sp.csr_array((entries.data, columns, entries.indptr), shape), names[used.to_numpy(int)]
+    entries = sp.csr_array((entries.data, columns, entries.indptr), (entries.shape[0], len(used)))
+    if isinstance(names, pd.RangeIndex):  # pandas 2.2 would write out the whole range to index it
+        return entries, names.start + names.step * used.astype(int)
+    return entries, names[used.to_numpy(int)]
 
 
 def _count_columns(entries: sp.csr_array) -> tuple[np.ndarray, np.ndarray]:
