@@ -223,7 +223,7 @@ class Known:
             raise ValueError("No label was given: label at least one node.")
         given = given[np.argsort(rows[given], kind="stable")]
         rows = rows[given]
-        codes, classes = _number_classes(values[given])
+        codes, classes = number_classes(values[given])
 
         # A Series may list a node twice, and then those entries are now side by side.
         is_repeat = np.diff(rows, prepend=-1) == 0
@@ -297,7 +297,7 @@ class Known:
         return np.bincount(self.codes, minlength=len(self.classes))
 
 
-def _number_classes(values: np.ndarray) -> tuple[np.ndarray, pd.Index]:
+def number_classes(values: np.ndarray) -> tuple[np.ndarray, pd.Index]:
     """Each value's code, and the classes. Sorted classes break ties alike in any input order."""
     codes, classes = ids.factorize(values)
     try:

@@ -59,7 +59,7 @@ class KernelRidge(Member):
         check_positive(self.penalty, "penalty")
         check_count(self.max_labels, "max_labels")
         affinity = Affinity.of(data)
-        coordinates, is_present = _coordinates(affinity)
+        coordinates, is_present = kernel_coordinates(affinity)
         keys = id_hashes(data.nodes)
 
         def logits(known: Known, rows: Rows) -> np.ndarray:
@@ -69,26 +69,31 @@ class KernelRidge(Member):
             if not len(used):
                 return np.full((len(queries), len(known.classes)), np.nan, np.float32)
             targets = centered_one_hot(known)[used]
-            scores = self._regress(coordinates[known.rows[used]], targets, queries)
+            centers = coordinates[known.rows[used]]
+            scores = gaussian_ridge(centers, targets, queries, self.width, self.penalty)
             scores *= _GAIN
             scores[~(is_present & affinity.reached(known.rows))[rows]] = np.nan
             return scores
 
         return logits
 
-    def _regress(self, centers: np.ndarray, targets: np.ndarray, queries: np.ndarray) -> np.ndarray:
-        from scipy.linalg import solve
 
-        mean_square_distance = 2 * centers.var(axis=0).sum()
-        scale = np.float32(1 / (self.width * mean_square_distance + 1e-12))
-        kernel = _gaussian(centers, centers, scale)
-        kernel.flat[:: len(kernel) + 1] += self.penalty
-        dual = solve(kernel.astype(float), targets, assume_a="pos").astype(np.float32)
-        parts = np.array_split(queries, len(queries) // _ROWS_AT_ONCE + 1)
-        return np.vstack([_gaussian(part, centers, scale) @ dual for part in parts])
+def gaussian_ridge(
+    centers: np.ndarray, targets: np.ndarray, queries: np.ndarray, width: float, penalty: float
+) -> np.ndarray:
+    """The predictions at the queries. `KernelRidge` explains the width and the penalty."""
+    from scipy.linalg import solve
+
+    mean_square_distance = 2 * centers.var(axis=0).sum()
+    scale = np.float32(1 / (width * mean_square_distance + 1e-12))
+    kernel = _gaussian(centers, centers, scale)
+    kernel.flat[:: len(kernel) + 1] += penalty
+    dual = solve(kernel.astype(float), targets, assume_a="pos").astype(np.float32)
+    parts = np.array_split(queries, len(queries) // _ROWS_AT_ONCE + 1)
+    return np.vstack([_gaussian(part, centers, scale) @ dual for part in parts])
 
 
-def _coordinates(affinity: Affinity) -> tuple[np.ndarray, np.ndarray]:
+def kernel_coordinates(affinity: Affinity) -> tuple[np.ndarray, np.ndarray]:
     """Centred float32 coordinates no larger than 1, and whether each node has any."""
     data = affinity.data
     if data.features is None:

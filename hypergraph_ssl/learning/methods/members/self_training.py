@@ -63,7 +63,7 @@ class SelfTraining(Member):
         check_positive(self.sharpness, "sharpness")
         diffusion = Diffusion.of(data, solves, with_features=True)
         affinity = diffusion.affinity
-        regress = regressions.on_matrix(_smoothed_features(affinity), self.penalty)
+        regress = regressions.on_matrix(smoothed_features(affinity), self.penalty)
         everyone = np.arange(len(data.nodes))
 
         def logits(known: Known, rows: Rows) -> np.ndarray:
@@ -80,7 +80,7 @@ class SelfTraining(Member):
         return logits
 
 
-def _smoothed_features(affinity: Affinity) -> np.ndarray:
+def smoothed_features(affinity: Affinity) -> np.ndarray:
     """The features' coordinates, each mixed with those of the nodes a few links away."""
     data = affinity.data
     assert data.features is not None

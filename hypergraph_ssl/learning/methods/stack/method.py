@@ -98,19 +98,25 @@ class StackScorer:
 
     def fit(self, known: Known) -> FittedStack:
         """Learn the weights of the kinds of hyperedge, and then the blend."""
-        kinds = self.data.kinds
-        if kinds is None:
-            return self._as_given.fit(known, no_relations())
-        ensemble = self._as_given
-        weights = kinds.given_weights
-        if weights is None:
-            weights = learn_weights(self.data, known)
-            if (weights < 1).any():
-                reweighted = with_edge_factors(self.data, weights[kinds.codes])
-                ensemble = _Ensemble(self.members, reweighted, solves=1)
-        relations = pd.Series(weights, kinds.names, name="weight")
-        logger.info("The kinds of hyperedge weigh %s.", relations.round(3).to_dict())
-        return ensemble.fit(known, relations)
+        weighted, relations = weigh_kinds(self.data, known)
+        if weighted is self.data:
+            return self._as_given.fit(known, relations)
+        return _Ensemble(self.members, weighted, solves=1).fit(known, relations)
+
+
+def weigh_kinds(data: Data, known: Known) -> tuple[Data, pd.Series]:
+    """The data with each kind of hyperedge at its weight, and those weights."""
+    kinds = data.kinds
+    if kinds is None:
+        return data, no_relations()
+    weights = kinds.given_weights
+    if weights is None:
+        weights = learn_weights(data, known)
+        if (weights < 1).any():
+            data = with_edge_factors(data, weights[kinds.codes])
+    relations = pd.Series(weights, kinds.names, name="weight")
+    logger.info("The kinds of hyperedge weigh %s.", relations.round(3).to_dict())
+    return data, relations
 
 
 class _Ensemble:
