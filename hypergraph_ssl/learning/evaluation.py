@@ -44,6 +44,7 @@ def evaluate(
     trials: int = 10,
     folds: int | None = None,
     splits: Iterable[Split] | None = None,
+    relations: Hashable | None = "column",
     random_state: RandomState = 0,
     n_jobs: int | None = None,
 ) -> pd.DataFrame:
@@ -72,8 +73,10 @@ def evaluate(
         Instead of drawing, your own splits, which become the trials. Each is a list of the nodes
         whose labels are shown, and then all other labels are scored; or a pair of such lists,
         the shown and the scored. Boolean masks may stand for the lists.
+    relations : hashable or None, default="column"
+        As for `label`. The weights are learnt anew from the labels that each draw shows.
     random_state : int, numpy Generator or None, default=0
-        The seed of the draws.
+        The seed of the draws and of the methods.
     n_jobs : int, optional
         The number of joblib workers that share the draws. Results do not depend on it.
 
@@ -110,11 +113,11 @@ def evaluate(
     if features is not None:  # at least one method must take them
         check_takes_features(max(named.values(), key=lambda method: method.uses_features))
     data = accept_networkx(unwrap(data))  # once, and not again in each worker
-    parsed = Data(data, features)
+    parsed = Data(data, features, relations=relations)
     known = Known.parse(labels, parsed.nodes)
     sampler = _choose_sampler(known, parsed.nodes, seed, rates, trials, folds, splits)
 
-    experiment = _Experiment(data, parsed.features, known, named, sampler)
+    experiment = _Experiment(data, parsed.features, relations, seed, known, named, sampler)
     n_draws = len(sampler.draws)
     results = parallel_map(experiment.run, range(n_draws), n_jobs)
     bar = tqdm(results, "Evaluating", n_draws * len(named), leave=False, disable=None, unit="fit")
@@ -183,13 +186,15 @@ class _Experiment:
 
     data: DataLike
     features: Features | None
+    relations: Hashable | None
+    seed: int
     known: Known
     methods: dict[Hashable, Method]
     sampler: Sampler
 
     def run(self, draw_numbers: Sequence[int]) -> Iterator[tuple[int, _Row]]:
         """Try every method on these draws. Each row comes after its place in the table."""
-        data = Data(self.data, self.features)
+        data = Data(self.data, self.features, relations=self.relations, random_state=self.seed)
         n_draws = len(self.sampler.draws)
         for method_number, (name, method) in enumerate(self.methods.items()):
             scorer = method.prepare(data, n_draws)
