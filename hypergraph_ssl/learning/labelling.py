@@ -35,6 +35,9 @@ class Labelling:
         A column for each class; NaN for a node without a label.
     confidence : pandas.Series
         The probability of each node's label. Only a stack, such as "auto", calibrates it.
+    novelty : pandas.Series
+        By node id, higher where a node is unlike every known class: about 0 for a typical node,
+        and from 1 for one that fits none. It is computed on first use, for any method.
     method : str
         The method's name.
     blend : dict
@@ -96,6 +99,15 @@ class Labelling:
         values = self.probabilities.to_numpy()[np.arange(len(self._codes)), self._codes]
         return pd.Series(values, self.labels.index, name="confidence")
 
+    @cached_property
+    def novelty(self) -> pd.Series:
+        from hypergraph_ssl.learning.affinity import Affinity
+        from hypergraph_ssl.learning.novelty import novelty
+
+        learnt = self._scores.learnt
+        affinity = Affinity.of(self._data) if learnt is None else learnt.affinity
+        return pd.Series(novelty(affinity, self._known.rows), self.labels.index, name="novelty")
+
     def to_frame(self) -> pd.DataFrame:
         """The result as one table.
 
@@ -105,24 +117,34 @@ class Labelling:
             By node, its ``label``, the ``confidence`` in that, and its ``source``: "given",
             "predicted" or "unreachable".
         """
-        sources = np.full(len(self._codes), _SOURCES.index("predicted"))
-        sources[self._codes == NO_CLASS] = _SOURCES.index("unreachable")
-        sources[self._known.rows] = _SOURCES.index("given")
         columns = {
             "label": self.labels.array,
             "confidence": self.confidence.to_numpy(),
-            "source": pd.Categorical.from_codes(sources, _SOURCES),
+            "source": self._sources(),
         }
         return pd.DataFrame(columns, self.labels.index.rename("node"))
 
+    def _sources(self) -> pd.Categorical:
+        return label_sources(self._known.rows, self._codes == NO_CLASS)
+
     def __repr__(self) -> str:
-        n_given = len(self._known.rows)
-        n_unreachable = np.count_nonzero(self._codes == NO_CLASS)
-        n_predicted = len(self._codes) - n_given - n_unreachable
-        summary = f"{n_given:,} given, {n_predicted:,} predicted, {n_unreachable:,} unreachable"
+        summary = count_sources(self._sources())
         if self.estimated_accuracy is not None:
             summary += f"; estimated accuracy {self.estimated_accuracy:.0%}"
         if self.accuracy_interval is not None:
             low, high = self.accuracy_interval
             summary += f" ({low:.0%} to {high:.0%}; largest class {self.majority_share:.0%})"
         return f"<Labelling by {self.method}: {summary}>"
+
+
+def label_sources(given_rows: np.ndarray, is_unreachable: np.ndarray) -> pd.Categorical:
+    """For each node, where its label came from."""
+    codes = np.full(len(is_unreachable), _SOURCES.index("predicted"), np.int8)
+    codes[is_unreachable] = _SOURCES.index("unreachable")
+    codes[given_rows] = _SOURCES.index("given")
+    return pd.Categorical.from_codes(codes, _SOURCES)
+
+
+def count_sources(sources: pd.Categorical) -> str:
+    """Such as "2 given, 5 predicted, 0 unreachable"."""
+    return ", ".join(f"{count:,} {name}" for name, count in sources.value_counts().items())
