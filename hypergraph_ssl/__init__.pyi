@@ -56,6 +56,8 @@ from .learning.inspection import explain as explain
 from .learning.inspection import suspects as suspects
 from .learning.label import label as label
 from .learning.labelling import Labelling as Labelling
+from .learning.multilabel.model import multilabel as multilabel
+from .learning.multilabel.result import MultiLabelling as MultiLabelling
 from .learning.regression import regress as regress
 from .solvers.errors import ConvergenceError as ConvergenceError
 from .solvers.solution import Solution as Solution

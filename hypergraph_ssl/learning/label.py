@@ -69,6 +69,7 @@ def label(
     evaluate : Compare methods by hiding known labels.
     suggest : The nodes to label next.
     explain : Why one node got its label.
+    multilabel : The same for several classes a node.
     regress : The same for numbers in place of classes.
 
     Examples
