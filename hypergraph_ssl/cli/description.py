@@ -8,7 +8,7 @@ from hypergraph_ssl.cli.source import Source
 from hypergraph_ssl.cli.summary import Summary
 from hypergraph_ssl.core.hypergraph import Hypergraph
 
-_MAX_CLASSES_LISTED = 10
+_MAX_LISTED = 10
 
 
 def describe(source: Source, opening: str, summary: Summary) -> None:
@@ -30,6 +30,13 @@ def describe(source: Source, opening: str, summary: Summary) -> None:
         _describe_labels(source.labels, summary)
 
 
+def list_largest(numbers: pd.Series, number_format: str) -> str:
+    """The names with the largest numbers, each followed by its number."""
+    largest = numbers.sort_values(ascending=False, kind="stable").head(_MAX_LISTED)
+    listed = ", ".join(f"{name!r:.40} {number:{number_format}}" for name, number in largest.items())
+    return listed if len(largest) == len(numbers) else f"{listed}, ..."
+
+
 def _describe_size(source: Source, opening: str, summary: Summary) -> None:
     n_nodes = len(source.nodes)
     if isinstance(source.data, Hypergraph):
@@ -46,11 +53,8 @@ def _describe_size(source: Source, opening: str, summary: Summary) -> None:
 
 
 def _describe_labels(labels: pd.Series, summary: Summary) -> None:
-    counts = labels.value_counts()
-    largest = counts.head(_MAX_CLASSES_LISTED)
-    listed = ", ".join(f"{name!r:.40} {count:,}" for name, count in largest.items())
-    if len(counts) > len(largest):
-        listed += ", ..."
+    counts = labels.explode().value_counts()  # a label may list several classes
+    listed = list_largest(counts, ",")
     classes = "class" if len(counts) == 1 else "classes"
     summary.say(
         f"Known labels: {len(labels):,}, in {len(counts):,} {classes} ({listed}).",

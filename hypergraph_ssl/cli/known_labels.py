@@ -1,12 +1,14 @@
 """A command's known labels, from a column or a file, and classes that may mean "no label"."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
 
+from hypergraph_ssl.cli.label_lists import read_lists
 from hypergraph_ssl.cli.request import Request
 from hypergraph_ssl.cli.result_columns import row_number_column
 from hypergraph_ssl.cli.source import Source, UserTable
@@ -31,10 +33,13 @@ class _RowKeys(NamedTuple):
     description: str
 
 
-def with_known_labels(source: Source, request: Request, predicts: bool = False) -> Source:
+def with_known_labels(
+    source: Source, request: Request, predicts: bool = False, can_list: bool = False
+) -> Source:
     """The source with the labels that the request names, if it names any.
 
-    ``predicts`` says whether the command is about the nodes that have no label.
+    ``predicts`` says whether the command is about the nodes that have no label, and ``can_list``
+    whether it has a use for several classes a node.
     """
     if not request.names_labels:
         return source
@@ -45,17 +50,43 @@ def with_known_labels(source: Source, request: Request, predicts: bool = False) 
     else:
         labels = _labels_from_column(source, request)
         notes = []
+    labels, notes_on_lists = read_lists(labels, request, can_list)
+    notes += notes_on_lists
+    mentions = labels.explode()
 
     n_spellings = labels.attrs["spellings"]
-    n_classes = labels.nunique()
+    n_classes = mentions.nunique()
     if n_spellings > n_classes:
         notes.append(
             f"{n_spellings} spellings were read as {n_classes} classes; --keep-case parts them."
         )
     if not request.missing:
         n_blank = len(source.nodes) - len(labels)
-        _check_classes(labels, n_blank, request.label, predicts)
+        _check_classes(mentions, n_blank, request.label, predicts)
     return replace(source, labels=labels, notes=source.notes + notes)
+
+
+def match_priors(priors: Sequence[tuple[str, float]], labels: pd.Series) -> dict[str, float]:
+    """The shares of --priors, by the classes' own spellings. One class may take the remainder."""
+    classes = labels.unique().tolist()
+    by_spelling = {fold(name): name for name in classes} | {name: name for name in classes}
+    shares: dict[str, float] = {}
+    for text, share in priors:
+        name = by_spelling.get(text, by_spelling.get(fold(text)))
+        if name is None:
+            raise ValueError(f"--priors names {text!r}, but no known label is of that class.")
+        if name in shares:
+            raise ValueError(f"--priors names {text!r} twice.")
+        shares[name] = share
+
+    unnamed = [name for name in classes if name not in shares]
+    remainder = 1 - sum(shares.values())
+    if len(unnamed) > 1 or (unnamed and remainder <= 0):
+        raise ValueError(
+            f"--priors gives {unnamed[0]!r} no share. Name every class, or all but one with "
+            "shares that sum to less than 1."
+        )
+    return shares | dict.fromkeys(unnamed, remainder)
 
 
 def _labels_from_column(source: Source, request: Request) -> pd.Series:

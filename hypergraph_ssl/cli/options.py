@@ -148,6 +148,14 @@ table_output = click.option(
     help="A .csv, .tsv, .xlsx or .parquet file. By default the result goes to standard output.",
 )
 
+fixed_weights = click.option(
+    "--fixed-weights",
+    "relations",
+    is_flag=True,
+    callback=lambda context, option, is_fixed: None if is_fixed else "column",
+    help="Do not learn the linked columns' weights from the labels.",
+)
+
 seed = click.option(
     "--seed", type=click.IntRange(0, 2**31 - 1), metavar="N", default=0, help="The random seed."
 )

@@ -36,6 +36,7 @@ class Request:
     labels: Path | None = None
     missing: Sequence[str] = ()
     keep_case: bool = False
+    multilabel: bool | None = None  # None leaves it to what the labels show
 
     @property
     def label_column(self) -> str | None:

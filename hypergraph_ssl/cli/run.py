@@ -39,6 +39,7 @@ class Run:
         writes_table: bool = True,
         needs_labels: bool = False,
         predicts: bool = False,
+        can_list: bool = False,
     ) -> Source:
         """Check that the output can be written, then read the input and describe it.
 
@@ -50,6 +51,8 @@ class Run:
             Whether the command cannot work without known labels.
         predicts
             Whether the command is about the nodes that have no label.
+        can_list
+            Whether the command has a use for labels that list several classes.
         """
         if needs_labels and not request.names_labels:
             raise click.UsageError("Name the known labels, with --label COLUMN or --labels FILE.")
@@ -64,7 +67,8 @@ class Run:
             if writes_table:
                 check_format(output)
         self.progress(f"Reading {request.path}")
-        source = with_known_labels(read_input(request, typed=writes_table), request, predicts)
+        source = read_input(request, typed=writes_table)
+        source = with_known_labels(source, request, predicts, can_list)
         if needs_labels and (source.labels is None or source.labels.empty):
             raise ValueError("No label is filled in. Give at least one for each class.")
         describe(source, f"Read {request.path.name}", self.summary)

@@ -44,6 +44,7 @@ _THREE_DECIMALS = "{:.3f}".format
     help="Instead, keep this share of each class's labels. Repeatable.",
 )
 @click.option("--trials", type=click.IntRange(1), metavar="N", default=10, help="Draws at a rate.")
+@options.fixed_weights
 @options.input_details
 @options.seed
 @options.reporting
@@ -55,6 +56,7 @@ def evaluate(
     folds: int,
     rates: tuple[float, ...],
     trials: int,
+    relations: str | None,
     seed: int,
 ) -> None:
     """Measure accuracy by hiding known labels.
@@ -76,6 +78,7 @@ def evaluate(
         rates=rates or None,
         trials=trials,
         folds=None if rates else folds,
+        relations=relations,
         random_state=seed,
     )
     groups = scores.groupby(["method", "rate"] if rates else ["method"], sort=False)

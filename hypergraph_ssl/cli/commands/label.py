@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,10 +25,32 @@ if TYPE_CHECKING:
 @options.known_labels
 @options.table_output
 @click.option("--method", metavar="NAME", default="auto", help=options.METHOD_HELP)
+@click.option(
+    "--priors",
+    type=(str, click.FloatRange(0, min_open=True)),
+    metavar="CLASS SHARE",
+    multiple=True,
+    help="A class's share of the unlabelled rows, if you know it. Repeat it for all classes, or "
+    "for all but one.",
+)
+@options.fixed_weights
+@click.option(
+    "--multilabel/--no-multilabel",
+    default=None,
+    help="Whether a label such as 'A; B' lists several classes. By default, as the labels show.",
+)
 @options.input_details
 @options.seed
 @options.reporting
-def label(request: Request, run: Run, output: Path | None, method: str, seed: int) -> None:
+def label(
+    request: Request,
+    run: Run,
+    output: Path | None,
+    method: str,
+    priors: tuple[tuple[str, float], ...],
+    relations: str | None,
+    seed: int,
+) -> None:
     """Fill in the missing labels of a table, a hypergraph or points.
 
     A table comes back as it was, followed by the columns predicted_label, confidence and
@@ -40,33 +63,43 @@ def label(request: Request, run: Run, output: Path | None, method: str, seed: in
           --label Topic --output labelled.csv
       hypergraph-ssl label edges.txt --labels known.csv --output labelled.csv
     """
-    source = run.read(request, output, needs_labels=True, predicts=True)
-    predictions = predict(source, run, method, seed)
+    source = run.read(request, output, needs_labels=True, predicts=True, can_list=True)
+    predictions = predict(source, run, method, seed, priors, relations)
     run.deliver(run.attach(predictions, source), output)
 
 
-def predict(source: Source, run: Run, method: str, seed: int) -> pd.DataFrame:
+def predict(
+    source: Source,
+    run: Run,
+    method: str,
+    seed: int,
+    priors: Sequence[tuple[str, float]] = (),
+    relations: str | None = "column",
+) -> pd.DataFrame:
     """Each node's label, confidence and source. The summary tells how it went."""
-    run.progress("Labelling")
-    result = hs.label(source.data, source.labels, source.features, method, random_state=seed)
-    predictions = result.to_frame()
+    from hypergraph_ssl.cli import findings
+    from hypergraph_ssl.cli.known_labels import match_priors
+    from hypergraph_ssl.cli.label_lists import has_lists
+    from hypergraph_ssl.io.tables.cells import cell_text
 
-    n_predicted = int((predictions["source"] == "predicted").sum())
-    n_unreachable = int((predictions["source"] == "unreachable").sum())
-    unit = "nodes" if source.table is None else "rows"
-    summary = run.summary
-    summary.say(f"Predicted: {n_predicted:,} {unit}.", method=result.method, predicted=n_predicted)
-    summary.say(
-        f"Unreachable from any known label, so left blank: {n_unreachable:,}.",
-        unreachable=n_unreachable,
-    )
-
-    accuracy = result.estimated_accuracy
-    if accuracy is not None:
-        estimate = f"{accuracy:.0%}, on known labels held out in turn"
-    elif result.method == "auto":
-        estimate = "too few labels to tell"
+    assert source.labels is not None
+    inputs = source.data, source.labels, source.features
+    if has_lists(source.labels):
+        if priors or method.lower() != "auto":
+            option = "--priors" if priors else "--method"
+            raise ValueError(
+                f"{option} is for one class a node, but the labels are lists. Leave it out, or "
+                "add --no-multilabel to make each list a class of its own."
+            )
+        run.progress("Labelling")
+        sets = hs.multilabel(*inputs, relations=relations, random_state=seed)
+        predictions = sets.to_frame()
+        predictions["label"] = predictions["label"].map(cell_text, na_action="ignore")
+        findings.describe_sets(sets, predictions, source, run.summary)
     else:
-        estimate = "see 'evaluate'"
-    summary.say(f"Estimated accuracy: {estimate}.", estimated_accuracy=accuracy)
+        shares = match_priors(priors, source.labels) if priors else None
+        run.progress("Labelling")
+        result = hs.label(*inputs, method, priors=shares, relations=relations, random_state=seed)
+        predictions = result.to_frame()
+        findings.describe_labelling(result, predictions, source, run.summary)
     return predictions.round({"confidence": 4})
