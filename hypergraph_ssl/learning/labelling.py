@@ -106,7 +106,7 @@ class Labelling:
 
         learnt = self._scores.learnt
         affinity = Affinity.of(self._data) if learnt is None else learnt.affinity
-        return pd.Series(novelty(affinity, self._known.rows), self.labels.index, name="novelty")
+        return pd.Series(novelty(affinity, self._known), self.labels.index, name="novelty")
 
     def to_frame(self) -> pd.DataFrame:
         """The result as one table.

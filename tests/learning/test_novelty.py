@@ -5,6 +5,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.datasets import make_blobs
 from sklearn.metrics import roc_auc_score
 
 import hypergraph_ssl as hs
@@ -72,6 +73,13 @@ def test_points_far_from_every_label_are_novel(n_strangers):
     is_novel = hs.label(points, every_tenth(classes, 2)).novelty >= NOVEL_FROM
     assert is_novel[classes == 2].all()
     assert is_novel[classes < 2].mean() < 0.02
+
+
+@pytest.mark.parametrize("sizes", [[1_500, 100, 50], [700] + [100] * 9])
+def test_a_large_class_with_no_more_labels_than_the_small_ones_is_not_novel(sizes):
+    points, classes = make_blobs(sizes, n_features=6, random_state=1)
+    known = pd.Series(classes).groupby(classes).head(10)
+    assert (hs.label(points, known, method="clique").novelty >= NOVEL_FROM).mean() < 0.01
 
 
 def test_a_node_with_nothing_to_judge_by_is_not_novel_but_a_group_apart_is():
