@@ -241,6 +241,10 @@ def test_columns_of_prose_weigh_by_their_lengths():
     np.testing.assert_allclose(found, 0.1, rtol=1e-5)  # 9 words, the whole title and 90 words
 
 
+def test_sparse_rows_are_in_canonical_form():
+    assert read(["c b a", "b c", "a c"]).rows.has_canonical_format
+
+
 def test_the_log_tells_how_each_column_was_read(caplog):
     with caplog.at_level(logging.INFO, "hypergraph_ssl"):
         read(pd.DataFrame({"age": ["1", "?", "3"], "kind": list("aab")}))

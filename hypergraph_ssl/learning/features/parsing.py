@@ -60,6 +60,8 @@ def parse(features: FeaturesLike, nodes: pd.Index, ordered: bool) -> Features:
     if not np.array_equal(places, np.arange(len(nodes))):
         moves = np.ones(len(places), np.float32), (places, np.arange(len(places)))
         rows = sp.csr_array(moves, (len(nodes), len(places))) @ rows
+    if isinstance(rows, sp.csr_array):
+        rows.sort_indices()  # scipy would otherwise do it later, in arrays that methods share
     present = np.zeros(len(nodes), bool)
     present[places] = block.present
     return Features(rows, present, block.names)
