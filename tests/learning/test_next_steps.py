@@ -1,4 +1,4 @@
-"""`suggest`, `suspects` and `explain`."""
+"""`suggest` and `suspects`."""
 
 import numpy as np
 import pandas as pd
@@ -79,8 +79,6 @@ def test_bad_requests_are_named():
         hs.suggest(PATH, {0: "a"}, strategy="best")
     with pytest.raises(ValueError, match="at least 1"):
         hs.suggest(PATH, {0: "a"}, n=0)
-    with pytest.raises(ValueError, match="Unknown node 9"):
-        hs.explain(PATH, {0: "a"}, 9)
 
 
 @pytest.mark.parametrize("method", ["auto", "poisson"])
@@ -99,38 +97,3 @@ def test_labels_that_nothing_contradicts_are_no_suspects():
     assert hs.suspects(PATH, {0: "a", 6: "b"}).empty
     apart = hs.Hypergraph([[0, 1]], nodes=range(4))
     assert hs.suspects(apart, dict(enumerate("aabb"))).empty
-
-
-def test_influences_are_the_chances_of_a_random_walk():
-    H, edges = random_hypergraph(1, m=20)
-    weights = clique_matrix(edges, H.weights, 12)
-    weights /= np.sqrt(np.outer(weights.sum(axis=1), weights.sum(axis=1)))
-    steps = weights / weights.sum(axis=1, keepdims=True)
-    steps[:3] = np.eye(12)[:3]
-    known = {0: "a", 1: "b", 2: "a"}
-    why, result = hs.explain(H, known, 7), hs.label(H, known)
-    expected = np.linalg.matrix_power(steps, 4096)[7, :3]
-    np.testing.assert_allclose(why.labelled.influence.sort_index(), expected, atol=1e-6)
-    assert why.labelled.influence.is_monotonic_decreasing
-    assert (why.label, why.confidence) == (result.labels[7], result.confidence[7])
-
-
-def test_only_hyperedges_on_the_way_to_a_label_have_influence():
-    H = hs.Hypergraph({"idle": [0, 1], "spur": [1, 2], "first": [1, 3], "second": [3, 4, 5]})
-    why = hs.explain(H, {5: "a"}, 1)
-    assert why.hyperedges.influence.to_dict() == pytest.approx({"first": 1, "second": 1})
-    assert "1 is 'a'" in str(why) and "second" in str(why)
-
-
-def test_given_and_unreachable_nodes_are_explained_as_such():
-    H = hs.Hypergraph([[0, 1]], nodes=range(3))
-    assert hs.explain(H, {0: "a"}, 0).labelled.influence.to_dict() == {0: 1}
-    why = hs.explain(H, {0: "a"}, 2)
-    assert why.label is None and why.labelled.empty and str(why) == "No label reaches 2."
-
-
-def test_points_and_features_are_explained_by_labelled_nodes():
-    points, known = np.array([[0.0], [1], [9], [10]]), {0: "a", 3: "b"}
-    lone = hs.Hypergraph([], nodes=range(4))
-    for why in hs.explain(points, known, 1), hs.explain(lone, known, 1, points):
-        assert why.label == "a" and why.labelled.index[0] == 0 and why.hyperedges.empty
