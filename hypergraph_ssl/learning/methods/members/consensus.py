@@ -7,10 +7,10 @@ import numpy as np
 from hypergraph_ssl._utils.checks import check_count, check_positive
 from hypergraph_ssl.learning.methods.members.base import Logits, Member, Rows, only_where, softmax
 from hypergraph_ssl.learning.methods.members.diffusion import Diffusion
+from hypergraph_ssl.learning.methods.members.normalizer import to_unit_rows
 from hypergraph_ssl.learning.smoothing import neighbor_means
 from hypergraph_ssl.learning.task import Data, Known
 
-_NEAR_TIE = 0.01  # of the mean squared row; a row this short is not stretched to full length
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,9 +57,9 @@ class Consensus(Member):
                 beliefs[known.rows] = known.one_hot(np.float32)
                 return neighbor_means(diffusion.operator, beliefs)
 
-            guesses = _to_unit_rows(normalizer.diffused(diffused.harmonic.copy()))
+            guesses = to_unit_rows(normalizer.diffused(diffused.harmonic.copy()))
             for _ in range(self.rounds - 1):
-                guesses += _to_unit_rows(normalizer.center(hear_neighbors(guesses)))
+                guesses += to_unit_rows(normalizer.center(hear_neighbors(guesses)))
                 guesses /= 2
             scores = normalizer.diffused(hear_neighbors(guesses))
             return only_where(normalizer.reached, scores, rows)
@@ -67,8 +67,3 @@ class Consensus(Member):
         return logits
 
 
-def _to_unit_rows(scores: np.ndarray) -> np.ndarray:
-    """Rows of length 1, in place; but a near tie stays one."""
-    squares = np.einsum("ij,ij->i", scores, scores)
-    scores /= np.sqrt(squares + _NEAR_TIE * squares.mean() + 1e-8)[:, None]
-    return scores

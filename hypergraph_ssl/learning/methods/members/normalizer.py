@@ -8,10 +8,13 @@ from hypergraph_ssl.solvers.operators import Operator
 
 _LARGE_COMPONENT = 100  # nodes, from which a component is centred by itself
 _ROUNDING = 1e-5  # of the largest score: smaller differences are not magnified
+_NEAR_TIE = 0.01  # of the mean squared row; a row this short is not stretched to full length
 
 
 class ScoreNormalizer:
     """Centres and scales float32 scores in place, for one graph and one set of labels.
+
+    Each large component is centred by itself, unless ``by_component`` is False.
 
     Attributes
     ----------
@@ -19,7 +22,7 @@ class ScoreNormalizer:
         Whether each node's component holds a label.
     """
 
-    def __init__(self, laplacian: Operator, known: Known) -> None:
+    def __init__(self, laplacian: Operator, known: Known, by_component: bool = True) -> None:
         components = laplacian.null_space.components
         has_label = laplacian.null_space.components_with(known.rows)
         self.reached = has_label[components]
@@ -30,7 +33,7 @@ class ScoreNormalizer:
         self._average /= self._average.sum()
 
         degrees = laplacian.diagonal() * self.reached
-        is_large = has_label & (np.bincount(components) >= _LARGE_COMPONENT)
+        is_large = has_label & (np.bincount(components) >= _LARGE_COMPONENT) & by_component
         self._group_means, self._groups = _mean_matrix(degrees, components, is_large)
 
     def center(self, scores: np.ndarray) -> np.ndarray:
@@ -66,6 +69,13 @@ class ScoreNormalizer:
         factors /= np.sqrt(self._average @ (squares * factors**2))
         scores *= (factors * kept)[:, None]
         return scores
+
+
+def to_unit_rows(scores: np.ndarray) -> np.ndarray:
+    """Rows of length 1, in place; but a near tie stays one."""
+    squares = np.einsum("ij,ij->i", scores, scores)
+    scores /= np.sqrt(squares + _NEAR_TIE * squares.mean() + 1e-8)[:, None]
+    return scores
 
 
 def _mean_matrix(

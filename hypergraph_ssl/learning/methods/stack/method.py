@@ -19,7 +19,7 @@ from hypergraph_ssl.learning.methods.stack.duplicates import fingerprints, twin_
 from hypergraph_ssl.learning.methods.stack.fitted import FittedStack
 from hypergraph_ssl.learning.methods.stack.relations import learn_weights
 from hypergraph_ssl.learning.methods.stack.trust import trust_factors
-from hypergraph_ssl.learning.methods.stack.validation import N_FOLDS, Answers, plan_trials
+from hypergraph_ssl.learning.methods.stack.validation import N_FOLDS, Answers, Trial, plan_trials
 from hypergraph_ssl.learning.randomness import degree_keys
 from hypergraph_ssl.learning.scores import Scores
 from hypergraph_ssl.learning.task import Data, Known, with_edge_factors
@@ -104,7 +104,7 @@ class StackScorer:
         ensemble = self._as_given
         weights = kinds.given_weights
         if weights is None:
-            weights = learn_weights(self.data, known)
+            weights = learn_weights(self.data, known, self._as_given.trials(known))
             if (weights < 1).any():
                 reweighted = with_edge_factors(self.data, weights[kinds.codes])
                 ensemble = _Ensemble(self.members, reweighted, solves=1)
@@ -123,11 +123,14 @@ class _Ensemble:
         self.solves = solves * (N_FOLDS + 1)
         self._prepared: dict[str, Logits] = {}
 
+    def trials(self, known: Known) -> list[Trial]:
+        if len(known.classes) < 2:
+            return []
+        return plan_trials(known, self._keys, twin_labels(self._fingerprints, known))
+
     def fit(self, known: Known, relations: pd.Series) -> FittedStack:
         counts = known.counts()
-        twins = twin_labels(self._fingerprints, known)
-        trials = plan_trials(known, self._keys, twins) if len(counts) > 1 else []
-        answers = Answers(trials, known, len(self.data.nodes))
+        answers = Answers(self.trials(known), known, len(self.data.nodes))
         names = self._choose_members(answers, counts)
         members = dict(zip(names, self._logits(names), strict=True))
         held_out = answers.collect(list(members.values()))

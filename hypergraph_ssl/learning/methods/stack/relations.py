@@ -1,10 +1,113 @@
-"""Learning a weight for each kind of hyperedge."""
+"""Learning a weight for each kind of hyperedge.
+
+A kind's *agreement* is how far a node's neighbours by that kind point to the node's class: 1 if
+they all do, and 0 for random groups. It is measured twice.
+
+1. On all the nodes, against the classes that the other kinds and the features suggest. This is
+   precise, but two useless kinds may agree with each other, and a lone useful one with none.
+2. On held-out labels. This is unbiased, but rough where labels are few.
+
+The weight is the first, moved as little as possible to lie within the second's confidence interval.
+"""
 
 import numpy as np
 
-from hypergraph_ssl.learning.task import Data, Known
+from hypergraph_ssl.learning.affinity import damped
+from hypergraph_ssl.learning.methods.members import regressions
+from hypergraph_ssl.learning.methods.members.base import centered_one_hot
+from hypergraph_ssl.learning.methods.members.normalizer import ScoreNormalizer, to_unit_rows
+from hypergraph_ssl.learning.methods.stack.validation import Trial
+from hypergraph_ssl.learning.smoothing import neighbor_means, smooth
+from hypergraph_ssl.learning.task import Data, Known, with_edge_factors
+from hypergraph_ssl.solvers.operators import Operator
+
+_STANDARD_ERRORS = 1.5  # the radius of the interval; each kind's weight is a one-sided question
+_CHANCE_ERRORS = 3.0  # so many standard errors of the first measure are put down to chance
+_NO_EVIDENCE = 1e-3  # added to all agreements, so that the kinds weigh alike if none has any
+_LEAST_WEIGHT = 0.01  # so that a node is still labelled if only a useless kind reaches it
+_SHARE, _STEPS = 0.9, 8  # of the short diffusion that makes the guesses
+_FEWEST_LABELS = 4  # held out, that give a standard error
 
 
-def learn_weights(data: Data, known: Known) -> np.ndarray:
-    assert data.kinds is not None
-    return np.ones(len(data.kinds.names))
+def learn_weights(data: Data, known: Known, trials: list[Trial]) -> np.ndarray:
+    """A weight for each kind, of which the largest is 1."""
+    kinds = data.kinds
+    assert kinds is not None
+    n_kinds = len(kinds.names)
+    if n_kinds < 2 or len(known.classes) < 2:
+        return np.ones(n_kinds)
+    labellings = [known, *(trial.shown for trial in trials)]
+    by_features = [_guess_by_features(data, labels) for labels in labellings]
+    agreements = np.array(
+        [_agreement(data, kinds.codes == kind, known, trials, by_features) for kind in range(n_kinds)]
+    )
+    weights = np.maximum(agreements, 0) + _NO_EVIDENCE
+    return np.maximum(weights / weights.max(), _LEAST_WEIGHT)
+
+
+def _agreement(
+    data: Data,
+    is_kind: np.ndarray,
+    known: Known,
+    trials: list[Trial],
+    by_features: list[np.ndarray | float],
+) -> float:
+    own = damped(with_edge_factors(data, is_kind).graph.operator)
+    others = damped(with_edge_factors(data, ~is_kind).graph.operator)
+    is_covered = own.diagonal() > 0
+    if not is_covered.any():
+        return 0.0
+
+    guesses = _as_classes(_diffuse(others, known) + by_features[0], known)
+    on_all = np.einsum("ij,ij->i", guesses, neighbor_means(own, guesses))[is_covered]
+    agreement = max(on_all.mean() - _CHANCE_ERRORS * _standard_error(on_all), 0)
+
+    directions = _class_directions(known)
+    on_held_out = [np.zeros(0)]
+    for trial, from_features in zip(trials, by_features[1:], strict=True):
+        scores = _diffuse(others, trial.shown) + _diffuse(own, trial.shown) + from_features
+        votes = neighbor_means(own, _as_classes(scores, trial.shown))[trial.tested_rows]
+        towards_class = np.einsum("ij,ij->i", votes, directions[trial.tested_codes])
+        on_held_out.append(towards_class[is_covered[trial.tested_rows]])
+    measured = np.concatenate(on_held_out)
+    if len(measured) < _FEWEST_LABELS:
+        return agreement
+    radius = _STANDARD_ERRORS * _standard_error(measured)
+    if DEBUG: print("   ",round(agreement,3),round(measured.mean(),3),round(_standard_error(measured),3),end=" |")
+    return float(np.clip(agreement, measured.mean() - radius, measured.mean() + radius))
+
+
+def _diffuse(laplacian: Operator, known: Known) -> np.ndarray:
+    """Rough scores of unit size, from a few steps in which each class has the same total say."""
+    sources = np.zeros((laplacian.size, len(known.classes)), np.float32)
+    sources[known.rows] = _class_directions(known)[known.codes] / known.counts()[known.codes, None]
+    normalizer = ScoreNormalizer(laplacian, known, by_component=False)  # a journal is a component
+    return normalizer.diffused(smooth(laplacian, sources, _SHARE, _STEPS))
+
+
+def _guess_by_features(data: Data, known: Known) -> np.ndarray | float:
+    """Scores of unit size, from a ridge regression."""
+    if data.features is None:
+        return 0.0
+    regress = regressions.on_matrix(data.feature_coordinates, penalty=1.0)
+    scores = regress(known.rows, centered_one_hot(known))
+    scores -= scores.mean(axis=0)
+    return scores / np.sqrt(np.einsum("ij,ij->", scores, scores) / len(scores) + 1e-20)
+
+
+def _as_classes(scores: np.ndarray, known: Known) -> np.ndarray:
+    """Each node's guess or label as a direction of length 1, less the mean direction."""
+    directions = to_unit_rows(scores)
+    directions[known.rows] = _class_directions(known)[known.codes]
+    return directions - directions.mean(axis=0)
+
+
+def _class_directions(known: Known) -> np.ndarray:
+    """For each class, its one-hot row made to have sum 0 and length 1."""
+    n_classes = len(known.classes)
+    return (np.eye(n_classes, dtype=np.float32) - 1 / n_classes) / (1 - 1 / n_classes) ** 0.5
+
+
+def _standard_error(values: np.ndarray) -> float:
+    return float(values.std() / np.sqrt(max(len(values) - 1, 1)))
+DEBUG=False

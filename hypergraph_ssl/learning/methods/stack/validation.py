@@ -79,6 +79,8 @@ def plan_trials(known: Known, keys: np.ndarray, twins: np.ndarray) -> list[Trial
         # A fold that is enough by itself may be the only one, so it takes the whole sample.
         part = sample if len(rows) >= _ENOUGH_LABELS else sample[number::n_folds]
         trials.append(Trial(known.without(hidden), rows, codes, part))
+        if len(rows) == _MAX_SAMPLE:
+            break
     return trials
 
 
