@@ -47,6 +47,7 @@ def test_the_summary_states_what_the_library_found(noisy):
     assert found["majority_share"] == pytest.approx(0.75, abs=0.1)
     assert found["class_shares"] == pytest.approx({"Art": 0.75, "Law": 0.25}, abs=0.1)
     assert found["column_weights"] == pytest.approx(result.relations.to_dict())
+    assert found["column_weights"]["Desk"] < 0.3
     assert (found["novel"], found["one_class"]) == (0, False)
 
     text = run(*noisy, "-o", "out.csv").stdout

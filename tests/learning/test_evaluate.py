@@ -147,6 +147,22 @@ def test_results_depend_on_the_seed_but_not_on_workers_or_order():
     assert not run(random_state=1).equals(expected)
 
 
+def test_methods_get_the_kinds_of_hyperedge_unless_relations_is_none():
+    class KindSpy(Spy):
+        def prepare(self, data, solves=1):
+            self.kinds = data.kinds
+            return super().prepare(data, solves)
+
+    edges = [H.members(edge) for edge in H.edges]
+    attributes = {"kind": np.arange(len(edges)) % 2, "column": ["x"] * len(edges)}
+    named = hs.Hypergraph(edges, nodes=H.nodes, edge_attributes=attributes)
+    spy = KindSpy()
+    hs.evaluate(named, LABELS, methods=spy, trials=1, relations="kind")
+    assert spy.kinds.names.tolist() == [0, 1]
+    hs.evaluate(named, LABELS, methods=spy, trials=1, relations=None)
+    assert spy.kinds is None
+
+
 def test_features_go_to_the_methods_that_use_them():
     lone = hs.Hypergraph([], nodes=range(89))
     table = hs.evaluate(lone, LABELS, np.eye(3)[CLASSES], ["auto", "clique"], trials=1)

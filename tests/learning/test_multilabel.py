@@ -38,6 +38,18 @@ def test_features_or_points_alone_are_enough(form):
     assert (hs.multilabel(data, KNOWN, features).labels == TRUTH).mean() > 0.95
 
 
+def test_a_useless_kind_of_hyperedge_gets_little_weight():
+    noise = np.random.default_rng(0).integers(H.n_nodes, size=(3_000, 3))
+    kinds = ["useful"] * H.n_edges + ["useless"] * len(noise)
+    both = hs.Hypergraph(
+        [*map(H.members, H.edges), *noise], nodes=H.nodes, edge_attributes={"column": kinds}
+    )
+    learnt, plain = (hs.multilabel(both, KNOWN, relations=name) for name in ("column", None))
+    assert learnt.relations["useless"] < 0.2 * learnt.relations["useful"]
+    assert plain.relations.empty
+    assert (learnt.labels == TRUTH).mean() > max((plain.labels == TRUTH).mean(), 0.9)
+
+
 def test_given_labels_come_back_unchanged_even_if_they_look_wrong():
     known = KNOWN.to_dict() | {1: {"law", "new"}, 2: set()}
     result = hs.multilabel(H, known)

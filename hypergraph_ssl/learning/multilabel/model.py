@@ -3,13 +3,16 @@
 from collections.abc import Hashable
 
 import numpy as np
+import pandas as pd
 from scipy.special import expit
 
 from hypergraph_ssl._utils.types import RandomState
 from hypergraph_ssl.learning.affinity import Affinity
+from hypergraph_ssl.learning.kinds import no_relations
 from hypergraph_ssl.learning.methods.members.base import ALL_ROWS
+from hypergraph_ssl.learning.methods.members.neighbor_vote import NeighborVote
+from hypergraph_ssl.learning.methods.stack import Stack
 from hypergraph_ssl.learning.methods.stack.duplicates import fingerprints, twin_labels
-from hypergraph_ssl.learning.methods.stack.method import weigh_kinds
 from hypergraph_ssl.learning.methods.stack.validation import N_FOLDS, plan_trials
 from hypergraph_ssl.learning.multilabel.blend import fit_logistic_blend
 from hypergraph_ssl.learning.multilabel.known_sets import KnownSets, LabelSets
@@ -76,8 +79,17 @@ def multilabel(
     """
     parsed = Data(data, features, relations=relations, random_state=random_state)
     known = KnownSets.parse(labels, parsed.nodes)
-    weighted, weights = weigh_kinds(parsed, known.by_rarest_class)
+    weighted, weights = _weigh_kinds(parsed, known)
     return MultiLabelling(parsed.nodes, known, _probabilities(weighted, known), weights)
+
+
+def _weigh_kinds(data: Data, known: KnownSets) -> tuple[Data, pd.Series]:
+    """The data with each kind of hyperedge at its weight, and those weights."""
+    if data.kinds is None:
+        return data, no_relations()
+    # Any stack learns the same weights, so this is the cheapest.
+    fitted = Stack([NeighborVote()]).prepare(data).fit(known.by_rarest_class)
+    return fitted.data, fitted.relations
 
 
 def _probabilities(data: Data, known: KnownSets) -> np.ndarray:

@@ -19,7 +19,7 @@ from hypergraph_ssl.learning.methods.stack.duplicates import fingerprints, twin_
 from hypergraph_ssl.learning.methods.stack.fitted import FittedStack
 from hypergraph_ssl.learning.methods.stack.relations import learn_weights
 from hypergraph_ssl.learning.methods.stack.trust import trust_factors
-from hypergraph_ssl.learning.methods.stack.validation import N_FOLDS, Answers, plan_trials
+from hypergraph_ssl.learning.methods.stack.validation import N_FOLDS, Answers, Trial, plan_trials
 from hypergraph_ssl.learning.randomness import degree_keys
 from hypergraph_ssl.learning.scores import Scores
 from hypergraph_ssl.learning.task import Data, Known, with_edge_factors
@@ -98,25 +98,19 @@ class StackScorer:
 
     def fit(self, known: Known) -> FittedStack:
         """Learn the weights of the kinds of hyperedge, and then the blend."""
-        weighted, relations = weigh_kinds(self.data, known)
-        if weighted is self.data:
-            return self._as_given.fit(known, relations)
-        return _Ensemble(self.members, weighted, solves=1).fit(known, relations)
-
-
-def weigh_kinds(data: Data, known: Known) -> tuple[Data, pd.Series]:
-    """The data with each kind of hyperedge at its weight, and those weights."""
-    kinds = data.kinds
-    if kinds is None:
-        return data, no_relations()
-    weights = kinds.given_weights
-    if weights is None:
-        weights = learn_weights(data, known)
-        if (weights < 1).any():
-            data = with_edge_factors(data, weights[kinds.codes])
-    relations = pd.Series(weights, kinds.names, name="weight")
-    logger.info("The kinds of hyperedge weigh %s.", relations.round(3).to_dict())
-    return data, relations
+        kinds = self.data.kinds
+        if kinds is None:
+            return self._as_given.fit(known, no_relations())
+        ensemble = self._as_given
+        weights = kinds.given_weights
+        if weights is None:
+            weights = learn_weights(self.data, known, self._as_given.trials(known))
+            if (weights < 1).any():
+                reweighted = with_edge_factors(self.data, weights[kinds.codes])
+                ensemble = _Ensemble(self.members, reweighted, solves=1)
+        relations = pd.Series(weights, kinds.names, name="weight")
+        logger.info("The kinds of hyperedge weigh %s.", relations.round(3).to_dict())
+        return ensemble.fit(known, relations)
 
 
 class _Ensemble:
@@ -129,11 +123,14 @@ class _Ensemble:
         self.solves = solves * (N_FOLDS + 1)
         self._prepared: dict[str, Logits] = {}
 
+    def trials(self, known: Known) -> list[Trial]:
+        if len(known.classes) < 2:
+            return []
+        return plan_trials(known, self._keys, twin_labels(self._fingerprints, known))
+
     def fit(self, known: Known, relations: pd.Series) -> FittedStack:
         counts = known.counts()
-        twins = twin_labels(self._fingerprints, known)
-        trials = plan_trials(known, self._keys, twins) if len(counts) > 1 else []
-        answers = Answers(trials, known, len(self.data.nodes))
+        answers = Answers(self.trials(known), known, len(self.data.nodes))
         names = self._choose_members(answers, counts)
         members = dict(zip(names, self._logits(names), strict=True))
         held_out = answers.collect(list(members.values()))
