@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
+from hypergraph_ssl.geometry.metrics import Metric
 from hypergraph_ssl.geometry.neighbors import nearest
 from hypergraph_ssl.geometry.points import Points, squared_norms
 from hypergraph_ssl.learning.affinity import Affinity
@@ -150,7 +151,7 @@ def _similarities(points: Points, labelled: np.ndarray) -> np.ndarray:
     of that between two random rows, which for centred rows of one length is the cosine too.
     """
     is_sparse = sp.issparse(points)
-    metric = "angular" if is_sparse else "euclidean"
+    metric: Metric = "angular" if is_sparse else "euclidean"
     _, distances = nearest(points[labelled], 2, queries=points, metric=metric)
     to_other = distances[:, 0].copy()
     to_other[labelled] = distances[labelled, 1]
