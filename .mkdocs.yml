@@ -23,6 +23,7 @@ nav:
   - index.md
   - hypergraphs.md
   - labelling.md
+  - multilabel.md
   - features.md
   - auto.md
   - methods.md

@@ -1,7 +1,7 @@
 """Labels such as "A; B", which list several classes."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -9,10 +9,10 @@ import pandas as pd
 from hypergraph_ssl.cli.request import Request
 from hypergraph_ssl.io.tables.columns import fold
 from hypergraph_ssl.io.tables.labels import tidy_labels
-from hypergraph_ssl.io.tables.list_cells import split_cells
+from hypergraph_ssl.io.tables.list_cells import SplitColumn, split_cells
 from hypergraph_ssl.io.tables.votes import is_majority
 
-_MARK = "[;|]"  # unlike a comma, these are rare within the name of one class
+_MARK = re.compile("[;|]")  # unlike a comma, these are rare within the name of one class
 
 
 def read_lists(labels: pd.Series, request: Request, can_list: bool) -> tuple[pd.Series, list[str]]:
@@ -22,21 +22,22 @@ def read_lists(labels: pd.Series, request: Request, can_list: bool) -> tuple[pd.
     """
     if request.multilabel is False or labels.empty:
         return labels, []
-    has_marks = labels.str.contains(_MARK).any()
+    has_marks = any(map(_MARK.search, labels.unique()))
     # Without marks, commas are tried, as they are in a column of tags.
     column = split_cells(labels.to_numpy(), "" if has_marks else "tags", None)
-    lists = [column.lists[number] for number in column.list_of_row]
     if request.multilabel:
-        return _as_tuples(lists, labels.index, request), []
+        return _as_tuples(column, labels.index, request), []
 
-    several = labels[[len(parts) > 1 for parts in lists]]
+    has_several = np.array([len(parts) > 1 for parts in column.lists])
+    several = labels[has_several[column.list_of_row]]
     if several.empty:
         return labels, []
-    found = f"Labels such as {several.iloc[0]!r:.60} (in all, {len(several):,})"
-    are_lists = _are_parts_classes(column.lists, np.bincount(column.list_of_row), has_marks)
+    found = f"Labels such as {several.iloc[0]!r:.60} ({len(several):,} in all)"
+    are_printed_lists = column.description.startswith("lists")
+    are_lists = are_printed_lists or _are_parts_classes(column, has_marks)
     if are_lists and can_list:
         note = f"{found} were read as several classes; --no-multilabel keeps each whole."
-        return _as_tuples(lists, labels.index, request), [note]
+        return _as_tuples(column, labels.index, request), [note]
     if are_lists:
         return labels, [f"{found} count as one class each here; only 'label' splits them."]
     if can_list and has_marks:
@@ -49,13 +50,13 @@ def has_lists(labels: pd.Series) -> bool:
     return not labels.empty and isinstance(labels.iloc[0], tuple)
 
 
-def _are_parts_classes(lists: list[Sequence[str]], n_rows: np.ndarray, has_marks: bool) -> bool:
+def _are_parts_classes(column: SplitColumn, has_marks: bool) -> bool:
     """Whether most labels of several parts are lists, unlike "Health; general".
 
     Each part of a list is in some other label too. Between marks, it is enough that one part is a
     whole label elsewhere; between commas it is not, because of "Physics" and "Physics, applied".
     """
-    sets = [frozenset(map(fold, parts)) for parts in lists]
+    sets = [frozenset(map(fold, parts)) for parts in column.lists]
     distinct = set(sets)
     n_sets_with = Counter(part for parts in distinct for part in parts)
 
@@ -65,18 +66,23 @@ def _are_parts_classes(lists: list[Sequence[str]], n_rows: np.ndarray, has_marks
 
     has_several = np.array([len(parts) > 1 for parts in sets])
     are_lists = has_several & list(map(is_list, sets))
+    n_rows = np.bincount(column.list_of_row)
     return is_majority(n_rows[are_lists].sum(), n_rows[has_several].sum())
 
 
-def _as_tuples(lists: list[Sequence[str]], nodes: pd.Index, request: Request) -> pd.Series:
-    """Each node's distinct classes, with their spellings merged. A blank part is no class."""
+def _as_tuples(column: SplitColumn, nodes: pd.Index, request: Request) -> pd.Series:
+    """Each node's distinct classes, with their spellings merged.
+
+    An empty list is a label, but a list whose parts all mean "no label" is not.
+    """
+    lists = [column.lists[number] for number in column.list_of_row]
     parts = pd.Series(lists).explode()
-    classes = tidy_labels(parts, missing=request.missing, keep_case=request.keep_case)
-    by_position: dict[int, dict[str, None]] = {
-        row: {} for row, each in enumerate(lists) if not each
-    }
-    for position, name in classes.items():
-        by_position.setdefault(position, {})[name] = None
-    tuples = pd.Series(list(map(tuple, by_position.values())), nodes[list(by_position)], object)
-    tuples.attrs = classes.attrs
+    names = tidy_labels(parts, missing=request.missing, keep_case=request.keep_case)
+    by_row: dict[int, set[str]] = {row: set() for row, each in enumerate(lists) if not each}
+    for row, name in names.items():
+        by_row.setdefault(row, set()).add(name)
+    tuples = pd.Series(
+        [tuple(sorted(each)) for each in by_row.values()], nodes[list(by_row)], object
+    )
+    tuples.attrs = names.attrs
     return tuples
