@@ -14,7 +14,6 @@ from hypergraph_ssl.learning.methods.laplace import Laplace
 from hypergraph_ssl.learning.methods.members.absorption import Absorption
 from hypergraph_ssl.learning.methods.members.boosted_trees import BoostedTrees
 from hypergraph_ssl.learning.methods.members.compatibility import Compatibility
-from hypergraph_ssl.learning.methods.members.component_share import ComponentShare
 from hypergraph_ssl.learning.methods.members.consensus import Consensus
 from hypergraph_ssl.learning.methods.members.feature_ridge import FeatureRidge
 from hypergraph_ssl.learning.methods.members.harmonic import Harmonic
@@ -44,7 +43,6 @@ __all__ = [
     "CenteredKernel",
     "Clique",
     "Compatibility",
-    "ComponentShare",
     "Consensus",
     "Data",
     "FeatureRidge",

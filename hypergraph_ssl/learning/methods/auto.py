@@ -8,7 +8,6 @@ from hypergraph_ssl.learning.methods.base import Method
 from hypergraph_ssl.learning.methods.members.absorption import Absorption
 from hypergraph_ssl.learning.methods.members.boosted_trees import BoostedTrees
 from hypergraph_ssl.learning.methods.members.compatibility import Compatibility
-from hypergraph_ssl.learning.methods.members.component_share import ComponentShare
 from hypergraph_ssl.learning.methods.members.consensus import Consensus
 from hypergraph_ssl.learning.methods.members.feature_ridge import FeatureRidge
 from hypergraph_ssl.learning.methods.members.harmonic import Harmonic
@@ -26,7 +25,6 @@ _MEMBERS = (
     NeighborVote(),
     Harmonic(),
     Absorption(),
-    ComponentShare(),
     HyperedgeRidge(),
     PointRidge(),
     KernelRidge(),

@@ -8,19 +8,25 @@ from hypergraph_ssl._utils.checks import check_positive
 from hypergraph_ssl.learning.methods.members.base import Logits, Member, Rows
 from hypergraph_ssl.learning.methods.members.diffusion import Diffusion
 from hypergraph_ssl.learning.task import Data, Known
+from hypergraph_ssl.solvers.operators import Operator
+
+_NO_CUT = 1e-4  # a smaller conductance is rounding
 
 
 @dataclass(frozen=True, kw_only=True)
 class Absorption(Member):
     """The log of the chance that a random walk from a node meets each class first.
 
-    Unlike the other members it is not rescaled. So it is emphatic where a gap parts the classes,
-    whatever their sizes, and says little where the walks mix.
+    It is not centred, so it does not assume that the classes are of one size. If its classes are
+    parted by a sparser cut than those of the centred scores, it has found a gap, and its logits
+    are multiplied by the ratio of the two conductances.
 
     Parameters
     ----------
     floor : float, default=0.02
         So much chance is shared among the classes before the logarithm, which bounds the logits.
+    max_emphasis : float, default=10.0
+        The largest such factor, which is enough to outvote the other members.
     weight : float, default=0.5
         Its weight in a `Stack`, until held-out labels show better.
     min_labels_per_class : int, default=0
@@ -35,6 +41,7 @@ class Absorption(Member):
     """
 
     floor: float = 0.02
+    max_emphasis: float = 10.0
     weight: float = 0.5
     name = "absorption"
 
@@ -44,10 +51,26 @@ class Absorption(Member):
 
         def logits(known: Known, rows: Rows) -> np.ndarray:
             diffused = diffusion(known)
+            reached = diffused.normalizer.reached
             label_shares = (known.counts() / len(known.rows)).astype(np.float32)
-            chances = np.clip(diffused.harmonic[rows] + label_shares, 0, 1)
-            scores = np.log(chances + self.floor / len(known.classes))
-            scores[~diffused.normalizer.reached[rows]] = np.nan
+            chances = np.clip(diffused.harmonic + label_shares, 0, 1)
+            centered = diffused.normalizer.center(diffused.harmonic.copy())
+            cuts = [_conductance(diffusion.operator, each, reached) for each in (centered, chances)]
+            emphasis = np.clip(cuts[0] / cuts[1], 1, self.max_emphasis)
+            scores = np.log(chances[rows] + self.floor / len(known.classes))
+            scores -= scores.mean(axis=1, keepdims=True)
+            scores *= emphasis
+            scores[~reached[rows]] = np.nan
             return scores
 
         return logits
+
+
+def _conductance(laplacian: Operator, scores: np.ndarray, reached: np.ndarray) -> float:
+    """The largest share of its links that a predicted class has with the others."""
+    members = np.zeros_like(scores)
+    members[reached, scores.argmax(axis=1)[reached]] = 1
+    cuts = np.einsum("ij,ij->j", members, laplacian @ members)
+    volumes = laplacian.diagonal().astype(np.float32) @ members
+    shares = np.divide(cuts, volumes, out=np.ones_like(cuts), where=volumes > 0)
+    return max(float(shares.max()), _NO_CUT)

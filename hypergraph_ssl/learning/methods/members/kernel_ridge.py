@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from hypergraph_ssl._utils.checks import check_count, check_positive
 from hypergraph_ssl.learning.affinity import Affinity
@@ -27,6 +28,9 @@ class KernelRidge(Member):
         The kernel is exp(−d² / (width × the mean of d² over pairs of labelled nodes)).
     penalty : float, default=0.03
         The ridge, beside a kernel whose diagonal is 1.
+    shrinkage : float, default=0.3
+        Distances are whitened by the covariance within classes, plus this share of its mean
+        eigenvalue. So a direction counts less the more each class varies along it.
     max_labels : int, default=2_000
         Beyond so many labels a sample is used, since the time grows with their cube.
     weight : float, default=0.5
@@ -44,6 +48,7 @@ class KernelRidge(Member):
 
     width: float = 0.5
     penalty: float = 0.03
+    shrinkage: float = 0.3
     max_labels: int = 2_000
     weight: float = 0.5
     min_labels_per_class: int = 3
@@ -57,6 +62,7 @@ class KernelRidge(Member):
     def prepare_logits(self, data: Data, solves: int) -> Logits:
         check_positive(self.width, "width")
         check_positive(self.penalty, "penalty")
+        check_positive(self.shrinkage, "shrinkage")
         check_count(self.max_labels, "max_labels")
         affinity = Affinity.of(data)
         coordinates, is_present = _coordinates(affinity)
@@ -69,7 +75,9 @@ class KernelRidge(Member):
             if not len(used):
                 return np.full((len(queries), len(known.classes)), np.nan, np.float32)
             targets = centered_one_hot(known)[used]
-            scores = self._regress(coordinates[known.rows[used]], targets, queries)
+            centers = coordinates[known.rows[used]]
+            metric = _whitening(centers, known.codes[used], self.shrinkage)
+            scores = self._regress(centers @ metric, targets, queries @ metric)
             scores *= _GAIN
             scores[~(is_present & affinity.reached(known.rows))[rows]] = np.nan
             return scores
@@ -99,6 +107,15 @@ def _coordinates(affinity: Affinity) -> tuple[np.ndarray, np.ndarray]:
         is_present = data.features.present
     rows = rows - rows.mean(axis=0)
     return (rows / (np.abs(rows).max(initial=0) or 1)).astype(np.float32), is_present
+
+
+def _whitening(rows: np.ndarray, codes: np.ndarray, shrinkage: float) -> np.ndarray:
+    """The matrix that makes the rows' scatter around their class means nearly round."""
+    means = pd.DataFrame(rows).groupby(codes).transform("mean").to_numpy()
+    residuals = (rows - means).astype(float)
+    variances, axes = np.linalg.eigh(residuals.T @ residuals)
+    variances = variances + shrinkage * variances.mean() + 1e-12
+    return (axes / np.sqrt(variances / variances.mean())).astype(np.float32)
 
 
 def _gaussian(first: np.ndarray, second: np.ndarray, scale: np.float32) -> np.ndarray:

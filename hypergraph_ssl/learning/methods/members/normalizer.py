@@ -7,6 +7,7 @@ from hypergraph_ssl.learning.task import Known
 from hypergraph_ssl.solvers.operators import Operator
 
 _LARGE_COMPONENT = 100  # nodes, from which a component is centred by itself
+_FEW_NODES = 10  # a mean and a scale from so few nodes are too rough, so the scores are halved
 _ROUNDING = 1e-5  # of the largest score: smaller differences are not magnified
 _NEAR_TIE = 0.01  # of the mean squared row; a row this short is not stretched to full length
 
@@ -14,7 +15,8 @@ _NEAR_TIE = 0.01  # of the mean squared row; a row this short is not stretched t
 class ScoreNormalizer:
     """Centres and scales float32 scores in place, for one graph and one set of labels.
 
-    Each large component is centred by itself, unless ``by_component`` is False.
+    Each large component with several classes is centred by itself,
+    unless ``by_component`` is False.
 
     Attributes
     ----------
@@ -30,11 +32,14 @@ class ScoreNormalizer:
         # A product with this averages over the unlabelled nodes, or the labelled if there are none.
         self._average = self.reached.astype(np.float32)
         self._average[known.rows] = 1e-9
-        self._average /= self._average.sum()
+        n_unlabelled = self._average.sum()
+        self._average /= n_unlabelled
+        self._size = np.float32(n_unlabelled / (n_unlabelled + _FEW_NODES))
 
         degrees = laplacian.diagonal() * self.reached
-        is_large = has_label & (np.bincount(components) >= _LARGE_COMPONENT) & by_component
-        self._group_means, self._groups = _mean_matrix(degrees, components, is_large)
+        is_large = (np.bincount(components) >= _LARGE_COMPONENT) & by_component
+        stands_alone = is_large & _has_several_classes(known, components, len(is_large))
+        self._group_means, self._groups = _mean_matrix(degrees, components, stands_alone)
 
     def center(self, scores: np.ndarray) -> np.ndarray:
         """Less each class's degree-weighted mean, which drowns all else when labels are few."""
@@ -56,7 +61,8 @@ class ScoreNormalizer:
     def regressed(self, scores: np.ndarray) -> np.ndarray:
         """For the predictions of a regression, which keep their proportions."""
         noise = _squared_noise(scores)
-        return self._to_unit_size(self.center(scores), noise, soften=False, kept=True)
+        scores -= self._group_means[:1] @ scores  # a whole component may differ from the others
+        return self._to_unit_size(scores, noise, soften=False, kept=True)
 
     def _to_unit_size(
         self, scores: np.ndarray, noise: np.float32, soften: bool, kept: np.ndarray | bool
@@ -66,7 +72,7 @@ class ScoreNormalizer:
         scores -= (scores @ np.full(n_classes, 1 / n_classes, np.float32))[:, None]
         squares = np.einsum("ij,ij->i", scores, scores) + noise
         factors = 1 / np.sqrt(np.sqrt(squares)) if soften else np.ones_like(squares)
-        factors /= np.sqrt(self._average @ (squares * factors**2))
+        factors *= self._size / np.sqrt(self._average @ (squares * factors**2))
         scores *= (factors * kept)[:, None]
         return scores
 
@@ -78,17 +84,25 @@ def to_unit_rows(scores: np.ndarray) -> np.ndarray:
     return scores
 
 
+def _has_several_classes(known: Known, components: np.ndarray, n_components: int) -> np.ndarray:
+    """Whether each component holds labels of more than one class."""
+    labelled = components[known.rows]
+    some_class = np.zeros(n_components, int)
+    some_class[labelled] = known.codes
+    return np.bincount(labelled[known.codes != some_class[labelled]], minlength=n_components) > 0
+
+
 def _mean_matrix(
-    degrees: np.ndarray, components: np.ndarray, is_large: np.ndarray
+    degrees: np.ndarray, components: np.ndarray, stands_alone: np.ndarray
 ) -> tuple[np.ndarray | sp.csr_array, np.ndarray | int]:
     """A matrix whose rows take degree-weighted means, and the row that each node uses.
 
-    Row 0 is the mean over all nodes. If several components are large, each has a row of its own.
+    Row 0 is the mean over all nodes. If several components stand alone, each has its own row.
     """
     overall = (degrees / (degrees.sum() or 1)).astype(np.float32)[None]
-    if np.count_nonzero(is_large) < 2:
+    if np.count_nonzero(stands_alone) < 2:
         return overall, 0
-    groups = (np.cumsum(is_large) * is_large)[components]
+    groups = (np.cumsum(stands_alone) * stands_alone)[components]
     shares = degrees / np.maximum(np.bincount(groups, degrees), 1e-300)[groups]
     by_group = sp.csr_array((shares, (groups, np.arange(len(groups)))), dtype=np.float32)
     return sp.vstack([sp.csr_array(overall), by_group[1:]], format="csr"), groups

@@ -18,6 +18,9 @@ _OFFSET_DEVIATION = 3.0  # wide, because it is the shares that have a prior
 _IMAGINED_LABELS = 4.0  # of each class; this Dirichlet prior draws the shares towards equality
 _UNEQUAL_LEVEL = 0.1  # the significance at which the counts of labels are not "a few of each"
 _LOPSIDED_LEVEL = 0.01  # that at which the unlabelled nodes contradict those counts
+_TYPICAL_EXCESS = 0.25  # standard deviations, by which the labels may outscore their class
+_STANDARD_ERRORS = 2.5  # and by so many standard errors more, which chance seldom reaches
+_LEAD_FOR_RIVALS = 0.2  # the best of more rival classes scores higher by chance
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,23 +50,55 @@ class Blend:
 def fit_blend(prior_weights: np.ndarray, held_out: HeldOut, counts: np.ndarray) -> Blend:
     """The most probable model, given the number of labels of each class.
 
-    Unequal counts are taken for a random sample, which tells the shares, unless the model fits the
-    held-out labels far better without them.
+    The labels may have been chosen in three ways, which differ in the prior on the class shares.
+
+    - By class, a few typical nodes of each. Then their counts say nothing.
+    - At random, so that their counts tell the shares. Unequal counts are taken for this, unless the
+      first way fits far better.
+    - In some other way, such as the clearest cases or one corner of the graph. Then they cannot be
+      compared with the unlabelled nodes, and the model is a plain logistic regression.
     """
-    n_classes = len(counts)
-    if not len(held_out.codes):
-        weights = prior_weights * (1 + 0.2 * np.log(max(n_classes - 1, 1)))
-        return Blend(weights, np.zeros(n_classes))
+    if len(np.unique(held_out.codes)) < 2:
+        return _without_validation(prior_weights, counts)
     from scipy.special import chdtri
 
     posterior = _Posterior(prior_weights, held_out)
-    by_class = posterior.maximize(np.full(n_classes, _IMAGINED_LABELS))
-    chi_square = np.sum((counts - counts.mean()) ** 2) / counts.mean()
-    if chi_square < chdtri(n_classes - 1, _UNEQUAL_LEVEL):
+    degrees_of_freedom = len(counts) - 1
+    by_class = posterior.maximize(np.full(len(counts), _IMAGINED_LABELS))
+    unevenness = np.sum((counts - counts.mean()) ** 2) / counts.mean()  # Pearson's statistic
+    if unevenness > chdtri(degrees_of_freedom, _UNEQUAL_LEVEL):
+        at_random = posterior.maximize(_IMAGINED_LABELS + counts, start=by_class)
+        deviance = 2 * (by_class.log_likelihood - at_random.log_likelihood)
+        if deviance < chdtri(degrees_of_freedom, _LOPSIDED_LEVEL):
+            return at_random
+    if _are_typical(held_out, by_class):
         return by_class
-    at_random = posterior.maximize(_IMAGINED_LABELS + counts, start=by_class)
-    deviance = 2 * (by_class.log_likelihood - at_random.log_likelihood)
-    return by_class if deviance > chdtri(n_classes - 1, _LOPSIDED_LEVEL) else at_random
+    return posterior.maximize(_IMAGINED_LABELS + posterior.held_counts)
+
+
+def _without_validation(prior_weights: np.ndarray, counts: np.ndarray) -> Blend:
+    """The prior weights, and offsets half way between equal shares and those of the labels."""
+    n_rivals = max(len(counts) - 1, 1)
+    weights = prior_weights * (1 + _LEAD_FOR_RIVALS * np.log(n_rivals))
+    log_shares = np.log(counts + _IMAGINED_LABELS)
+    return Blend(weights, (log_shares - log_shares.mean()) / 2)
+
+
+def _are_typical(held_out: HeldOut, blend: Blend) -> bool:
+    """Whether the labels of a class score about as high for it as the nodes that it is given."""
+    logits = np.tensordot(blend.weights, np.hstack([held_out.logits, held_out.unlabelled]), 1)
+    scores = logits - logits.mean(axis=1, keepdims=True)
+    masses = softmax(logits + blend.offsets) * held_out.population_weights()[:, None]
+    masses /= masses.sum(axis=0) + 1e-300
+    means = np.sum(masses * scores, axis=0)
+    deviations = np.sqrt(np.sum(masses * (scores - means) ** 2, axis=0)) + 1e-9
+
+    codes = held_out.codes
+    excesses = (scores[np.arange(len(codes)), codes] - means[codes]) / deviations[codes]
+    n_labels = np.bincount(codes)
+    mean_excesses = np.bincount(codes, excesses) / np.maximum(n_labels, 1)
+    allowed = _TYPICAL_EXCESS + _STANDARD_ERRORS / np.sqrt(np.maximum(n_labels, 1))
+    return bool(np.all(mean_excesses < allowed))
 
 
 class _Posterior:

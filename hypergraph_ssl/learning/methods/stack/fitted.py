@@ -10,13 +10,14 @@ from hypergraph_ssl.learning.accuracy import Validation
 from hypergraph_ssl.learning.affinity import Affinity
 from hypergraph_ssl.learning.methods.members.base import ALL_ROWS, Logits, Rows, softmax
 from hypergraph_ssl.learning.methods.stack.blend import Blend
-from hypergraph_ssl.learning.methods.stack.validation import HeldOut
+from hypergraph_ssl.learning.methods.stack.validation import MAX_LOGIT, HeldOut
 from hypergraph_ssl.learning.scores import Learnt, Scores
 from hypergraph_ssl.learning.task import Data, Known
 from hypergraph_ssl.solvers.laplacians import Laplacian
 
 _FEWEST_HELD_OUT = 10  # labels that give an estimate of the accuracy
 _MOST_LONE_LABELS = 0.25  # beyond this share, the labels that can be held out are not typical
+_LABELS_TO_CALIBRATE = 40  # held out, which move the weights about half way from their priors
 _IMAGINED_NODES = 2  # they are split evenly, since a handful of nodes support no certainty
 
 
@@ -71,16 +72,22 @@ class FittedStack:
             logits = member(self.known, rows)
             has_opinion = ~np.isnan(logits[:, 0])
             logits[~has_opinion] = 0
+            np.clip(logits, -MAX_LOGIT, MAX_LOGIT, out=logits)
             logits *= weight
             yield name, logits, has_opinion
 
     def _add_doubt(self, probabilities: np.ndarray, n_reached: int) -> np.ndarray:
-        """Mix in the labels' shares, by the chance that the members know nothing. In place."""
+        """Spread some of each node's probability evenly, which changes no label. In place.
+
+        Logits are scaled to their own spread, so even noise looks certain until enough labels have
+        corrected the weights. Until then the doubt is the chance that the members know nothing.
+        """
         no_signal = (1 - np.tanh(self.blend.evidence / 2)) / 2  # the logistic function
-        too_few = _IMAGINED_NODES / (n_reached + _IMAGINED_NODES)
-        label_shares = self.known.counts() / len(self.known.rows)
-        probabilities *= (1 - no_signal) * (1 - too_few)
-        probabilities += no_signal * (1 - too_few) * label_shares + too_few / len(label_shares)
+        uncorrected = _LABELS_TO_CALIBRATE / (_LABELS_TO_CALIBRATE + len(self.held_out.codes))
+        enough_nodes = n_reached / (n_reached + _IMAGINED_NODES)
+        kept = (1 - no_signal * uncorrected) * enough_nodes
+        probabilities *= kept
+        probabilities += (1 - kept) / len(self.known.classes)
         return probabilities
 
     def _validation(self, n_reached: int) -> Validation | None:

@@ -12,6 +12,7 @@ from hypergraph_ssl.learning.methods.members.base import Logits
 from hypergraph_ssl.learning.task import Known
 
 N_FOLDS = 4  # each costs as much as the final fit, and fewer would hide too many labels at once
+MAX_LOGIT = 30  # of one member; more is certainty anyway, and would overflow
 _ENOUGH_LABELS = 1_000  # held out, after which no further fold is scored
 _MAX_SAMPLE = 2_000  # labels in one fold, and unlabelled nodes that stand for the rest
 
@@ -102,7 +103,7 @@ class Answers:
             logits = np.array([self._ask(trial, member) for member in members])
             is_reached = ~np.isnan(logits[:, :, 0]).all(axis=0)
             is_tested = np.arange(len(is_reached)) < len(trial.tested_rows)
-            np.nan_to_num(logits, copy=False)
+            logits = np.clip(np.nan_to_num(logits), -MAX_LOGIT, MAX_LOGIT)
             tested.append(logits[:, is_reached & is_tested])
             unlabelled.append(logits[:, is_reached & ~is_tested])
             codes.append(trial.tested_codes[is_reached[is_tested]])
