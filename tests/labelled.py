@@ -16,6 +16,10 @@ def planted(sizes, n_edges, purity, seed=0, size=3):
     return hs.Hypergraph(edges, nodes=range(len(classes))), classes
 
 
+def accuracy(result, classes, known):
+    return np.delete(result.labels.astype(float).to_numpy() == classes, list(known)).mean()
+
+
 def calibration_error(confidence, right, bins=15):
     """The mean gap between confidence and accuracy, over bins of equal width."""
     confidence = np.asarray(confidence)

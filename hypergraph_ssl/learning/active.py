@@ -84,7 +84,8 @@ def suggest(
         result = Labelling(parsed, known, fitted.scores(), Auto.name)
         labelled = known.rows
         guesses = result.to_frame().drop(columns="source")
-        uncertainty = _uncertainty(result.probabilities.to_numpy())
+        # Chosen labels misstate the class shares, and choosing by those would feed the error.
+        uncertainty = _uncertainty(fitted.without_offsets().scores().values)
 
     n = min(n, len(nodes) - len(labelled))
     draws = np.random.default_rng(random_state).exponential(1, len(nodes))

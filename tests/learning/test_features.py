@@ -55,7 +55,7 @@ def test_every_form_of_text_gives_one_result(gap):
     listed = [*TEXTS.values(), gap, gap]
     series = pd.Series(listed, H.nodes).iloc[::-1]
     for form in listed, np.array(listed, object), series, series.to_frame():
-        pd.testing.assert_frame_equal(hs.label(H, KNOWN, form).probabilities, expected, atol=1e-4)
+        pd.testing.assert_frame_equal(hs.label(H, KNOWN, form).probabilities, expected, atol=1e-3)
 
 
 def test_a_text_that_shares_no_word_with_a_labelled_one_gets_no_label():

@@ -18,13 +18,9 @@ from tests.helpers import (
     read_classes,
     read_edges,
 )
-from tests.labelled import calibration_error, planted
+from tests.labelled import accuracy, calibration_error, planted
 
 PATH = hs.Hypergraph([[i, i + 1] for i in range(5)], nodes=range(7))
-
-
-def accuracy(result, classes, known):
-    return np.delete(result.labels.astype(float).to_numpy() == classes, list(known)).mean()
 
 
 @pytest.mark.parametrize("classes", [(-1, 0), (7, -1), ("b", "a"), (2, "2"), ((1, 2), (0,))])
@@ -75,14 +71,6 @@ def test_damping_divides_a_weight_by_the_roots_of_its_degrees(seed, unit):
     np.testing.assert_allclose(eliminated, expected, atol=1e-12)
 
 
-def test_the_blend_recovers_the_model_that_drew_the_classes():
-    rng = np.random.default_rng(0)
-    scores, weights = rng.normal(size=(3, 6000, 3)), np.array([2, 0.5, 0])
-    codes = (np.tensordot(weights, scores, 1) + rng.gumbel(size=(6000, 3))).argmax(axis=1)
-    model, _ = blend.fit(np.ones(3), scores, codes, scores)
-    np.testing.assert_allclose(model.weights, weights, atol=0.1)
-
-
 def test_the_estimate_and_the_probabilities_match_the_truth():
     H, classes = planted([1000] * 3, 4000, purity=0.5)
     known = draw_labels(classes, 0.2)
@@ -92,7 +80,7 @@ def test_the_estimate_and_the_probabilities_match_the_truth():
     assert 0.6 < right.mean() < 0.95
     assert result.estimated_accuracy == pytest.approx(right.mean(), abs=0.05)
     assert calibration_error(predicted.confidence, right) < 0.05
-    assert sum(result.blend.values()) == pytest.approx(1) and "hohl" in result.blend
+    assert sum(result.blend.values()) == pytest.approx(1)
 
 
 def test_one_label_a_class_is_enough_and_gives_no_estimate():

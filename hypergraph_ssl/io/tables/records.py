@@ -48,8 +48,8 @@ def from_table(
     table : DataFrame, str or path-like
         The table, or a file for `read_table`. Its other columns become the rows' attributes.
     link : str, list of str or mapping of str to float
-        One or more columns, or a mapping from column to the weight of its hyperedges. A cell
-        holds one value, a list, or text that lists several.
+        One or more columns, or a mapping from column to the weight of its hyperedges, which
+        `label` then keeps. A cell holds one value, a list, or text that lists several.
     id : str, optional
         The column of row ids. By default they are the table's index.
     rows : {"nodes", "hyperedges"}, default="nodes"
@@ -97,7 +97,7 @@ def from_table(
     weights = check_weights(given_weights, len(names), "weights", lambda i: f"column {names[i]!r}")
     separators = _separators_by_position(frame, positions, split)
 
-    hypergraph = _link_rows(frame, positions, weights, separators, id)
+    hypergraph = _link_rows(frame, positions, weights, separators, id, isinstance(link, Mapping))
     return hypergraph if rows == "nodes" else hypergraph.dual()
 
 
@@ -135,6 +135,7 @@ def _link_rows(
     weights: np.ndarray,
     separators: dict[int, str | None],
     id: Hashable | None,
+    is_weighted: bool,
 ) -> Hypergraph:
     """The hypergraph of the rows, with a hyperedge for each value in the linked columns."""
     columns = [column_values(table.iloc[:, i], separators.get(i)) for i in positions]
@@ -157,7 +158,7 @@ def _link_rows(
         weights=np.repeat(weights, n_values),
         node_attributes=_attributes(table, used_positions).set_axis(nodes),
         edge_attributes={"column": edge_columns, "value": edge_values},
-        metadata={"links": splits},
+        metadata={"links": splits} | ({"links_are_weighted": True} if is_weighted else {}),
     )
 
 

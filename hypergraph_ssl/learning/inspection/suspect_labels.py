@@ -53,7 +53,7 @@ def suspects(
     Examples
     --------
     >>> import hypergraph_ssl as hs
-    >>> H = hs.Hypergraph([range(8), [7, 8], range(8, 16)])
+    >>> H = hs.Hypergraph([range(8), range(8, 16)])
     >>> suspects(H, dict(enumerate("aabaaaaabbbbbbbb"))).predicted.to_dict()
     {2: 'a'}
     """

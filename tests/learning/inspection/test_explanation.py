@@ -90,7 +90,7 @@ def test_the_members_margins_sum_to_the_log_odds_that_label_gives(with_texts):
         assert why.members.margin.is_monotonic_decreasing
         assert set(why.members.index) <= {*result.blend, "class shares", "final adjustments"}
         assert why.features.empty != with_texts
-        margins.append(why.members.margin.reindex(result.blend))
+        margins.append(why.members.margin)
     assert (pd.concat(margins) < 0).any()
 
 

@@ -23,14 +23,15 @@ class Absorption(Member):
 
     Parameters
     ----------
-    floor : float, default=0.02
-        So much chance is shared among the classes before the logarithm, which bounds the logits.
-    max_emphasis : float, default=10.0
-        The largest such factor, which is enough to outvote the other members.
     weight : float, default=0.5
         Its weight in a `Stack`, until held-out labels show better.
     min_labels_per_class : int, default=0
         A `Stack` leaves it out if the classes have fewer labels than this on average.
+    floor : float, default=0.02
+        So much chance is shared among the classes before the logarithm, which bounds the logits.
+    max_emphasis : float, default=10.0
+        The largest such factor with one label a class, which outvotes the other members. With k
+        labels a class it is k times less, since those can tell the classes' sizes themselves.
 
     Examples
     --------
@@ -54,12 +55,14 @@ class Absorption(Member):
             reached = diffused.normalizer.reached
             label_shares = (known.counts() / len(known.rows)).astype(np.float32)
             chances = np.clip(diffused.harmonic + label_shares, 0, 1)
-            centered = diffused.normalizer.center(diffused.harmonic.copy())
-            cuts = [_conductance(diffusion.operator, each, reached) for each in (centered, chances)]
-            emphasis = np.clip(cuts[0] / cuts[1], 1, self.max_emphasis)
             scores = np.log(chances[rows] + self.floor / len(known.classes))
             scores -= scores.mean(axis=1, keepdims=True)
-            scores *= emphasis
+            most = self.max_emphasis / known.counts().mean()
+            if most > 1:
+                centered = diffused.normalizer.center(diffused.harmonic.copy())
+                usual_cut = _conductance(diffusion.operator, centered, reached)
+                own_cut = _conductance(diffusion.operator, chances, reached)
+                scores *= np.clip(usual_cut / own_cut, 1, most)
             scores[~reached[rows]] = np.nan
             return scores
 

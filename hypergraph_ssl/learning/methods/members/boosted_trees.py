@@ -30,16 +30,16 @@ class BoostedTrees(Member):
 
     Parameters
     ----------
+    weight : float, default=0.0
+        Its weight in a `Stack`, until held-out labels show better.
+    min_labels_per_class : int, default=40
+        A `Stack` leaves it out if the classes have fewer labels than this on average.
     n_trees : int, default=150
         The classes share them, so the time does not grow with their number.
     n_leaves : int, default=15
         Of each tree.
     max_labels : int, default=20_000
         Beyond so many labels a sample is used.
-    weight : float, default=0.0
-        Its weight in a `Stack`, until held-out labels show better.
-    min_labels_per_class : int, default=40
-        A `Stack` leaves it out if the classes have fewer labels than this on average.
 
     References
     ----------

@@ -30,14 +30,14 @@ class Compatibility(Member):
 
     Parameters
     ----------
-    steps : int, default=4
-        The longest walks. Longer ones reach more labels, but blur them.
-    penalty : float, default=0.3
-        The ridge for each label, beside inputs of variance 1.
     weight : float, default=0.0
         Its weight in a `Stack`, until held-out labels show better.
     min_labels_per_class : int, default=5
         A `Stack` leaves it out if the classes have fewer labels than this on average.
+    steps : int, default=4
+        The longest walks. Longer ones reach more labels, but blur them.
+    penalty : float, default=0.3
+        The ridge for each label, beside inputs of variance 1.
 
     Examples
     --------

@@ -12,7 +12,6 @@ from hypergraph_ssl.learning.smoothing import neighbor_means
 from hypergraph_ssl.learning.task import Data, Known
 
 
-
 @dataclass(frozen=True, kw_only=True)
 class Consensus(Member):
     """From the `Harmonic` scores, nodes sharpen their guesses and average their neighbours'.
@@ -21,14 +20,14 @@ class Consensus(Member):
 
     Parameters
     ----------
-    rounds : int, default=4
-        More rounds let large classes swallow small ones.
-    sharpness : float, default=5.0
-        The factor on a node's guess, of length 1, before the softmax.
     weight : float, default=1.5
         Its weight in a `Stack`, until held-out labels show better.
     min_labels_per_class : int, default=0
         A `Stack` leaves it out if the classes have fewer labels than this on average.
+    rounds : int, default=4
+        More rounds let large classes swallow small ones.
+    sharpness : float, default=5.0
+        The factor on a node's guess, of length 1, before the softmax.
 
     Examples
     --------
@@ -65,5 +64,3 @@ class Consensus(Member):
             return only_where(normalizer.reached, scores, rows)
 
         return logits
-
-

@@ -23,12 +23,12 @@ class FeatureRidge(Member):
 
     Parameters
     ----------
-    penalty : float, default=1.0
-        For rows of length 1, this is the weight of one label.
     weight : float, default=0.2
         Its weight in a `Stack`, until held-out labels show better.
     min_labels_per_class : int, default=0
         A `Stack` leaves it out if the classes have fewer labels than this on average.
+    penalty : float, default=1.0
+        For rows of length 1, this is the weight of one label.
 
     Examples
     --------

@@ -26,12 +26,12 @@ class HyperedgeRidge(Member):
 
     Parameters
     ----------
-    penalty : float, optional
-        By default 0.05; or 1 with features, where exact fits to rare hyperedges are not needed.
     weight : float, default=0.5
         Its weight in a `Stack`, until held-out labels show better.
     min_labels_per_class : int, default=0
         A `Stack` leaves it out if the classes have fewer labels than this on average.
+    penalty : float, optional
+        By default 0.05; or 1 with features, where exact fits to rare hyperedges are not needed.
 
     Examples
     --------

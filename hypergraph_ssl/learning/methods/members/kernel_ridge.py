@@ -24,6 +24,10 @@ class KernelRidge(Member):
 
     Parameters
     ----------
+    weight : float, default=0.5
+        Its weight in a `Stack`, until held-out labels show better.
+    min_labels_per_class : int, default=3
+        A `Stack` leaves it out if the classes have fewer labels than this on average.
     width : float, default=0.5
         The kernel is exp(−d² / (width × the mean of d² over pairs of labelled nodes)).
     penalty : float, default=0.03
@@ -33,10 +37,6 @@ class KernelRidge(Member):
         eigenvalue. So a direction counts less the more each class varies along it.
     max_labels : int, default=2_000
         Beyond so many labels a sample is used, since the time grows with their cube.
-    weight : float, default=0.5
-        Its weight in a `Stack`, until held-out labels show better.
-    min_labels_per_class : int, default=3
-        A `Stack` leaves it out if the classes have fewer labels than this on average.
 
     Examples
     --------

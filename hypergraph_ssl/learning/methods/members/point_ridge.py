@@ -20,12 +20,12 @@ class PointRidge(Member):
 
     Parameters
     ----------
-    penalty : float, default=0.1
-        For rows of length 1, this is a tenth of the weight of one label.
     weight : float, default=0.5
         Its weight in a `Stack`, until held-out labels show better.
     min_labels_per_class : int, default=0
         A `Stack` leaves it out if the classes have fewer labels than this on average.
+    penalty : float, default=0.1
+        For rows of length 1, this is a tenth of the weight of one label.
 
     Examples
     --------

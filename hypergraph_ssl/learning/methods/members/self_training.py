@@ -33,14 +33,14 @@ class SelfTraining(Member):
 
     Parameters
     ----------
-    penalty : float, default=2.0
-        For rows of length 1, this is the weight of two labels.
-    sharpness : float, default=10.0
-        The factor on the first predictions, before the softmax that makes them targets.
     weight : float, default=4.0
         Its weight in a `Stack`, until held-out labels show better.
     min_labels_per_class : int, default=0
         A `Stack` leaves it out if the classes have fewer labels than this on average.
+    penalty : float, default=2.0
+        For rows of length 1, this is the weight of two labels.
+    sharpness : float, default=10.0
+        The factor on the first predictions, before the softmax that makes them targets.
 
     Examples
     --------

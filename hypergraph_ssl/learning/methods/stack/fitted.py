@@ -1,7 +1,8 @@
 """A stack whose blend is fitted, and its scores for all nodes."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -46,6 +47,10 @@ class FittedStack:
         terms = {name: logits for name, logits, _ in self._weighted_logits(rows)}
         return terms | {"class shares": np.tile(self.blend.offsets, (len(rows), 1))}
 
+    def without_offsets(self) -> Self:
+        """The same stack, but with no class favoured for its share."""
+        return replace(self, blend=replace(self.blend, offsets=np.zeros_like(self.blend.offsets)))
+
     def scores(self) -> Scores:
         """Every node's probabilities, from all the labels."""
         known = self.known
@@ -60,7 +65,7 @@ class FittedStack:
 
         probabilities = softmax(logits)
         class_shares = _class_shares(probabilities, is_reached, known)
-        n_reached = np.count_nonzero(is_reached)
+        n_reached = int(is_reached.sum())
         self._add_doubt(probabilities, n_reached)
         probabilities[~is_reached] = np.nan
         learnt = Learnt(class_shares, self.relations, self._validation(n_reached), affinity)

@@ -38,9 +38,9 @@ def learn_weights(data: Data, known: Known, trials: list[Trial]) -> np.ndarray:
         return np.ones(n_kinds)
     labellings = [known, *(trial.shown for trial in trials)]
     by_features = [_guess_by_features(data, labels) for labels in labellings]
-    agreements = np.array(
-        [_agreement(data, kinds.codes == kind, known, trials, by_features) for kind in range(n_kinds)]
-    )
+    agreements = [
+        _agreement(data, kinds.codes == kind, known, trials, by_features) for kind in range(n_kinds)
+    ]
     weights = np.maximum(agreements, 0) + _NO_EVIDENCE
     return np.maximum(weights / weights.max(), _LEAST_WEIGHT)
 
@@ -73,7 +73,6 @@ def _agreement(
     if len(measured) < _FEWEST_LABELS:
         return agreement
     radius = _STANDARD_ERRORS * _standard_error(measured)
-    if DEBUG: print("   ",round(agreement,3),round(measured.mean(),3),round(_standard_error(measured),3),end=" |")
     return float(np.clip(agreement, measured.mean() - radius, measured.mean() + radius))
 
 
@@ -110,4 +109,3 @@ def _class_directions(known: Known) -> np.ndarray:
 
 def _standard_error(values: np.ndarray) -> float:
     return float(values.std() / np.sqrt(max(len(values) - 1, 1)))
-DEBUG=False
