@@ -85,7 +85,7 @@ def suggest(
         labelled = known.rows
         guesses = result.to_frame().drop(columns="source")
         # Chosen labels misstate the class shares, and choosing by those would feed the error.
-        uncertainty = _uncertainty(fitted.without_offsets().scores().values)
+        uncertainty = _uncertainty(fitted.with_weights_only().scores().values)
 
     n = min(n, len(nodes) - len(labelled))
     draws = np.random.default_rng(random_state).exponential(1, len(nodes))

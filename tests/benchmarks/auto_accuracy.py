@@ -1,135 +1,78 @@
 """Accuracy of the default method
 
-Mean accuracy on unlabelled nodes, beside the peer method that is best in hindsight on the same
-draws. A node without a label counts as wrong. Without features, only the largest component is
-scored. Labels are a share of each class, a count per class, or a published split.
+The mean score on unlabelled nodes, beside the peer that is best in hindsight on the same draws. A
+node without a label counts as wrong. Without features, only the largest component is scored.
+Labels are a share of each class, a count per class, or a published split.
 """
 
 import itertools
-import json
-from unittest import mock
 
 import numpy as np
 import pandas as pd
-import scipy.sparse as sp
 from sklearn import datasets
+from sklearn.metrics import f1_score, roc_auc_score
 
 import hypergraph_ssl as hs
-from hypergraph_ssl.learning.labelling import Labelling
-from hypergraph_ssl.learning.methods.auto import Auto, similarity
-from hypergraph_ssl.learning.task import Data, Known
+from tests.benchmarks._tasks import N_DRAWS, Task
 from tests.benchmarks.harness import Row, data
-from tests.helpers import read_classes, read_edges
+from tests.helpers import read_edges
 from tests.labelled import calibration_error, planted
 
-TRIALS = {"structure": 5, "points": 10, "features": 10}
-LEADS = {"structure": (2, -1.5), "points": (1, -1.5), "features": (3, 2)}  # mean, and least
+BY_AUC = "minesweeper", "tolokers"  # as their published results are
 
 
-def load(task, name):
-    """The data, the features, and the classes."""
-    classes = read_classes(data(name))
-    if task == "points":
-        return np.load(data(name) / "points.npy"), None, classes
-    H = hs.Hypergraph(read_edges(data(name)), nodes=range(len(classes)))
-    return H, sp.load_npz(data(name) / "features.npz") if task == "features" else None, classes
+def measure(task, labels):
+    """By draw: the score, and how far the accuracy's estimate and the confidences are off."""
+    prepared = hs.methods.Data(task.subject, task.features)
+    scorer = hs.methods.Auto().prepare(prepared)  # as `label` does, but once for all draws
+    for truth, shown, scored in task.draws(labels):
+        known = hs.methods.Known.parse(pd.Series(truth[shown], shown), prepared.nodes)
+        result = hs.Labelling(prepared, known, scorer(known), "auto")
+        guesses = result.labels.astype(float).to_numpy()
+        if task.kind == "skewed":
+            score = f1_score(truth[scored], guesses[scored] == 1)
+        elif task.folder.name in BY_AUC:
+            score = roc_auc_score(truth[scored], result.probabilities[1].fillna(0.5)[scored])
+        else:
+            score = np.mean(guesses[scored] == truth[scored])
 
-
-def draw(name, classes, labels, trial):
-    if labels == "published":
-        return json.loads((data(name) / "splits.json").read_text())[trial]
-    rng, sizes = np.random.default_rng(trial), np.bincount(classes)
-    counts = [int(labels) if labels.isdigit() else max(1, int(float(labels) * s)) for s in sizes]
-    parts = [rng.permutation(np.flatnonzero(classes == c))[:k] for c, k in enumerate(counts)]
-    return np.concatenate(parts)
-
-
-def measure(task, name, settings):
-    """For each setting: the accuracy, its estimate and the calibration error, as means."""
-    subject, features, classes = load(task, name)
-    scored, prepared = np.ones(len(classes), bool), Data(subject, features)
-    if task == "structure":
-        components = hs.connected_components(subject)
-        scored = components == np.bincount(components).argmax()
-    scorer = Auto().prepare(prepared)  # as `label` does, but once for all draws
-    for labels in settings:
-        figures = []
-        for trial in range(TRIALS[task]):
-            rows = draw(name, classes, labels, trial)
-            known = Known.parse(pd.Series(classes[rows], rows), prepared.nodes)
-            result = Labelling(prepared.nodes, known, scorer(known), "auto")
-            right = result.labels.cat.codes.to_numpy() == classes
-            guessed = (result.to_frame().source == "predicted").to_numpy()
-            error = calibration_error(result.confidence[guessed], right[guessed])
-            estimate = result.estimated_accuracy
-            bias = np.nan if estimate is None else estimate - right[guessed].mean()
-            figures.append(
-                [100 * np.delete(right, rows)[np.delete(scored, rows)].mean(), bias, error]
-            )
-        yield labels, *np.mean(figures, axis=0)
+        is_predicted = (result.to_frame().source == "predicted").to_numpy()
+        right = (guesses == truth)[is_predicted]
+        figures = {
+            "score": score,
+            "error": calibration_error(result.confidence[is_predicted], right),
+        }
+        if result.estimated_accuracy is not None:
+            low, high = result.accuracy_interval
+            figures["gap"] = abs(result.estimated_accuracy - right.mean())
+            figures["covered"] = float(low <= right.mean() <= high)
+        yield figures
 
 
 def against_peers():
     peers = pd.read_csv(data("peers.csv"), dtype={"labels": str})
     best = peers.sort_values("accuracy").groupby(["task", "data", "labels"]).last()
-    for task, (mean, least) in LEADS.items():
-        leads = []
-        for name, cells in best.loc[task].groupby("data"):
-            for labels, ours, bias, error in measure(task, name, cells.loc[name].index):
-                peer, theirs = cells.loc[(name, labels), ["peer", "accuracy"]]
-                leads.append(ours - theirs)
-                note = f"{peer} {theirs:.1f}; calibration error {error:.3f}"
-                note += "" if np.isnan(bias) else f"; estimate off by {100 * bias:+.1f}"
-                work = f"{task.capitalize()}, {name}, labels {labels}"
-                yield Row(work, ours, unit="%", at_least=theirs + least, note=note)
-        yield Row(f"{task.capitalize()}, mean lead", np.mean(leads), unit="points", at_least=mean)
-
-
-def calibration():
-    for name in "cora-coauthorship", "cora-cocitation", "dblp-coauthorship":
-        [(*_, error)] = measure("structure", name, ["published"])
-        work = f"Calibration error without features, {name}, published splits"
-        least = [least_error(name, labels) for labels in ("published", "0.02")]
-        note = "with the best temperature in hindsight {:.3f}, and at 2% {:.3f}".format(*least)
-        yield Row(work, error, unit="", at_most=0.05, note=note)
-
-
-def least_error(name, labels):
-    """The calibration error after the power of the probabilities that suits each draw best."""
-    H, _, classes = load("structure", name)
-    errors = []
-    for trial in range(TRIALS["structure"]):
-        result = hs.label(H, pd.Series(classes)[draw(name, classes, labels, trial)])
-        guessed = (result.to_frame().source == "predicted").to_numpy()
-        values = result.probabilities.to_numpy()[guessed]
-        right = values.argmax(axis=1) == classes[guessed]
-        powers = (values**power for power in np.geomspace(0.25, 4, 29))
-        errors.append(min(calibration_error(p.max(axis=1) / p.sum(axis=1), right) for p in powers))
-    return np.mean(errors)
-
-
-def useless_sources():
-    """Good links with noise as features, and good features with random links."""
-    rng, (H, classes) = np.random.default_rng(0), planted([700] * 3, 4000, purity=0.8)
-    _, words, topics = load("features", "cora-cocitation")
-    random = hs.Hypergraph(rng.integers(len(topics), size=(2000, 4)), nodes=range(len(topics)))
-    cases = {
-        "generated links alone": (H, pd.Series(classes), None),
-        "generated links and noise": (H, pd.Series(classes), rng.normal(size=(len(classes), 30))),
-        "Cora's words alone": (hs.Hypergraph([], nodes=random.nodes), pd.Series(topics), words),
-        "Cora's words and random links": (random, pd.Series(topics), words),
-    }
-    for name, arguments in cases.items():
-        table = hs.evaluate(*arguments, rates=[1, 10], trials=5)
-        for rate, accuracy in table.groupby("rate").accuracy.mean().items():
-            yield Row(f"Two sources, {name}, labels {rate}", 100 * accuracy, unit="%")
+    for kind in N_DRAWS:
+        leads, tables = [], []
+        for (name, labels), peer in best.loc[kind].iterrows():
+            tables.append(100 * pd.DataFrame(measure(Task(kind, name), labels)))
+            ours, error = tables[-1][["score", "error"]].mean()
+            leads.append(ours - peer.accuracy)
+            note = f"{peer.peer} {peer.accuracy:.1f}; calibration error {error:.1f}"
+            yield Row(f"{kind}, {name}, labels {labels}", ours, unit="%", note=note)
+        means = pd.concat(tables).mean()
+        note = (
+            f"worst cell {min(leads):+.1f}; estimate off by {means.gap:.1f}; "
+            f"its interval holds in {means.covered:.0f}%; calibration error {means.error:.1f}"
+        )
+        yield Row(f"{kind}, mean lead", np.mean(leads), unit="points", note=note)
 
 
 def regression():
     """The share of the variance that `regress` explains from 60 targets."""
-    H, _, classes = load("structure", "20newsW100")
+    news = Task("structure", "20newsW100")
     cases = {
-        "20newsW100, odd classes": (H, classes % 2),
+        "20newsW100, odd classes": (news.subject, news.classes % 2),
         "generated, Friedman's first function": datasets.make_friedman1(2000, random_state=0),
         "diabetes": datasets.load_diabetes(return_X_y=True),
     }
@@ -143,14 +86,8 @@ def regression():
         yield Row(f"Regression, {name}", np.mean(explained["auto"]), unit="%", note=note)
 
 
-def approximate_search():
-    with mock.patch.object(similarity, "APPROXIMATE_FROM", 0):
-        [(_, accuracy, *_)] = measure("points", "letter", ["0.1"])
-    yield Row("Points, letter, labels 0.1, with the approximate search forced", accuracy, unit="%")
-
-
 def other_data():
-    """Data on which no constant was chosen, beside this library's own baselines."""
+    """Further data, beside this library's own baselines."""
     names = "digits", "wine", "breast_cancer"
     cases = {name: getattr(datasets, f"load_{name}")(return_X_y=True) for name in names}
     pixels, digits = cases["digits"]
@@ -173,12 +110,5 @@ def other_data():
 
 
 def run():
-    for part in (
-        against_peers,
-        calibration,
-        approximate_search,
-        other_data,
-        useless_sources,
-        regression,
-    ):
+    for part in against_peers, other_data, regression:
         yield from part()

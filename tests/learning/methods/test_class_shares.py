@@ -135,3 +135,10 @@ def test_recalls_count_by_the_shares_of_the_unlabelled_nodes():
 def test_the_interval_is_that_of_scipy(right, n):
     expected = binomtest(right, n).proportion_ci(method="wilson")
     np.testing.assert_allclose(wilson_interval(right / n, n), expected, atol=1e-4)
+
+
+def test_a_few_new_nodes_among_many_labelled_ones_are_as_sure_as_many_are():
+    H, classes = planted([300] * 2, 2500, purity=0.8)
+    truth, new = pd.Series(classes), [0, 1, 300, 301]
+    result = hs.label(H, truth.drop(new))
+    assert result.labels[new].tolist() == [0, 0, 1, 1] and result.confidence[new].mean() > 0.9

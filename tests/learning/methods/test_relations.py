@@ -35,9 +35,10 @@ def test_useless_kinds_get_little_weight_and_cost_nothing():
     assert alike.relations.empty and accuracy(alike, CLASSES, KNOWN) < best - 0.05
 
 
-def test_the_other_kinds_expose_a_useless_one_without_held_out_labels():
+def test_features_expose_a_useless_one_without_held_out_labels():
     H = hs.from_table(table(), ["team", "topic", "year"])
-    weights = hs.label(H, {0: 0, 1: 1, 2: 2}).relations
+    features = np.random.default_rng(0).normal(size=(900, 3)) + 3 * np.eye(3)[CLASSES]
+    weights = hs.label(H, {0: 0, 1: 1, 2: 2}, features).relations
     assert weights["year"] < 0.1 < weights[["team", "topic"]].min()
 
 

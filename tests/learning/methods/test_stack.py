@@ -73,7 +73,7 @@ def test_your_own_member_gets_the_features_and_labels_what_no_link_reaches():
 
 def test_a_member_that_needs_features_is_left_out_without_them():
     path = hs.Hypergraph([[0, 1], [1, 2], [2, 3]])
-    stack = methods.Stack([methods.Laplace(), Centroid()])
+    stack = methods.Stack([methods.Laplace(), methods.SelfTraining()])
     assert hs.label(path, {0: "a", 3: "b"}, method=stack).blend == {"laplace": 1}
 
 
@@ -90,7 +90,7 @@ def test_stacks_nest_and_repeated_names_are_numbered():
     [
         (lambda: methods.Stack([]), ValueError, "at least one"),
         (lambda: methods.Stack([methods.Poisson]), TypeError, "list of objects"),
-        (lambda: methods.Stack([Centroid()]), ValueError, "No member"),
+        (lambda: methods.Stack([methods.FeatureRidge()]), ValueError, "No member"),
         (lambda: methods.Stack([Table(np.ones((2, 2)))]), ValueError, "'table' gave scores of"),
         (lambda: methods.Consensus(weight=-1), ValueError, "weight"),
         (lambda: methods.Consensus(rounds=0), ValueError, "rounds"),

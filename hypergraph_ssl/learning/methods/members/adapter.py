@@ -24,6 +24,9 @@ class Adapted(Member):
         object.__setattr__(self, "name", self.method.name)
         object.__setattr__(self, "uses_features", self.method.uses_features)
 
+    def applies_to(self, data: Data) -> bool:
+        return True  # a method that accepts features may well do without them
+
     def prepare_logits(self, data: Data, solves: int) -> Logits:
         scorer = self.method.prepare(data, solves)
 

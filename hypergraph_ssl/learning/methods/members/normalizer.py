@@ -34,9 +34,11 @@ class ScoreNormalizer:
         self._average[known.rows] = 1e-9
         n_unlabelled = self._average.sum()
         self._average /= n_unlabelled
-        self._size = np.float32(n_unlabelled / (n_unlabelled + _FEW_NODES))
 
         degrees = laplacian.diagonal() * self.reached
+        n_effective = degrees.sum() ** 2 / (degrees @ degrees) if degrees.any() else len(degrees)
+        self._size = np.float32(_reliability(n_unlabelled) * _reliability(n_effective))
+
         is_large = (np.bincount(components) >= _LARGE_COMPONENT) & by_component
         stands_alone = is_large & _has_several_classes(known, components, len(is_large))
         self._group_means, self._groups = _mean_matrix(degrees, components, stands_alone)
@@ -82,6 +84,11 @@ def to_unit_rows(scores: np.ndarray) -> np.ndarray:
     squares = np.einsum("ij,ij->i", scores, scores)
     scores /= np.sqrt(squares + _NEAR_TIE * squares.mean() + 1e-8)[:, None]
     return scores
+
+
+def _reliability(n_nodes: float) -> float:
+    """How far to rely on a mean or a scale from so many nodes. A hub can leave few that count."""
+    return n_nodes**2 / (n_nodes**2 + _FEW_NODES**2)
 
 
 def _has_several_classes(known: Known, components: np.ndarray, n_components: int) -> np.ndarray:

@@ -53,12 +53,12 @@ def fit_blend(prior_weights: np.ndarray, held_out: HeldOut, counts: np.ndarray) 
     The labels may have been chosen in three ways, which differ in the prior on the class shares.
 
     - By class, a few typical nodes of each. Then their counts say nothing.
-    - At random, so that their counts tell the shares. Unequal counts are taken for this, unless the
-      first way fits far better.
+    - At random, so that their counts tell the shares. This is assumed if the counts are unequal or
+      most nodes are labelled, unless the first way fits far better.
     - In some other way, such as the clearest cases or one corner of the graph. Then they cannot be
       compared with the unlabelled nodes, and the model is a plain logistic regression.
     """
-    if len(np.unique(held_out.codes)) < 2:
+    if not held_out.can_tell_classes:
         return _without_validation(prior_weights, counts)
     from scipy.special import chdtri
 
@@ -66,7 +66,8 @@ def fit_blend(prior_weights: np.ndarray, held_out: HeldOut, counts: np.ndarray) 
     degrees_of_freedom = len(counts) - 1
     by_class = posterior.maximize(np.full(len(counts), _IMAGINED_LABELS))
     unevenness = np.sum((counts - counts.mean()) ** 2) / counts.mean()  # Pearson's statistic
-    if unevenness > chdtri(degrees_of_freedom, _UNEQUAL_LEVEL):
+    are_most_nodes = held_out.labelled_share > 0.5
+    if are_most_nodes or unevenness > chdtri(degrees_of_freedom, _UNEQUAL_LEVEL):
         at_random = posterior.maximize(_IMAGINED_LABELS + counts, start=by_class)
         deviance = 2 * (by_class.log_likelihood - at_random.log_likelihood)
         if deviance < chdtri(degrees_of_freedom, _LOPSIDED_LEVEL):

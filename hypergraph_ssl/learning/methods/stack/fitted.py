@@ -47,9 +47,9 @@ class FittedStack:
         terms = {name: logits for name, logits, _ in self._weighted_logits(rows)}
         return terms | {"class shares": np.tile(self.blend.offsets, (len(rows), 1))}
 
-    def without_offsets(self) -> Self:
-        """The same stack, but with no class favoured for its share."""
-        return replace(self, blend=replace(self.blend, offsets=np.zeros_like(self.blend.offsets)))
+    def with_weights_only(self) -> Self:
+        """The same stack, but favouring no class, and as doubtful as if nothing were validated."""
+        return replace(self, blend=Blend(self.blend.weights, np.zeros_like(self.blend.offsets)))
 
     def scores(self) -> Scores:
         """Every node's probabilities, from all the labels."""

@@ -19,7 +19,13 @@ from hypergraph_ssl.learning.methods.stack.duplicates import fingerprints, twin_
 from hypergraph_ssl.learning.methods.stack.fitted import FittedStack
 from hypergraph_ssl.learning.methods.stack.relations import learn_weights
 from hypergraph_ssl.learning.methods.stack.trust import trust_factors
-from hypergraph_ssl.learning.methods.stack.validation import N_FOLDS, Answers, Trial, plan_trials
+from hypergraph_ssl.learning.methods.stack.validation import (
+    N_FOLDS,
+    Answers,
+    Trial,
+    averaged_over,
+    plan_trials,
+)
 from hypergraph_ssl.learning.randomness import degree_keys
 from hypergraph_ssl.learning.scores import Scores
 from hypergraph_ssl.learning.task import Data, Known, with_edge_factors
@@ -27,6 +33,9 @@ from hypergraph_ssl.learning.task import Data, Known, with_edge_factors
 logger = logging.getLogger(__name__)
 
 _LABELS_TO_JUDGE = 200  # held out, on which a costly member is tried
+# Members scale their scores by the nodes to predict. With fewer than this, the scale would be unlike
+# that in the folds, so the folds' own predictions are averaged.
+_FEWEST_TO_SCALE_BY = 30
 _LEAST_GAIN = 2.0  # in log-likelihood; a useless member gains this much in 1 trial of 40
 
 
@@ -40,7 +49,8 @@ class Stack(Method):
     Parameters
     ----------
     members : sequence of Method
-        Any methods, your own among them. One that uses features is left out if there are none.
+        Any methods, your own among them. Members of `Auto` that do not apply to the data, such as
+        those that need features, are left out.
 
     See Also
     --------
@@ -135,6 +145,9 @@ class _Ensemble:
         members = dict(zip(names, self._logits(names), strict=True))
         held_out = answers.collect(list(members.values()))
         blend = fit_blend(self._prior_weights(names), held_out, counts)
+        n_to_predict = len(known.rows) * (1 / held_out.labelled_share - 1)
+        if held_out.can_tell_classes and n_to_predict < _FEWEST_TO_SCALE_BY:
+            members = {name: averaged_over(answers.trials, members[name]) for name in names}
         knows_more = self.data.features is not None or any(
             isinstance(self.members[name], Adapted) for name in names
         )

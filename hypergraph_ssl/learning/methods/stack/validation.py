@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hypergraph_ssl.learning import folds
-from hypergraph_ssl.learning.methods.members.base import Logits
+from hypergraph_ssl.learning.methods.members.base import Logits, Rows
 from hypergraph_ssl.learning.task import Known
 
 N_FOLDS = 4  # each costs as much as the final fit, and fewer would hide too many labels at once
@@ -50,6 +50,11 @@ class HeldOut:
     unlabelled: np.ndarray
     labelled_share: float
 
+    @property
+    def can_tell_classes(self) -> bool:
+        """Whether the labels are of several classes, without which they cannot judge a member."""
+        return len(np.unique(self.codes)) > 1
+
     def population_weights(self) -> np.ndarray:
         """Weights of sum 1, by which the held-out and the sampled nodes stand for all nodes."""
         sizes = np.array([len(self.codes), self.unlabelled.shape[1]])
@@ -83,6 +88,16 @@ def plan_trials(known: Known, keys: np.ndarray, twins: np.ndarray) -> list[Trial
         if len(rows) == _MAX_SAMPLE:
             break
     return trials
+
+
+def averaged_over(trials: list[Trial], member: Logits) -> Logits:
+    """A member that ignores the labels it is given, and answers with its mean over the trials."""
+
+    def logits(known: Known, rows: Rows) -> np.ndarray:
+        answers = np.ma.masked_invalid([member(trial.shown, rows) for trial in trials])
+        return answers.mean(axis=0).filled(np.nan).astype(np.float32)
+
+    return logits
 
 
 class Answers:
