@@ -30,8 +30,8 @@ _GAIN = 4.0  # turns predictions of one-hot labels into logits of about the othe
 class Compatibility(Member):
     """Ridge regression on the labels that lie one, two and more steps from a node.
 
-    Its slopes are class-to-class compatibilities, so linked nodes need not share a class. A few rounds
-    then refine the guesses by the same regression on the neighbours' guesses.
+    Its slopes are class-to-class compatibilities, so linked nodes need not share a class. A few
+    rounds then refine the guesses by the same regression on the neighbours' guesses.
 
     Parameters
     ----------

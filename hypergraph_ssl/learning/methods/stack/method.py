@@ -33,8 +33,8 @@ from hypergraph_ssl.learning.task import Data, Known, with_edge_factors
 logger = logging.getLogger(__name__)
 
 _LABELS_TO_JUDGE = 200  # held out, on which a costly member is tried
-# Members scale their scores by the nodes to predict. With fewer than this, the scale would be unlike
-# that in the folds, so the folds' own predictions are averaged.
+# Members scale their scores by the nodes to predict. With fewer than this, the scale would be
+# unlike that in the folds, so the folds' own predictions are averaged.
 _FEWEST_TO_SCALE_BY = 30
 _LEAST_GAIN = 2.0  # in log-likelihood; a useless member gains this much in 1 trial of 40
 
