@@ -1,45 +1,87 @@
 """Points and features as a few coordinates, and the graph of their neighbours."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 import scipy.sparse as sp
 
+from hypergraph_ssl._sparse.backends import DEFAULT_BACKEND
 from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl._utils.types import RandomState
 from hypergraph_ssl.geometry.neighbors import nearest
+from hypergraph_ssl.learning.features.blocks import Matrix
 from hypergraph_ssl.learning.randomness import sklearn_seed
 from hypergraph_ssl.solvers.laplacians import PairLaplacian
 
 N_COMPARED = 50  # principal components in which neighbours are sought; later ones are mostly noise
 _N_NEIGHBORS = 20  # twice the usual 10, because the weights of the last ones are small
-_EXACT_UP_TO = 256  # rows or columns; an exact decomposition is then quicker, and loads nothing
-_POWER_ITERATIONS = 2
+_EXACT_UP_TO = 1_000  # rows or columns; an exact decomposition is then as quick as the iteration
+_POWER_ITERATIONS = 5
+_SPARE_DIRECTIONS = 10  # iterated beside those that are wanted, so that the last ones converge too
+_ROUNDING = 1e-6  # of the largest eigenvalue; a smaller one may belong to no direction at all
+
+_Product = Callable[[np.ndarray], np.ndarray]
 
 
-def principal(rows: np.ndarray | sp.csr_array, count: int, random_state: RandomState) -> np.ndarray:
+def principal(rows: Matrix, count: int, random_state: RandomState) -> np.ndarray:
     """Each row's coordinates along the ``count`` leading right singular vectors.
 
     They are products with the rows, so equal rows get equal coordinates, and zeros get zeros.
+    They come from the smaller Gram matrix, and the seed matters only if even that is large.
     """
-    n_rows, n_columns = rows.shape
-    if n_columns <= _EXACT_UP_TO:
-        matrix = rows if isinstance(rows, np.ndarray) else rows.toarray()
-        _, eigenvectors = np.linalg.eigh(matrix.T @ matrix)
-        return matrix @ eigenvectors[:, ::-1][:, :count]
-    if n_rows <= _EXACT_UP_TO and isinstance(rows, np.ndarray):
-        _, _, axes = np.linalg.svd(rows, full_matrices=False)
-        return rows @ axes[:count].T
-    from sklearn.utils.extmath import randomized_svd
+    is_wide = rows.shape[0] < rows.shape[1]
+    tall = rows.T if is_wide else rows
+    if tall.shape[1] <= _EXACT_UP_TO:
+        squares, vectors = _leading_eigenpairs(_gram_matrix(tall), count)
+    else:
+        # The random start belongs to the columns, so the rows' order is irrelevant.
+        rng = np.random.default_rng(sklearn_seed(random_state))
+        start = rng.standard_normal((rows.shape[1], count + _SPARE_DIRECTIONS), np.float32)
+        start = rows @ start if is_wide else start
+        squares, vectors = _subspace_iteration(_gram_product(tall), start, count)
+    if is_wide:  # those are the left singular vectors
+        is_real = squares > _ROUNDING * squares[0]
+        vectors = tall @ (vectors / np.sqrt(np.where(is_real, squares, np.inf)))
+    return rows @ vectors
 
-    # Untransposed, the random start belongs to the columns, so the rows' order is irrelevant.
-    _, _, axes = randomized_svd(
-        rows,
-        count,
-        n_iter=_POWER_ITERATIONS,
-        power_iteration_normalizer="LU",
-        transpose=False,
-        random_state=sklearn_seed(random_state),
-    )
-    return rows @ axes.T
+
+def _gram_matrix(matrix: Matrix) -> np.ndarray:
+    """matrixᵀ matrix, dense."""
+    if isinstance(matrix, np.ndarray):
+        return matrix.T @ matrix
+    return _gram_product(matrix)(np.eye(matrix.shape[1], dtype=matrix.dtype))
+
+
+def _gram_product(matrix: Matrix) -> _Product:
+    """The function from x to matrixᵀ matrix x."""
+    if isinstance(matrix, np.ndarray):
+        return lambda x: matrix.T @ (matrix @ x)
+    backend = DEFAULT_BACKEND
+    rows = CSR.from_scipy(sp.csr_array(matrix))
+    columns = rows.transposed()
+    return partial(backend.map_blocks, lambda x: backend.product(columns, backend.product(rows, x)))
+
+
+def _leading_eigenpairs(symmetric: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """The largest eigenvalues in descending order, and their vectors as columns."""
+    values, vectors = np.linalg.eigh(symmetric)
+    return values[::-1][:count], vectors[:, ::-1][:, :count]
+
+
+def _subspace_iteration(
+    product: _Product, start: np.ndarray, count: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Roughly the `_leading_eigenpairs` of a positive semidefinite matrix that is not stored."""
+    from scipy.linalg import lu, qr
+
+    basis = product(start)
+    for _ in range(_POWER_ITERATIONS - 1):
+        basis, _ = lu(basis, permute_l=True)  # keeps the columns apart, more cheaply than QR
+        basis = product(basis)
+    basis, _ = qr(basis, mode="economic")
+    values, rotation = _leading_eigenpairs(basis.T @ product(basis), count)
+    return values, basis @ rotation
 
 
 def neighbor_graph(

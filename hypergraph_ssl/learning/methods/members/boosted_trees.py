@@ -79,7 +79,7 @@ class BoostedTrees(Member):
             known_votes = out_of_fold_votes(links, known, data.nodes, _STEPS, _N_FOLDS)
             inputs = np.hstack([descriptions[known.rows], *known_votes])[used]
             queries = np.hstack([descriptions[rows], *walk_votes(links, known, _STEPS, rows)])
-            chances = self._fit_predict(inputs, known.codes[used], queries, data.seed)
+            chances = self._fit_predict(inputs, known.codes[used], queries)
             scores = np.zeros((len(queries), len(known.classes)), np.float32)
             scores[:, np.unique(known.codes[used])] = chances
             scores = np.log(scores + _LEAST_CHANCE)
@@ -88,9 +88,7 @@ class BoostedTrees(Member):
 
         return logits
 
-    def _fit_predict(
-        self, inputs: np.ndarray, codes: np.ndarray, queries: np.ndarray, seed: int
-    ) -> np.ndarray:
+    def _fit_predict(self, inputs: np.ndarray, codes: np.ndarray, queries: np.ndarray) -> np.ndarray:
         """Each query's probability of each class that is among the codes."""
         from sklearn.ensemble import HistGradientBoostingClassifier
 
@@ -108,7 +106,7 @@ class BoostedTrees(Member):
             max_features=0.3,
             max_bins=63,
             early_stopping=False,
-            random_state=seed,
+            random_state=0,  # fixed, like the folds: no draw of columns is better than another
         )
         return trees.fit(inputs, codes).predict_proba(queries)
 
