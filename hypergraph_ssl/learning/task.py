@@ -20,7 +20,7 @@ from hypergraph_ssl.core.graph import Graph, accept_networkx
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.core.internal import graph_from_laplacian
 from hypergraph_ssl.geometry.points import Points, check_points, point_ids
-from hypergraph_ssl.learning.features import Features, parse
+from hypergraph_ssl.learning.features import Features, parse, rescaled
 from hypergraph_ssl.learning.kinds import DEFAULT_ATTRIBUTE, find_kinds
 from hypergraph_ssl.learning.randomness import sklearn_seed
 from hypergraph_ssl.learning.similarity import principal
@@ -156,6 +156,15 @@ def with_seed(data: Data, seed: int) -> Data:
     reseeded.seed = seed
     vars(reseeded).pop("feature_coordinates", None)
     return reseeded
+
+
+def with_column_factors(data: Data, factors: np.ndarray) -> Data:
+    """The same data with each column of the features multiplied by a factor."""
+    assert data.features is not None
+    reweighted = copy.copy(data)
+    reweighted.features = rescaled(data.features, factors)
+    vars(reweighted).pop("feature_coordinates", None)
+    return reweighted
 
 
 def with_edge_factors(data: Data, factors: np.ndarray) -> Data:

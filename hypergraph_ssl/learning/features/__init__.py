@@ -5,6 +5,6 @@ Each column is read by its type into a `Block`, and the blocks are weighed and s
 
 from hypergraph_ssl.learning.features.measurements import standardized
 from hypergraph_ssl.learning.features.numbers import scaled
-from hypergraph_ssl.learning.features.parsing import Features, parse
+from hypergraph_ssl.learning.features.parsing import Features, parse, rescaled
 
-__all__ = ["Features", "parse", "scaled", "standardized"]
+__all__ = ["Features", "parse", "rescaled", "scaled", "standardized"]

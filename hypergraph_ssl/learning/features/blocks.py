@@ -23,6 +23,7 @@ class Block:
 
     rows: Matrix
     names: pd.Index  # one for each column of the rows
+    sources: np.ndarray  # for each column, the number from 0 of the text or measurement behind it
     present: np.ndarray  # whether each row has a value here
     weight: float  # the block's share of a row's squared length, where one measurement has 1
     reading: str  # what the block was read as, in words
@@ -56,4 +57,7 @@ def side_by_side(blocks: Sequence[Block]) -> Block:
         rows = sp.hstack([sp.csr_array(part) for part in parts], format="csr")
     names = pd.Index(np.concatenate([block.names.to_numpy(object) for block in blocks]), object)
     present = np.any([block.present for block in blocks], axis=0)
-    return Block(rows, names, present, total, " and ".join(block.reading for block in blocks))
+    firsts = np.cumsum([0] + [block.sources.max(initial=-1) + 1 for block in blocks[:-1]])
+    sources = np.concatenate([b.sources + first for b, first in zip(blocks, firsts, strict=True)])
+    reading = " and ".join(block.reading for block in blocks)
+    return Block(rows, names, sources, present, total, reading)

@@ -20,4 +20,5 @@ def read_counts(counts: sp.csr_array, names: pd.Index, reading: str) -> Block:
         shared = TfidfTransformer().fit(shared).transform(shared, copy=False)
         weight = joint_weight(shared.nnz / present.sum())
     rows = sp.csr_array(shared, dtype=np.float32)
-    return Block(rows, names[is_shared], present, weight, f"{reading} ({is_shared.sum():,})")
+    sources = np.zeros(rows.shape[1], int)
+    return Block(rows, names[is_shared], sources, present, weight, f"{reading} ({len(sources):,})")

@@ -44,7 +44,8 @@ def read_measurements(matrix: np.ndarray, names: pd.Index) -> Block:
         columns = scaled.columns if chosen.all() else scaled.columns[chosen]
         present = is_given.any(axis=1, where=chosen & (variances > 0))
         rows = _weighted_rows(columns, variances[chosen])
-        return Block(rows, names[chosen], present, weight, f"{reading} ({chosen.sum():,})")
+        sources = np.where(in_embedding[chosen], 0, np.arange(chosen.sum()))
+        return Block(rows, names[chosen], sources, present, weight, f"{reading} ({chosen.sum():,})")
 
     others = block(~in_embedding, variances[~in_embedding].sum(), "measurements or flags")
     if not in_embedding.any():

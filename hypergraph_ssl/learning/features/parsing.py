@@ -1,7 +1,7 @@
 """Aligning a user's features with the nodes."""
 
 from collections.abc import Sized
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -28,15 +28,31 @@ class Features:
         Whether each node has features. Those without have a row of zeros.
     names : pandas.Index of shape (n_columns,), default: the columns' numbers
         What each column of ``rows`` stands for, such as "age", "smoker=yes" or "title: gene".
+    sources : ndarray of int, of shape (n_columns,), default: zeros
+        Numbers from 0, which the columns of one text, category or embedding share. Each
+        measurement has its own. A `Stack` learns a weight for each source.
     """
 
     rows: np.ndarray | sp.csr_array
     present: np.ndarray
     names: pd.Index = field(default_factory=lambda: pd.RangeIndex(0))
+    sources: np.ndarray = field(default_factory=lambda: np.zeros(0, int))
 
     def __post_init__(self) -> None:
         if self.names.empty:
             object.__setattr__(self, "names", pd.RangeIndex(self.rows.shape[1]))
+        if not len(self.sources):
+            object.__setattr__(self, "sources", np.zeros(self.rows.shape[1], int))
+
+
+def rescaled(features: Features, factors: np.ndarray) -> Features:
+    """The same with each column multiplied by a factor, and the rows again about 1 long."""
+    rows = features.rows.copy()
+    factors = (factors / factors.max()).astype(np.float32)
+    entries = rows if isinstance(rows, np.ndarray) else rows.data
+    entries *= factors if isinstance(rows, np.ndarray) else factors[rows.indices]
+    entries *= np.sqrt(features.present.sum()) / np.linalg.norm(entries)
+    return replace(features, rows=rows)
 
 
 def parse(features: FeaturesLike, nodes: pd.Index, ordered: bool) -> Features:
@@ -64,7 +80,7 @@ def parse(features: FeaturesLike, nodes: pd.Index, ordered: bool) -> Features:
         rows.sort_indices()  # scipy would otherwise do it later, in arrays that methods share
     present = np.zeros(len(nodes), bool)
     present[places] = block.present
-    return Features(rows, present, block.names)
+    return Features(rows, present, block.names, block.sources)
 
 
 def _in_order(features: Sized, nodes: pd.Index, ordered: bool) -> np.ndarray:

@@ -18,11 +18,12 @@ from hypergraph_ssl.learning.methods.stack.blend import Blend, fit_blend
 from hypergraph_ssl.learning.methods.stack.duplicates import fingerprints, twin_labels
 from hypergraph_ssl.learning.methods.stack.fitted import FittedStack
 from hypergraph_ssl.learning.methods.stack.relations import learn_weights
+from hypergraph_ssl.learning.methods.stack.sources import learn_column_factors
 from hypergraph_ssl.learning.methods.stack.trust import trust_factors
 from hypergraph_ssl.learning.methods.stack.validation import N_FOLDS, Answers, Trial, plan_trials
 from hypergraph_ssl.learning.randomness import degree_keys
 from hypergraph_ssl.learning.scores import Scores
-from hypergraph_ssl.learning.task import Data, Known, with_edge_factors
+from hypergraph_ssl.learning.task import Data, Known, with_column_factors, with_edge_factors
 
 logger = logging.getLogger(__name__)
 
@@ -97,16 +98,19 @@ class StackScorer:
         return self.fit(known).scores()
 
     def fit(self, known: Known) -> FittedStack:
-        """Learn the weights of the kinds of hyperedge, and then the blend."""
+        """Learn the weights of the features and the kinds of hyperedge, and then the blend."""
+        ensemble = self._as_given
+        factors = learn_column_factors(self.data, known)
+        if factors is not None:
+            ensemble = _Ensemble(self.members, with_column_factors(self.data, factors), solves=1)
         kinds = self.data.kinds
         if kinds is None:
-            return self._as_given.fit(known, no_relations())
-        ensemble = self._as_given
+            return ensemble.fit(known, no_relations())
         weights = kinds.given_weights
         if weights is None:
-            weights = learn_weights(self.data, known, self._as_given.trials(known))
+            weights = learn_weights(ensemble.data, known, ensemble.trials(known))
             if (weights < 1).any():
-                reweighted = with_edge_factors(self.data, weights[kinds.codes])
+                reweighted = with_edge_factors(ensemble.data, weights[kinds.codes])
                 ensemble = _Ensemble(self.members, reweighted, solves=1)
         relations = pd.Series(weights, kinds.names, name="weight")
         logger.info("The kinds of hyperedge weigh %s.", relations.round(3).to_dict())

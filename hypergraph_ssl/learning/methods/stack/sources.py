@@ -1,0 +1,137 @@
+"""Learning a weight for each source of features: a text, a category, a measurement.
+
+1. Sources get an equal say by the variance along their leading directions, as in multiple factor
+   analysis. Equal lengths would not do: a number has one direction, and a text has thousands.
+2. Each is weighed by the share of that variance which lies between the classes. Few labels measure
+   this roughly, so it is a posterior mean, under a prior that is fitted to all the sources.
+3. Classes may differ in more than their means, so those weights are softened or dropped if a
+   kernel regression then predicts left-out labels better.
+"""
+
+import numpy as np
+
+from hypergraph_ssl.geometry.points import as_dense
+from hypergraph_ssl.learning.features.blocks import Matrix
+from hypergraph_ssl.learning.folds import thinned
+from hypergraph_ssl.learning.randomness import id_hashes
+from hypergraph_ssl.learning.similarity import principal
+from hypergraph_ssl.learning.task import Data, Known
+
+_SAMPLE = 1_000  # nodes, of which up to half are labelled; their components are exact and quick
+_N_DIRECTIONS = 20  # of a source; later ones are too faint to show in few labels
+_USUAL_KURTOSIS = 5.0  # a direction with more rests on a few nodes, and is not magnified as far
+# The shares of variance between the classes that a source may have, and their chances beforehand.
+_SHARES = np.array([0, 0.01, 0.02, 0.04, 0.08, 0.15, 0.3, 0.5, 0.7, 0.9])
+_CHANCES = np.where(_SHARES == 0, 0.5, 0.5 / (len(_SHARES) - 1))
+_EM_STEPS = 50
+_LEAST_WEIGHT = 1e-3  # so that a node is still labelled if it has only a useless source
+_POWERS = (1.0, 0.5, 0.0)  # of the weights, among which left-out labels choose
+_KERNEL_PENALTY = 0.3
+_TINY = 1e-12
+Q=2;CAP=1;EB=1
+
+
+def learn_column_factors(data: Data, known: Known) -> np.ndarray | None:
+    """What to multiply each column of the features by, or None if there is nothing to weigh."""
+    features = data.features
+    if features is None or not features.sources.any():
+        return None
+    labelled, others = _sample(data, known)
+    if len(labelled) < 2:
+        return None
+    sample = features.rows[np.concatenate([known.rows[labelled], others])]
+    directions, owners = _leading_directions(sample, features.sources)
+    variances = directions.var(axis=0)
+    leading = np.unique(owners, return_index=True)[1]
+    is_varied = variances[leading] > _TINY
+    if not is_varied.any():
+        return None
+
+    # A direction's strength is 1 if it leads its source, and falls quickly with its variance.
+    strengths = (variances / (variances[leading] + _TINY)[owners]) ** 2
+    kurtoses = np.mean(directions[:, leading] ** 4, axis=0) / (variances[leading] ** 2 + _TINY**2)
+    says = variances[leading] * np.bincount(owners, strengths**2)
+    says *= np.maximum(kurtoses / _USUAL_KURTOSIS, 1)
+    says[~is_varied] = says.max()
+
+    _, codes = np.unique(known.codes[labelled], return_inverse=True)
+    one_hot = np.eye(codes.max() + 1)[codes]
+    directions = directions[: len(labelled)] / np.sqrt(says[owners])
+    weights = _posterior_weights(_log_likelihoods(directions, one_hot, owners, strengths))
+    weights = min(
+        (weights**power for power in _POWERS),
+        key=lambda tried: _left_out_error(directions * np.sqrt(tried[owners]), one_hot),
+    )
+    return np.sqrt(weights / says)[features.sources]
+
+
+def _sample(data: Data, known: Known) -> tuple[np.ndarray, np.ndarray]:
+    """Of nodes with features: some labels' positions in ``known``, and some other nodes' rows."""
+    assert data.features is not None
+    present = data.features.present
+    keys = id_hashes(data.nodes)
+    by_class = np.lexsort((keys[known.rows], known.codes))
+    labelled = thinned(by_class[present[known.rows[by_class]]], _SAMPLE // 2)
+    others = np.flatnonzero(present & ~known.mask(len(present)))
+    return labelled, thinned(others[np.argsort(keys[others])], _SAMPLE - len(labelled))
+
+
+def _leading_directions(rows: Matrix, sources: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each source's centred principal components, strongest first, and the source of each."""
+    widths = np.bincount(sources)
+    is_alone = widths[sources] == 1
+    parts = [as_dense(rows[:, is_alone]).astype(float)]
+    owners = [sources[is_alone]]
+    for source in np.flatnonzero(widths > 1):
+        # Sparse rows are centred only once they are reduced, and the mean takes up one direction.
+        reduced = principal(rows[:, sources == source], _N_DIRECTIONS + 1, 0).astype(float)
+        parts.append(principal(reduced - reduced.mean(axis=0), _N_DIRECTIONS, 0))
+        owners.append(np.full(parts[-1].shape[1], source))
+    directions = np.hstack(parts)
+    return directions - directions.mean(axis=0), np.concatenate(owners)
+
+
+def _log_likelihoods(
+    directions: np.ndarray, one_hot: np.ndarray, owners: np.ndarray, strengths: np.ndarray
+) -> np.ndarray:
+    """By source and entry of `_SHARES`, from an analysis of variance with random class means."""
+    n_labels, n_classes = one_hot.shape
+    n_contrasts = max(n_classes - 1, 1)
+    centered = directions - directions.mean(axis=0)
+    totals = np.sum(centered**2, axis=0)
+    between = (1 / one_hot.sum(axis=0)) @ (one_hot.T @ centered) ** 2
+    observed = (between / (totals + _TINY))[:, None]
+
+    # The class means span no more directions than there are contrasts.
+    crowding = np.maximum(np.bincount(owners, strengths) / n_contrasts, 1)
+    shares = np.outer(strengths / crowding[owners], _SHARES)
+    inflation = 1 + n_labels / n_contrasts * shares / (1 - shares)
+    deviances = n_contrasts * np.log(inflation)
+    deviances += (n_labels - 1) * np.log(observed / inflation + 1 - observed + _TINY)
+    deviances[totals < _TINY] = 0
+    log_likelihoods = np.zeros((owners.max() + 1, len(_SHARES)))
+    np.add.at(log_likelihoods, owners, -deviances / 2)
+    return log_likelihoods
+
+
+def _posterior_weights(log_likelihoods: np.ndarray) -> np.ndarray:
+    """Each source's ratio of variance between the classes to that within; the largest is 1."""
+    likelihoods = np.exp(log_likelihoods - log_likelihoods.max(axis=1, keepdims=True))
+    prior = _CHANCES
+    for _ in range(_EM_STEPS):
+        posterior = likelihoods * prior
+        posterior /= posterior.sum(axis=1, keepdims=True)
+        prior = posterior.sum(axis=0) + EB*_CHANCES  # which count as one more source
+    weights = (posterior @ (_SHARES / (1 - _SHARES))**(1/Q)) ** Q
+    return np.clip(CAP*weights / weights.max(), _LEAST_WEIGHT,1)
+
+
+def _left_out_error(points: np.ndarray, one_hot: np.ndarray) -> float:
+    """The squared error of ridge regression with a Gaussian kernel, leaving out one at a time."""
+    products = points @ points.T
+    squares = products.diagonal()
+    distances = squares[:, None] + squares - 2 * products
+    kernel = np.exp(-2 * distances / (distances.mean() + _TINY))
+    inverse = np.linalg.inv(kernel + _KERNEL_PENALTY * np.eye(len(kernel)))
+    residuals = inverse @ (one_hot - one_hot.mean(axis=0)) / inverse.diagonal()[:, None]
+    return float(np.sum(residuals**2))
