@@ -17,7 +17,8 @@ def read_counts(counts: sp.csr_array, names: pd.Index, reading: str) -> Block:
     weight = 0.0
     if shared.nnz:  # scikit-learn refuses a matrix without columns
         shared.data /= np.abs(shared.data).max()  # so that no square overflows
-        shared = TfidfTransformer().fit(shared).transform(shared, copy=False)
+        documents = shared if present.all() else shared[present]  # a blank is as a row left out
+        shared = TfidfTransformer().fit(documents).transform(shared, copy=False)
         weight = joint_weight(shared.nnz / present.sum())
     rows = sp.csr_array(shared, dtype=np.float32)
     sources = np.zeros(rows.shape[1], int)

@@ -88,7 +88,9 @@ class BoostedTrees(Member):
 
         return logits
 
-    def _fit_predict(self, inputs: np.ndarray, codes: np.ndarray, queries: np.ndarray) -> np.ndarray:
+    def _fit_predict(
+        self, inputs: np.ndarray, codes: np.ndarray, queries: np.ndarray
+    ) -> np.ndarray:
         """Each query's probability of each class that is among the codes."""
         from sklearn.ensemble import HistGradientBoostingClassifier
 

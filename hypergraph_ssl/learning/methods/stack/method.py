@@ -19,7 +19,11 @@ from hypergraph_ssl.learning.methods.stack.duplicates import fingerprints, twin_
 from hypergraph_ssl.learning.methods.stack.fitted import FittedStack
 from hypergraph_ssl.learning.methods.stack.relations import learn_weights
 from hypergraph_ssl.learning.methods.stack.sources import learn_column_factors
-from hypergraph_ssl.learning.methods.stack.trust import trust_factors
+from hypergraph_ssl.learning.methods.stack.trust import (
+    features_disagree,
+    trust_factors,
+    without_links,
+)
 from hypergraph_ssl.learning.methods.stack.validation import N_FOLDS, Answers, Trial, plan_trials
 from hypergraph_ssl.learning.randomness import degree_keys
 from hypergraph_ssl.learning.scores import Scores
@@ -105,7 +109,7 @@ class StackScorer:
             ensemble = _Ensemble(self.members, with_column_factors(self.data, factors), solves=1)
         kinds = self.data.kinds
         if kinds is None:
-            return ensemble.fit(known, no_relations())
+            return ensemble.fit_or_drop_links(known, no_relations())
         weights = kinds.given_weights
         if weights is None:
             weights = learn_weights(ensemble.data, known, ensemble.trials(known))
@@ -114,7 +118,7 @@ class StackScorer:
                 ensemble = _Ensemble(self.members, reweighted, solves=1)
         relations = pd.Series(weights, kinds.names, name="weight")
         logger.info("The kinds of hyperedge weigh %s.", relations.round(3).to_dict())
-        return ensemble.fit(known, relations)
+        return ensemble.fit_or_drop_links(known, relations)
 
 
 class _Ensemble:
@@ -131,6 +135,21 @@ class _Ensemble:
         if len(known.classes) < 2:
             return []
         return plan_trials(known, self._keys, twin_labels(self._fingerprints, known))
+
+    def fit_or_drop_links(self, known: Known, relations: pd.Series) -> FittedStack:
+        """Links that disagree with the features are dropped, if held-out labels gain by it."""
+        fitted = self.fit(known, relations)
+        kinds = self.data.kinds
+        are_fixed = self.data.points is not None or (kinds and kinds.given_weights is not None)
+        if are_fixed or not self._disagree or not len(fitted.held_out.codes):
+            return fitted
+        data = without_links(self.data)
+        members = {name: each for name, each in self.members.items() if each.applies_to(data)}
+        unlinked = _Ensemble(members, data, solves=1).fit(known, 0 * relations)
+        if unlinked.blend.evidence <= fitted.blend.evidence:
+            return fitted
+        logger.info("The features predict held-out labels better without the links.")
+        return unlinked
 
     def fit(self, known: Known, relations: pd.Series) -> FittedStack:
         counts = known.counts()
@@ -178,7 +197,11 @@ class _Ensemble:
 
     @cached_property
     def _trust_factors(self) -> tuple[float, float]:
-        return trust_factors(self.affinity)
+        return trust_factors(self.affinity, self._disagree)
+
+    @cached_property
+    def _disagree(self) -> bool:
+        return features_disagree(self.affinity)
 
     @cached_property
     def _keys(self) -> np.ndarray:

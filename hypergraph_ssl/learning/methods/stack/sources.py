@@ -5,7 +5,7 @@
 2. Each is weighed by the share of that variance which lies between the classes. Few labels measure
    this roughly, so it is a posterior mean, under a prior that is fitted to all the sources.
 3. Classes may differ in more than their means, so those weights are softened or dropped if a
-   kernel regression then predicts left-out labels better.
+   kernel regression then predicts left-out labels clearly better.
 """
 
 import numpy as np
@@ -26,9 +26,9 @@ _CHANCES = np.where(_SHARES == 0, 0.5, 0.5 / (len(_SHARES) - 1))
 _EM_STEPS = 50
 _LEAST_WEIGHT = 1e-3  # so that a node is still labelled if it has only a useless source
 _POWERS = (1.0, 0.5, 0.0)  # of the weights, among which left-out labels choose
-_KERNEL_PENALTY = 0.3
+_STANDARD_ERRORS = 2.0  # by which a lower power must win
+_KERNEL_PENALTY = 0.3  # beside a diagonal of 1; a firm ridge keeps the choice steady
 _TINY = 1e-12
-Q=2;CAP=1;EB=1
 
 
 def learn_column_factors(data: Data, known: Known) -> np.ndarray | None:
@@ -41,28 +41,14 @@ def learn_column_factors(data: Data, known: Known) -> np.ndarray | None:
         return None
     sample = features.rows[np.concatenate([known.rows[labelled], others])]
     directions, owners = _leading_directions(sample, features.sources)
-    variances = directions.var(axis=0)
-    leading = np.unique(owners, return_index=True)[1]
-    is_varied = variances[leading] > _TINY
-    if not is_varied.any():
-        return None
-
-    # A direction's strength is 1 if it leads its source, and falls quickly with its variance.
-    strengths = (variances / (variances[leading] + _TINY)[owners]) ** 2
-    kurtoses = np.mean(directions[:, leading] ** 4, axis=0) / (variances[leading] ** 2 + _TINY**2)
-    says = variances[leading] * np.bincount(owners, strengths**2)
-    says *= np.maximum(kurtoses / _USUAL_KURTOSIS, 1)
-    says[~is_varied] = says.max()
+    says, strengths = _says_and_strengths(directions, owners)
 
     _, codes = np.unique(known.codes[labelled], return_inverse=True)
     one_hot = np.eye(codes.max() + 1)[codes]
     directions = directions[: len(labelled)] / np.sqrt(says[owners])
     weights = _posterior_weights(_log_likelihoods(directions, one_hot, owners, strengths))
-    weights = min(
-        (weights**power for power in _POWERS),
-        key=lambda tried: _left_out_error(directions * np.sqrt(tried[owners]), one_hot),
-    )
-    return np.sqrt(weights / says)[features.sources]
+    power = _choose_power(directions, np.sqrt(weights[owners]), one_hot)
+    return np.sqrt(weights**power / says)[features.sources]
 
 
 def _sample(data: Data, known: Known) -> tuple[np.ndarray, np.ndarray]:
@@ -89,6 +75,25 @@ def _leading_directions(rows: Matrix, sources: np.ndarray) -> tuple[np.ndarray, 
         owners.append(np.full(parts[-1].shape[1], source))
     directions = np.hstack(parts)
     return directions - directions.mean(axis=0), np.concatenate(owners)
+
+
+def _says_and_strengths(
+    directions: np.ndarray, owners: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each source's say as it was read, and each direction's strength within its source.
+
+    A strength is 1 for the leading direction, and falls with the square of the variance. A say is
+    the variance of the directions that are nearly as strong as the first: one or two of a text's,
+    but all of a category's.
+    """
+    _, firsts = np.unique(owners, return_index=True)
+    variances = directions.var(axis=0)
+    largest = variances[firsts] + _TINY
+    strengths = (variances / largest[owners]) ** 2
+    kurtoses = np.mean(directions[:, firsts] ** 4, axis=0) / largest**2
+    says = largest * np.bincount(owners, strengths**2) * np.maximum(kurtoses / _USUAL_KURTOSIS, 1)
+    says[variances[firsts] < _TINY] = says.max() + _TINY  # what never varies is not magnified
+    return says, strengths
 
 
 def _log_likelihoods(
@@ -121,17 +126,26 @@ def _posterior_weights(log_likelihoods: np.ndarray) -> np.ndarray:
     for _ in range(_EM_STEPS):
         posterior = likelihoods * prior
         posterior /= posterior.sum(axis=1, keepdims=True)
-        prior = posterior.sum(axis=0) + EB*_CHANCES  # which count as one more source
-    weights = (posterior @ (_SHARES / (1 - _SHARES))**(1/Q)) ** Q
-    return np.clip(CAP*weights / weights.max(), _LEAST_WEIGHT,1)
+        prior = posterior.sum(axis=0) + _CHANCES  # which count as one more source
+    # The factor on the columns is averaged, not its square, which a small chance would inflate.
+    weights = (posterior @ np.sqrt(_SHARES / (1 - _SHARES))) ** 2
+    return np.maximum(weights / weights.max(), _LEAST_WEIGHT)
 
 
-def _left_out_error(points: np.ndarray, one_hot: np.ndarray) -> float:
-    """The squared error of ridge regression with a Gaussian kernel, leaving out one at a time."""
+def _choose_power(directions: np.ndarray, factors: np.ndarray, one_hot: np.ndarray) -> float:
+    """1, unless a lower power of the factors predicts left-out labels better beyond chance."""
+    errors = np.array([_left_out_errors(directions * factors**power, one_hot) for power in _POWERS])
+    gains = errors[0] - errors
+    sure_gains = gains.mean(axis=1) - _STANDARD_ERRORS * gains.std(axis=1) / np.sqrt(len(one_hot))
+    return _POWERS[sure_gains.argmax()]
+
+
+def _left_out_errors(points: np.ndarray, one_hot: np.ndarray) -> np.ndarray:
+    """Each label's squared error under a Gaussian kernel's ridge regression on the others."""
     products = points @ points.T
     squares = products.diagonal()
     distances = squares[:, None] + squares - 2 * products
     kernel = np.exp(-2 * distances / (distances.mean() + _TINY))
     inverse = np.linalg.inv(kernel + _KERNEL_PENALTY * np.eye(len(kernel)))
     residuals = inverse @ (one_hot - one_hot.mean(axis=0)) / inverse.diagonal()[:, None]
-    return float(np.sum(residuals**2))
+    return np.sum(residuals**2, axis=1)

@@ -1,10 +1,15 @@
-"""How far to trust the features against the links, before any label is held out."""
+"""How far to trust the features against the links, and the data without links that mislead."""
+
+import copy
 
 import numpy as np
+import scipy.sparse as sp
 
+from hypergraph_ssl.core.graph import Graph
 from hypergraph_ssl.learning.affinity import Affinity
 from hypergraph_ssl.learning.randomness import in_id_order
 from hypergraph_ssl.learning.similarity import N_COMPARED
+from hypergraph_ssl.learning.task import Data, with_edge_factors
 
 _YIELD_TO_FEATURES = 0.6  # the share of their weight that the other members give up to features
 _TRUST_IF_UNRELATED = 0.25  # what is left of the trust in features that disagree with the links
@@ -13,15 +18,28 @@ _SIGNIFICANT = 6  # standard deviations above that chance; many columns are test
 _DETECTABLE = 0.3  # a correlation along links that the test must be able to detect
 
 
-def trust_factors(affinity: Affinity) -> tuple[float, float]:
+def trust_factors(affinity: Affinity, disagree: bool) -> tuple[float, float]:
     """The factors on the prior weights of the members without features, and of those with them."""
     features = affinity.data.features
     if features is None:
         return 1.0, 1.0
     trust = features.present.astype(float)
-    if features_disagree(affinity):
+    if disagree:
         trust[affinity.structure.diagonal() > 0] *= _TRUST_IF_UNRELATED
     return 1 - _YIELD_TO_FEATURES * trust.mean(), trust.mean()
+
+
+def without_links(data: Data) -> Data:
+    """The same data with only the links that a node without features needs."""
+    assert data.features is not None
+    is_bare = ~data.features.present
+    if data.hypergraph is not None:
+        return with_edge_factors(data, data.hypergraph.by_edge.to_scipy() @ is_bare > 0)
+    links = data.graph.adjacency().tocoo()
+    weights = links.data * (is_bare[links.row] | is_bare[links.col])
+    unlinked = copy.copy(data)
+    unlinked.graph = Graph(sp.csr_array((weights, (links.row, links.col)), links.shape), data.nodes)
+    return unlinked
 
 
 def features_disagree(affinity: Affinity) -> bool:
@@ -31,7 +49,8 @@ def features_disagree(affinity: Affinity) -> bool:
     correlation of a coordinate across links, beside that of noise.
     """
     data = affinity.data
-    assert data.features is not None
+    if data.features is None:
+        return False
     present = data.features.present
     degrees = affinity.structure.diagonal() * present
     if not degrees.any():
