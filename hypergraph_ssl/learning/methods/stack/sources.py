@@ -23,7 +23,9 @@ _USUAL_KURTOSIS = 5.0  # a direction with more rests on a few nodes, and is not 
 # The shares of variance between the classes that a source may have, and their chances beforehand.
 _SHARES = np.array([0, 0.01, 0.02, 0.04, 0.08, 0.15, 0.3, 0.5, 0.7, 0.9])
 _CHANCES = np.where(_SHARES == 0, 0.5, 0.5 / (len(_SHARES) - 1))
+_IMAGINED_SOURCES = 0.3  # that have those chances, beside the real ones, as the prior is fitted
 _EM_STEPS = 50
+_NEAR_BEST = 0.5  # of the largest weight; the order of the sources above it is mostly chance
 _LEAST_WEIGHT = 1e-3  # so that a node is still labelled if it has only a useless source
 _POWERS = (1.0, 0.5, 0.0)  # of the weights, among which left-out labels choose
 _STANDARD_ERRORS = 2.0  # by which a lower power must win
@@ -120,16 +122,16 @@ def _log_likelihoods(
 
 
 def _posterior_weights(log_likelihoods: np.ndarray) -> np.ndarray:
-    """Each source's ratio of variance between the classes to that within; the largest is 1."""
+    """Each source's ratio of variance between the classes to that within, relative to the best."""
     likelihoods = np.exp(log_likelihoods - log_likelihoods.max(axis=1, keepdims=True))
     prior = _CHANCES
     for _ in range(_EM_STEPS):
         posterior = likelihoods * prior
         posterior /= posterior.sum(axis=1, keepdims=True)
-        prior = posterior.sum(axis=0) + _CHANCES  # which count as one more source
+        prior = posterior.sum(axis=0) + _IMAGINED_SOURCES * _CHANCES
     # The factor on the columns is averaged, not its square, which a small chance would inflate.
     weights = (posterior @ np.sqrt(_SHARES / (1 - _SHARES))) ** 2
-    return np.maximum(weights / weights.max(), _LEAST_WEIGHT)
+    return np.clip(weights / (_NEAR_BEST * weights.max()), _LEAST_WEIGHT, 1)
 
 
 def _choose_power(directions: np.ndarray, factors: np.ndarray, one_hot: np.ndarray) -> float:
