@@ -127,3 +127,9 @@ def test_every_way_to_the_principal_components(form, shape, exact_up_to, rank, r
     left, lengths, _ = np.linalg.svd(rows.astype(float))
     found = similarity.principal(form(rows), 5, 0)
     np.testing.assert_allclose(abs(found), abs(left[:, :5] * lengths[:5]), atol=0.01)
+
+
+def test_the_luckiest_of_many_useless_columns_gives_no_confidence(rng):
+    known = dict(enumerate(CLASSES[:15]))
+    results = [hs.label(UNLINKED, known, rng.normal(size=(N, 20))) for _ in range(10)]
+    assert np.mean([result.estimated_accuracy for result in results]) < 0.5

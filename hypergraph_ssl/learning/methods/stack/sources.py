@@ -4,6 +4,7 @@
    analysis. Equal lengths would not do: a number has one direction, and a text has thousands.
 2. Each is weighed by the share of that variance which lies between the classes. Few labels measure
    this roughly, so it is a posterior mean, under a prior that is fitted to all the sources.
+   The weights stay equal until some source is better than luck would make it.
 3. Classes may differ in more than their means, so those weights are softened or dropped if a
    kernel regression then predicts left-out labels clearly better.
 """
@@ -48,7 +49,8 @@ def learn_column_factors(data: Data, known: Known) -> np.ndarray | None:
     _, codes = np.unique(known.codes[labelled], return_inverse=True)
     one_hot = np.eye(codes.max() + 1)[codes]
     directions = directions[: len(labelled)] / np.sqrt(says[owners])
-    weights = _posterior_weights(_log_likelihoods(directions, one_hot, owners, strengths))
+    log_likelihoods = _log_likelihoods(directions, one_hot, owners, strengths)
+    weights = _posterior_weights(log_likelihoods) ** _certainty(log_likelihoods)
     power = _choose_power(directions, np.sqrt(weights[owners]), one_hot)
     return np.sqrt(weights**power / says)[features.sources]
 
@@ -132,6 +134,19 @@ def _posterior_weights(log_likelihoods: np.ndarray) -> np.ndarray:
     # The factor on the columns is averaged, not its square, which a small chance would inflate.
     weights = (posterior @ np.sqrt(_SHARES / (1 - _SHARES))) ** 2
     return np.clip(weights / (_NEAR_BEST * weights.max()), _LEAST_WEIGHT, 1)
+
+
+def _certainty(log_likelihoods: np.ndarray) -> float:
+    """Near 1 if some source surely tells the classes, and 0 if the best may be merely lucky.
+
+    A lucky source would also look good on held-out labels, since those helped to choose it. Where
+    all are useless, the mean Bayes factor exceeds b with a chance of at most 1 / b.
+    """
+    from scipy.special import logsumexp
+
+    log_ratios = log_likelihoods[:, 1:] - log_likelihoods[:, :1]
+    log_factor = logsumexp(log_ratios) - np.log(log_ratios.size)
+    return float(1 - np.exp(-max(log_factor, 0)))
 
 
 def _choose_power(directions: np.ndarray, factors: np.ndarray, one_hot: np.ndarray) -> float:
