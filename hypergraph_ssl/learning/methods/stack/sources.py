@@ -44,7 +44,8 @@ def learn_column_factors(data: Data, known: Known) -> np.ndarray | None:
         return None
     sample = features.rows[np.concatenate([known.rows[labelled], others])]
     directions, owners = _leading_directions(sample, features.sources)
-    says, strengths = _says_and_strengths(directions, owners)
+    mean_squares = np.bincount(features.sources, np.ravel((sample**2).mean(axis=0)))
+    says, strengths = _says_and_strengths(directions, owners, mean_squares)
 
     _, codes = np.unique(known.codes[labelled], return_inverse=True)
     one_hot = np.eye(codes.max() + 1)[codes]
@@ -82,20 +83,21 @@ def _leading_directions(rows: Matrix, sources: np.ndarray) -> tuple[np.ndarray, 
 
 
 def _says_and_strengths(
-    directions: np.ndarray, owners: np.ndarray
+    directions: np.ndarray, owners: np.ndarray, mean_squares: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each source's say as it was read, and each direction's strength within its source.
 
     A strength is 1 for the leading direction, and falls with the square of the variance. A say is
-    the variance of the directions that are nearly as strong as the first: one or two of a text's,
-    but all of a category's.
+    the leading variance. It rises to that of all the directions if they make up the whole source,
+    as a category's do and a text's do not.
     """
     _, firsts = np.unique(owners, return_index=True)
     variances = directions.var(axis=0)
     largest = variances[firsts] + _TINY
     strengths = (variances / largest[owners]) ** 2
     kurtoses = np.mean(directions[:, firsts] ** 4, axis=0) / largest**2
-    says = largest * np.bincount(owners, strengths**2) * np.maximum(kurtoses / _USUAL_KURTOSIS, 1)
+    says = np.maximum(largest, np.bincount(owners, variances) ** 2 / (mean_squares + _TINY))
+    says *= np.maximum(kurtoses / _USUAL_KURTOSIS, 1)
     says[variances[firsts] < _TINY] = says.max() + _TINY  # what never varies is not magnified
     return says, strengths
 
