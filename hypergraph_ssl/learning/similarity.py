@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import TypeAlias
 
 import numpy as np
 import scipy.sparse as sp
@@ -10,7 +11,6 @@ from hypergraph_ssl._sparse.backends import DEFAULT_BACKEND
 from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl._utils.types import RandomState
 from hypergraph_ssl.geometry.neighbors import nearest
-from hypergraph_ssl.learning.features.blocks import Matrix
 from hypergraph_ssl.learning.randomness import sklearn_seed
 from hypergraph_ssl.solvers.laplacians import PairLaplacian
 
@@ -21,10 +21,11 @@ _POWER_ITERATIONS = 5
 _SPARE_DIRECTIONS = 10  # iterated beside those that are wanted, so that the last ones converge too
 _ROUNDING = 1e-6  # of the largest eigenvalue; a smaller one may belong to no direction at all
 
-_Product = Callable[[np.ndarray], np.ndarray]
+_Matrix: TypeAlias = np.ndarray | sp.csr_array
+_Product: TypeAlias = Callable[[np.ndarray], np.ndarray]
 
 
-def principal(rows: Matrix, count: int, random_state: RandomState) -> np.ndarray:
+def principal(rows: _Matrix, count: int, random_state: RandomState) -> np.ndarray:
     """Each row's coordinates along the ``count`` leading right singular vectors.
 
     They are products with the rows, so equal rows get equal coordinates, and zeros get zeros.
@@ -46,14 +47,14 @@ def principal(rows: Matrix, count: int, random_state: RandomState) -> np.ndarray
     return rows @ vectors
 
 
-def _gram_matrix(matrix: Matrix) -> np.ndarray:
+def _gram_matrix(matrix: _Matrix) -> np.ndarray:
     """matrixᵀ matrix, dense."""
     if isinstance(matrix, np.ndarray):
         return matrix.T @ matrix
     return _gram_product(matrix)(np.eye(matrix.shape[1], dtype=matrix.dtype))
 
 
-def _gram_product(matrix: Matrix) -> _Product:
+def _gram_product(matrix: _Matrix) -> _Product:
     """The function from x to matrixᵀ matrix x."""
     if isinstance(matrix, np.ndarray):
         return lambda x: matrix.T @ (matrix @ x)
