@@ -11,35 +11,47 @@ from hypergraph_ssl.solvers.laplacians import PairLaplacian
 
 N_COMPARED = 50  # principal components in which neighbours are sought; later ones are mostly noise
 _N_NEIGHBORS = 20  # twice the usual 10, because the weights of the last ones are small
-_EXACT_UP_TO = 256  # rows or columns; an exact decomposition is then quicker, and loads nothing
-_POWER_ITERATIONS = 2
+_EXACT_UP_TO = 1_000  # rows or columns; an exact decomposition is then as quick as the iteration
+_ROUNDING = 1e-6  # of the largest eigenvalue; a smaller one may belong to no direction at all
+# More power iterations make the result depend less on the seed, but on a large matrix they would
+# take most of a labelling's time.
+_POWER_ITERATIONS = 5
+_POWER_ITERATIONS_IF_LARGE = 2
+_LARGE = 1_000_000  # stored entries
 
 
 def principal(rows: np.ndarray | sp.csr_array, count: int, random_state: RandomState) -> np.ndarray:
     """Each row's coordinates along the ``count`` leading right singular vectors.
 
     They are products with the rows, so equal rows get equal coordinates, and zeros get zeros.
+    The seed matters only if there are many rows and many columns.
     """
-    n_rows, n_columns = rows.shape
-    if n_columns <= _EXACT_UP_TO:
-        matrix = rows if isinstance(rows, np.ndarray) else rows.toarray()
-        _, eigenvectors = np.linalg.eigh(matrix.T @ matrix)
-        return matrix @ eigenvectors[:, ::-1][:, :count]
-    if n_rows <= _EXACT_UP_TO and isinstance(rows, np.ndarray):
-        _, _, axes = np.linalg.svd(rows, full_matrices=False)
-        return rows @ axes[:count].T
+    if min(rows.shape) <= _EXACT_UP_TO:
+        return rows @ _exact_axes(rows, count)
     from sklearn.utils.extmath import randomized_svd
 
     # Untransposed, the random start belongs to the columns, so the rows' order is irrelevant.
     _, _, axes = randomized_svd(
         rows,
         count,
-        n_iter=_POWER_ITERATIONS,
+        n_iter=_POWER_ITERATIONS if rows.size <= _LARGE else _POWER_ITERATIONS_IF_LARGE,
         power_iteration_normalizer="LU",
         transpose=False,
         random_state=sklearn_seed(random_state),
     )
     return rows @ axes.T
+
+
+def _exact_axes(rows: np.ndarray | sp.csr_array, count: int) -> np.ndarray:
+    """The leading right singular vectors as columns, from the smaller Gram matrix."""
+    is_wide = rows.shape[0] < rows.shape[1]
+    gram = rows @ rows.T if is_wide else rows.T @ rows
+    squares, vectors = np.linalg.eigh(gram if isinstance(gram, np.ndarray) else gram.toarray())
+    squares, vectors = squares[::-1][:count], vectors[:, ::-1][:, :count]
+    if not is_wide:
+        return vectors
+    is_real = squares > _ROUNDING * squares[0]
+    return rows.T @ (vectors / np.sqrt(np.where(is_real, squares, np.inf)))
 
 
 def neighbor_graph(

@@ -69,7 +69,8 @@ class Task:
             groups = np.random.default_rng(0).integers(n // 8, size=n)
             edges += [np.flatnonzero(groups == group).tolist() for group in np.unique(groups)]
             kinds += ["random groups"] * (len(edges) - len(kinds))
-        return hs.Hypergraph(edges, nodes=range(n), edge_attributes={"column": kinds})
+        attributes = {"column": kinds} if len(set(kinds)) > 1 else None
+        return hs.Hypergraph(edges, nodes=range(n), edge_attributes=attributes)
 
     def _features(self):
         for path in self.folder.glob("features.np?"):

@@ -12,12 +12,17 @@ import pandas as pd
 from sklearn.datasets import load_digits
 
 import hypergraph_ssl as hs
-from tests.benchmarks.auto_accuracy import draw, load
+from tests.benchmarks._tasks import Task
 from tests.benchmarks.harness import Row, data, peak_memory, timed
 from tests.benchmarks.labelling import graphlearning_laplace, ours
 from tests.helpers import draw_labels
 
 LARGEST = ["walmart-trips", "senate-bills", "mushroom", "dblp-coauthorship", "20newsW100"]
+
+
+def load(kind, name):
+    task = Task(kind, name)
+    return task.subject, task.features, task.classes
 
 
 def without_features():
@@ -34,7 +39,8 @@ def without_features():
 def with_features():
     name = "cora-coauthorship"
     H, words, classes = load("features", name)
-    labels = pd.Series(classes)[draw(name, classes, "published", 0)]
+    _, shown, _ = next(Task("features", name).draws("published"))
+    labels = pd.Series(classes)[shown]
     seconds, _ = timed(lambda: hs.label(H, labels, words), budget=20)
     if python := os.environ.get("HYPERGRAPH_SSL_DHG_PYTHON"):
         command = [python, "-P", Path(__file__).with_name("_unigcn.py"), data(name)]

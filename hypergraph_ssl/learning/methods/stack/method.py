@@ -18,7 +18,12 @@ from hypergraph_ssl.learning.methods.stack.blend import Blend, fit_blend
 from hypergraph_ssl.learning.methods.stack.duplicates import fingerprints, twin_labels
 from hypergraph_ssl.learning.methods.stack.fitted import FittedStack
 from hypergraph_ssl.learning.methods.stack.relations import learn_weights
-from hypergraph_ssl.learning.methods.stack.trust import trust_factors
+from hypergraph_ssl.learning.methods.stack.sources import learn_column_factors
+from hypergraph_ssl.learning.methods.stack.trust import (
+    features_disagree,
+    trust_factors,
+    without_links,
+)
 from hypergraph_ssl.learning.methods.stack.validation import (
     N_FOLDS,
     Answers,
@@ -28,7 +33,7 @@ from hypergraph_ssl.learning.methods.stack.validation import (
 )
 from hypergraph_ssl.learning.randomness import degree_keys
 from hypergraph_ssl.learning.scores import Scores
-from hypergraph_ssl.learning.task import Data, Known, with_edge_factors
+from hypergraph_ssl.learning.task import Data, Known, with_column_factors, with_edge_factors
 
 logger = logging.getLogger(__name__)
 
@@ -107,20 +112,23 @@ class StackScorer:
         return self.fit(known).scores()
 
     def fit(self, known: Known) -> FittedStack:
-        """Learn the weights of the kinds of hyperedge, and then the blend."""
+        """Learn the weights of the features and the kinds of hyperedge, and then the blend."""
+        ensemble = self._as_given
+        factors = learn_column_factors(self.data, known)
+        if factors is not None:
+            ensemble = _Ensemble(self.members, with_column_factors(self.data, factors), solves=1)
         kinds = self.data.kinds
         if kinds is None:
-            return self._as_given.fit(known, no_relations())
-        ensemble = self._as_given
+            return ensemble.fit_or_drop_links(known, no_relations())
         weights = kinds.given_weights
         if weights is None:
-            weights = learn_weights(self.data, known, self._as_given.trials(known))
+            weights = learn_weights(ensemble.data, known, ensemble.trials(known))
             if (weights < 1).any():
-                reweighted = with_edge_factors(self.data, weights[kinds.codes])
+                reweighted = with_edge_factors(ensemble.data, weights[kinds.codes])
                 ensemble = _Ensemble(self.members, reweighted, solves=1)
         relations = pd.Series(weights, kinds.names, name="weight")
         logger.info("The kinds of hyperedge weigh %s.", relations.round(3).to_dict())
-        return ensemble.fit(known, relations)
+        return ensemble.fit_or_drop_links(known, relations)
 
 
 class _Ensemble:
@@ -137,6 +145,21 @@ class _Ensemble:
         if len(known.classes) < 2:
             return []
         return plan_trials(known, self._keys, twin_labels(self._fingerprints, known))
+
+    def fit_or_drop_links(self, known: Known, relations: pd.Series) -> FittedStack:
+        """Links that disagree with the features are dropped, if held-out labels gain by it."""
+        fitted = self.fit(known, relations)
+        kinds = self.data.kinds
+        are_fixed = self.data.points is not None or (kinds and kinds.given_weights is not None)
+        if are_fixed or not self._disagree or not len(fitted.held_out.codes):
+            return fitted
+        data = without_links(self.data)
+        members = {name: each for name, each in self.members.items() if each.applies_to(data)}
+        unlinked = _Ensemble(members, data, solves=1).fit(known, 0 * relations)
+        if unlinked.blend.evidence <= fitted.blend.evidence:
+            return fitted
+        logger.info("The features predict held-out labels better without the links.")
+        return unlinked
 
     def fit(self, known: Known, relations: pd.Series) -> FittedStack:
         counts = known.counts()
@@ -187,7 +210,11 @@ class _Ensemble:
 
     @cached_property
     def _trust_factors(self) -> tuple[float, float]:
-        return trust_factors(self.affinity)
+        return trust_factors(self.affinity, self._disagree)
+
+    @cached_property
+    def _disagree(self) -> bool:
+        return features_disagree(self.affinity)
 
     @cached_property
     def _keys(self) -> np.ndarray:
