@@ -32,14 +32,14 @@ class Method(ABC):
     Examples
     --------
     >>> import hypergraph_ssl as hs
-    >>> class NeighborVote(Method):
+    >>> class Vote(Method):
     ...     name = "vote"
     ...
     ...     def prepare(self, data, solves=1):
     ...         weights = data.graph.adjacency()
     ...         return lambda known: Scores(weights[:, known.rows] @ known.one_hot())
     >>> path = hs.Hypergraph([[0, 1], [1, 2], [2, 3]])
-    >>> hs.label(path, {0: "a", 3: "b"}, method=NeighborVote()).labels.tolist()
+    >>> hs.label(path, {0: "a", 3: "b"}, method=Vote()).labels.tolist()
     ['a', 'a', 'b', 'b']
     """
 
