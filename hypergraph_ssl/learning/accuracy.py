@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,6 +19,7 @@ class Validation:
     held_out: np.ndarray
     codes: np.ndarray
     unlabelled: np.ndarray
+    chance_of_no_signal: float = 0.0
 
     def with_class_factors(self, factors: np.ndarray) -> Validation:
         """The same after each class's probabilities have been scaled by a factor."""
@@ -26,7 +27,7 @@ class Validation:
         def scale(probabilities: np.ndarray) -> np.ndarray:
             return probabilities * factors / (probabilities @ factors)[:, None]
 
-        return Validation(scale(self.held_out), self.codes, scale(self.unlabelled))
+        return replace(self, held_out=scale(self.held_out), unlabelled=scale(self.unlabelled))
 
 
 def estimate_accuracy(validation: Validation) -> tuple[float, tuple[float, float]]:
@@ -45,7 +46,12 @@ def estimate_accuracy(validation: Validation) -> tuple[float, tuple[float, float
     on_held_out = weights @ is_right
     confidence = population.max(axis=1).mean()
     trust = n_effective / (n_effective + _WORTH_OF_CONFIDENCE)
-    estimate = float(trust * on_held_out + (1 - trust) * confidence)
+    if_signal = trust * on_held_out + (1 - trust) * confidence
+
+    # The blend was fitted to these very labels, so even noise looks a little better than chance.
+    label_shares = np.bincount(codes, minlength=population.shape[1]) / len(codes)
+    by_chance = label_shares[population.argmax(axis=1)].mean()
+    estimate = float(if_signal + validation.chance_of_no_signal * (by_chance - if_signal))
     return estimate, wilson_interval(estimate, n_effective)
 
 

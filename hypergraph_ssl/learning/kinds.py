@@ -10,7 +10,6 @@ from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.hypergraph import Hypergraph
 
 DEFAULT_ATTRIBUTE = "column"  # `from_table` notes there which column each hyperedge came from
-MAX_KINDS = 200  # each kind costs a few passes over the nodes
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,15 +33,12 @@ def find_kinds(hypergraph: Hypergraph | None, attribute: Hashable | None) -> Kin
             f"relations must name a hyperedge attribute, but there is no {ids.show(attribute)} "
             f"among {table.columns.tolist()}."
         )
-    codes, values = pd.factorize(table[attribute], use_na_sentinel=False)
-    names = pd.Index(values, name="kind")
-    given_weights = _given_weights(hypergraph, codes, len(names))
-    if given_weights is None and len(names) > MAX_KINDS:
-        raise ValueError(
-            f"The attribute {ids.show(attribute)} names {len(names):,} kinds of hyperedge, and "
-            f"weights can be learnt for {MAX_KINDS}. Name another, or pass relations=None."
-        )
-    return Kinds(codes, names, given_weights)
+    try:
+        codes, values = pd.factorize(table[attribute], use_na_sentinel=False)
+    except TypeError:  # values such as lists cannot be hashed
+        codes, values = pd.factorize(table[attribute].map(str))
+    names = pd.Index(values, name="kind", tupleize_cols=False)
+    return Kinds(codes, names, _given_weights(hypergraph, codes, len(names)))
 
 
 def no_relations() -> pd.Series:

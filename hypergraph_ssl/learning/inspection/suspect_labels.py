@@ -1,5 +1,7 @@
 """Finding the given labels that look wrong."""
 
+from collections.abc import Hashable
+
 import numpy as np
 import pandas as pd
 
@@ -20,6 +22,7 @@ def suspects(
     features: FeaturesLike | None = None,
     *,
     method: MethodLike = "auto",
+    relations: Hashable | None = "column",
     random_state: RandomState = 0,
 ) -> pd.DataFrame:
     """The given labels that the other labels contradict, the most doubtful first.
@@ -37,6 +40,8 @@ def suspects(
         As for `label`.
     method : str, methods.Method or energy, default="auto"
         What predicts the hidden labels; as for `label`.
+    relations : hashable or None, default="column"
+        As for `label`.
     random_state : int, numpy Generator or None, default=0
         The seed of the folds, and of "auto".
 
@@ -60,7 +65,7 @@ def suspects(
     method = resolve(method, random_state)
     if features is not None:
         check_takes_features(method)
-    parsed = Data(data, features, random_state=random_state)
+    parsed = Data(data, features, relations=relations, random_state=random_state)
     known = Known.parse(labels, parsed.nodes)
     scorer = method.prepare(parsed, _N_FOLDS)
 

@@ -42,7 +42,7 @@ class Auto(Stack):
     Parameters
     ----------
     random_state : int, numpy Generator or None, optional
-        The seed for the principal components, the trees and the approximate search for
+        The seed for the principal components and for the approximate search for
         neighbours. By default, that of the call.
 
     Attributes

@@ -46,8 +46,11 @@ class Absorption(Member):
     weight: float = 0.5
     name = "absorption"
 
-    def prepare_logits(self, data: Data, solves: int) -> Logits:
+    def __post_init__(self) -> None:
+        super().__post_init__()
         check_positive(self.floor, "floor")
+
+    def prepare_logits(self, data: Data, solves: int) -> Logits:
         diffusion = Diffusion.of(data, solves)
 
         def logits(known: Known, rows: Rows) -> np.ndarray:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from hypergraph_ssl.learning.methods.base import Method
-from hypergraph_ssl.learning.methods.members.base import Logits, Member, Rows
+from hypergraph_ssl.learning.methods.members.base import LEAST_CHANCE, Logits, Member, Rows
+from hypergraph_ssl.learning.scores import Scores
 from hypergraph_ssl.learning.task import Data, Known
 
-_LEAST_CHANCE = 1e-4  # of a class, which bounds the logits
 _ROUNDING = 1e-6  # of the largest score: smaller differences are not magnified
 
 
@@ -32,25 +32,38 @@ class Adapted(Member):
 
         def logits(known: Known, rows: Rows) -> np.ndarray:
             scores = scorer(known)
+            if not isinstance(scores, Scores):
+                raise TypeError(f"The method {self.name!r} must return Scores, not {type(scores)}.")
             values = np.array(scores.values, float)
             expected = (len(data.nodes), len(known.classes))
             if values.shape != expected:
                 raise ValueError(
                     f"The method {self.name!r} gave scores of shape {values.shape}, not {expected}."
                 )
-            has_opinion = np.isfinite(values).all(axis=1) & values.any(axis=1)
+            has_opinion = ~np.isnan(values).any(axis=1) & values.any(axis=1)
+            is_predicted = has_opinion & ~known.mask(len(values))
             if scores.probabilities is not None:
-                values = np.log(scores.probabilities + _LEAST_CHANCE) / self.weight
-            elif (is_predicted := has_opinion & ~known.mask(len(values))).any():
-                values[has_opinion] = _standardized(values[has_opinion], values[is_predicted])
+                # Under the prior weight, these logits give back the method's own probabilities.
+                values = np.log(np.asarray(scores.probabilities) + LEAST_CHANCE) / self.weight
+            elif is_predicted.any():
+                values = _standardized(_finite(values), is_predicted)
             values[~has_opinion] = np.nan
             return values[rows].astype(np.float32)
 
         return logits
 
 
-def _standardized(values: np.ndarray, predicted: np.ndarray) -> np.ndarray:
-    """Rows of sum 0, scaled so that the ``predicted`` ones have a mean square length of 1."""
+def _finite(values: np.ndarray) -> np.ndarray:
+    """Infinities, such as the log of zero, become numbers well beyond all the others."""
+    finite = values[np.isfinite(values)]
+    low, high = finite.min(initial=0), finite.max(initial=0)
+    span = (high - low) or 1
+    return values.clip(low - span, high + span)
+
+
+def _standardized(values: np.ndarray, is_predicted: np.ndarray) -> np.ndarray:
+    """Rows of sum 0, scaled so that the predicted ones have a mean square length of 1."""
+    predicted = values[is_predicted]
     squares = predicted.var(axis=1) * predicted.shape[1]
     size = np.sqrt(squares.mean()) + _ROUNDING * np.abs(predicted).max()
     return (values - values.mean(axis=1, keepdims=True)) / size

@@ -18,6 +18,7 @@ Rows: TypeAlias = np.ndarray | slice
 Logits: TypeAlias = Callable[[Known, Rows], np.ndarray]
 
 ALL_ROWS = slice(None)
+LEAST_CHANCE = 1e-4  # of a class, which bounds the logits
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,7 +7,7 @@ import numpy as np
 from hypergraph_ssl._utils.checks import check_count
 from hypergraph_ssl.learning.affinity import Affinity
 from hypergraph_ssl.learning.folds import thinned
-from hypergraph_ssl.learning.methods.members.base import Logits, Member, Rows
+from hypergraph_ssl.learning.methods.members.base import LEAST_CHANCE, Logits, Member, Rows
 from hypergraph_ssl.learning.methods.members.votes import out_of_fold_votes, walk_votes
 from hypergraph_ssl.learning.randomness import id_hashes
 from hypergraph_ssl.learning.smoothing import neighbor_means
@@ -19,7 +19,6 @@ _STEPS = 2
 _N_FOLDS = 10  # so that a labelled node sees nearly as many labels as an unlabelled one does
 _SHRINKAGE = 10.0  # the learning rate times the rounds; more than this overfits
 _FASTEST_RATE = 0.3
-_LEAST_CHANCE = 1e-4  # of a class, which bounds the logits
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,9 +65,12 @@ class BoostedTrees(Member):
     is_costly = True
     needs = "features"
 
-    def prepare_logits(self, data: Data, solves: int) -> Logits:
+    def __post_init__(self) -> None:
+        super().__post_init__()
         check_count(self.n_trees, "n_trees")
         check_count(self.max_labels, "max_labels")
+
+    def prepare_logits(self, data: Data, solves: int) -> Logits:
         affinity = Affinity.of(data)
         links = affinity.original
         descriptions = _describe_nodes(affinity)
@@ -82,7 +84,7 @@ class BoostedTrees(Member):
             chances = self._fit_predict(inputs, known.codes[used], queries)
             scores = np.zeros((len(queries), len(known.classes)), np.float32)
             scores[:, np.unique(known.codes[used])] = chances
-            scores = np.log(scores + _LEAST_CHANCE)
+            scores = np.log(scores + LEAST_CHANCE)
             scores[~affinity.reached(known.rows)[rows]] = np.nan
             return scores
 

@@ -64,13 +64,16 @@ class Compatibility(Member):
     is_costly = True
     needs = "a hypergraph or a graph"
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_count(self.steps, "steps")
+        check_count(self.rounds, "rounds", least=0)
+        check_positive(self.penalty, "penalty")
+
     def applies_to(self, data: Data) -> bool:
         return data.points is None  # near points are alike, or they would not be worth linking
 
     def prepare_logits(self, data: Data, solves: int) -> Logits:
-        check_count(self.steps, "steps")
-        check_count(self.rounds, "rounds", least=0)
-        check_positive(self.penalty, "penalty")
         diffusion = Diffusion.of(data, solves)
         operator = diffusion.operator
 

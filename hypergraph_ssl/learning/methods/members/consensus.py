@@ -42,9 +42,12 @@ class Consensus(Member):
     weight: float = 1.5
     name = "consensus"
 
-    def prepare_logits(self, data: Data, solves: int) -> Logits:
+    def __post_init__(self) -> None:
+        super().__post_init__()
         check_count(self.rounds, "rounds")
         check_positive(self.sharpness, "sharpness")
+
+    def prepare_logits(self, data: Data, solves: int) -> Logits:
         diffusion = Diffusion.of(data, solves)
 
         def logits(known: Known, rows: Rows) -> np.ndarray:

@@ -45,9 +45,13 @@ class FeatureRidge(Member):
     uses_features = True
     needs = "features"
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_positive(self.penalty, "penalty")
+
     def prepare_logits(self, data: Data, solves: int) -> Logits:
         assert data.features is not None
-        regress = regressions.on_matrix(data.features.rows, check_positive(self.penalty, "penalty"))
+        regress = regressions.on_matrix(data.features.rows, self.penalty)
         diffusion = Diffusion.of(data, solves, with_features=True)
 
         def logits(known: Known, rows: Rows) -> np.ndarray:

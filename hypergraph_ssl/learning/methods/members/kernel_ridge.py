@@ -56,14 +56,17 @@ class KernelRidge(Member):
     uses_features = True
     needs = "points or features"
 
-    def applies_to(self, data: Data) -> bool:
-        return data.points is not None or data.features is not None
-
-    def prepare_logits(self, data: Data, solves: int) -> Logits:
+    def __post_init__(self) -> None:
+        super().__post_init__()
         check_positive(self.width, "width")
         check_positive(self.penalty, "penalty")
         check_positive(self.shrinkage, "shrinkage")
         check_count(self.max_labels, "max_labels")
+
+    def applies_to(self, data: Data) -> bool:
+        return data.points is not None or data.features is not None
+
+    def prepare_logits(self, data: Data, solves: int) -> Logits:
         affinity = Affinity.of(data)
         coordinates, is_present = kernel_coordinates(affinity)
         keys = id_hashes(data.nodes)

@@ -40,13 +40,17 @@ class PointRidge(Member):
     name = "point_ridge"
     needs = "points"
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_positive(self.penalty, "penalty")
+
     def applies_to(self, data: Data) -> bool:
         return data.points is not None
 
     def prepare_logits(self, data: Data, solves: int) -> Logits:
         points = data.points
         matrix = standardized(points) if isinstance(points, np.ndarray) else scaled(points)
-        regress = regressions.on_matrix(matrix, check_positive(self.penalty, "penalty"))
+        regress = regressions.on_matrix(matrix, self.penalty)
         diffusion = Diffusion.of(data, solves)
 
         def logits(known: Known, rows: Rows) -> np.ndarray:

@@ -58,9 +58,12 @@ class SelfTraining(Member):
     uses_features = True
     needs = "features"
 
-    def prepare_logits(self, data: Data, solves: int) -> Logits:
+    def __post_init__(self) -> None:
+        super().__post_init__()
         check_positive(self.penalty, "penalty")
         check_positive(self.sharpness, "sharpness")
+
+    def prepare_logits(self, data: Data, solves: int) -> Logits:
         diffusion = Diffusion.of(data, solves, with_features=True)
         affinity = diffusion.affinity
         regress = regressions.on_matrix(smoothed_features(affinity), self.penalty)

@@ -16,6 +16,7 @@ from hypergraph_ssl.learning.methods.stack.validation import HeldOut
 _WEIGHT_DEVIATION = 1.0  # of a weight around its prior; the members' logits are of about unit size
 _OFFSET_DEVIATION = 3.0  # wide, because it is the shares that have a prior
 _IMAGINED_LABELS = 4.0  # of each class; this Dirichlet prior draws the shares towards equality
+_IMAGINED_AT_RANDOM = 1.0  # beside the counts of a random sample, as in Laplace's rule
 _UNEQUAL_LEVEL = 0.1  # the significance at which the counts of labels are not "a few of each"
 _LOPSIDED_LEVEL = 0.01  # that at which the unlabelled nodes contradict those counts
 _TYPICAL_EXCESS = 0.25  # standard deviations, by which the labels may outscore their class
@@ -42,6 +43,10 @@ class Blend:
     log_likelihood: float = 0.0
     evidence: float = 0.0
 
+    @property
+    def chance_of_no_signal(self) -> float:
+        return float(1 - np.tanh(self.evidence / 2)) / 2  # the logistic function of −evidence
+
     def probabilities(self, logits: np.ndarray) -> np.ndarray:
         """From logits by member, node and class."""
         return softmax(np.tensordot(self.weights, logits, 1) + self.offsets)
@@ -58,17 +63,21 @@ def fit_blend(prior_weights: np.ndarray, held_out: HeldOut, counts: np.ndarray) 
     - In some other way, such as the clearest cases or one corner of the graph. Then they cannot be
       compared with the unlabelled nodes, and the model is a plain logistic regression.
     """
-    if not held_out.can_tell_classes:
+    if not len(held_out.codes):
         return _without_validation(prior_weights, counts)
     from scipy.special import chdtri
 
     posterior = _Posterior(prior_weights, held_out)
+    if not held_out.can_tell_classes:  # those labels show only how often the others are claimed
+        at_random = posterior.maximize(counts + _IMAGINED_AT_RANDOM)
+        is_typical = _are_typical(held_out, at_random)
+        return at_random if is_typical else _without_validation(prior_weights, counts)
     degrees_of_freedom = len(counts) - 1
     by_class = posterior.maximize(np.full(len(counts), _IMAGINED_LABELS))
     unevenness = np.sum((counts - counts.mean()) ** 2) / counts.mean()  # Pearson's statistic
     are_most_nodes = held_out.labelled_share > 0.5
     if are_most_nodes or unevenness > chdtri(degrees_of_freedom, _UNEQUAL_LEVEL):
-        at_random = posterior.maximize(_IMAGINED_LABELS + counts, start=by_class)
+        at_random = posterior.maximize(counts + _IMAGINED_AT_RANDOM, start=by_class)
         deviance = 2 * (by_class.log_likelihood - at_random.log_likelihood)
         if deviance < chdtri(degrees_of_freedom, _LOPSIDED_LEVEL):
             return at_random

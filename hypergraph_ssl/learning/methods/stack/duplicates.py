@@ -4,32 +4,39 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
+from hypergraph_ssl._sparse.components import column_components
+from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl.learning.task import Data, Known
 
-
-def fingerprints(data: Data) -> np.ndarray:
-    """A number for each node, which nodes share if their points or features are the same.
-
-    Without either, nodes share it if they are in the same hyperedges.
-    """
-    matrices = [data.points, None if data.features is None else data.features.rows]
-    given = [matrix for matrix in matrices if matrix is not None]
-    if data.hypergraph is not None and not given:
-        given = [data.hypergraph.by_node.to_scipy()]
-    if not given:
-        return np.arange(len(data.nodes))
-    return pd.factorize(sum(_project(matrix) for matrix in given))[0]
+_MOST_COPIES = 10  # more nodes than this that look alike are a category, not copies of one record
 
 
-def twin_labels(prints: np.ndarray, known: Known) -> np.ndarray:
+def fingerprints(data: Data) -> list[np.ndarray]:
+    """For each of points, features and hyperedges: numbers that nodes share if those are equal."""
+    matrices = [
+        data.points,
+        None if data.features is None else data.features.rows,
+        None if data.hypergraph is None else data.hypergraph.by_node.to_scipy(),
+    ]
+    return [pd.factorize(_project(matrix))[0] for matrix in matrices if matrix is not None]
+
+
+def twin_labels(all_prints: list[np.ndarray], known: Known) -> np.ndarray:
     """A number for each label, which it shares with the copies that must be hidden with it.
 
     A copy would vouch for a hidden label as nothing can for an unlabelled node. But where copies
     are unlabelled too, predicting from a copy is just the task, so those stay apart.
     """
-    own = prints[known.rows]
-    are_all_labelled = np.bincount(prints)[own] == np.bincount(own)[own]
-    return np.where(are_all_labelled, own, len(prints) + np.arange(len(own)))
+    n_labels = len(known.rows)
+    most = np.minimum(known.counts()[known.codes] // 2, _MOST_COPIES)
+    groups = [sp.csr_array((0, n_labels))]
+    for prints in all_prints:
+        own = prints[known.rows]
+        sizes = np.bincount(prints)[own]
+        (copies,) = np.nonzero((sizes == np.bincount(own)[own]) & (sizes > 1) & (sizes <= most))
+        entries = np.ones(len(copies)), (pd.factorize(own[copies])[0], copies)
+        groups.append(sp.csr_array(entries, shape=(len(copies), n_labels)))
+    return column_components(CSR.from_scipy(sp.csr_array(sp.vstack(groups, format="csr"))))
 
 
 def _project(matrix: np.ndarray | sp.csr_array) -> np.ndarray:

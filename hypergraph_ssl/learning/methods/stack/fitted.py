@@ -31,7 +31,7 @@ class FittedStack:
     data
         With the learnt weights of the kinds of hyperedge, which ``relations`` lists.
     follows_links
-        Whether the members know nothing but the links.
+        Whether a class can only spread from its labels: there are no features or outside methods.
     """
 
     data: Data
@@ -87,10 +87,9 @@ class FittedStack:
         Logits are scaled to their own spread, so even noise looks certain until enough labels have
         corrected the weights. Until then the doubt is the chance that the members know nothing.
         """
-        no_signal = (1 - np.tanh(self.blend.evidence / 2)) / 2  # the logistic function
         uncorrected = _LABELS_TO_CALIBRATE / (_LABELS_TO_CALIBRATE + len(self.held_out.codes))
         enough_nodes = n_reached / (n_reached + _IMAGINED_NODES)
-        kept = (1 - no_signal * uncorrected) * enough_nodes
+        kept = (1 - self.blend.chance_of_no_signal * uncorrected) * enough_nodes
         probabilities *= kept
         probabilities += (1 - kept) / len(self.known.classes)
         return probabilities
@@ -104,6 +103,7 @@ class FittedStack:
             self._add_doubt(self.blend.probabilities(held_out.logits), n_reached),
             held_out.codes,
             self._add_doubt(self.blend.probabilities(held_out.unlabelled), n_reached),
+            self.blend.chance_of_no_signal,
         )
 
     def _member_shares(self) -> dict[str, float]:

@@ -17,7 +17,11 @@ from hypergraph_ssl.learning.methods.members.base import Logits, Member
 from hypergraph_ssl.learning.methods.stack.blend import Blend, fit_blend
 from hypergraph_ssl.learning.methods.stack.duplicates import fingerprints, twin_labels
 from hypergraph_ssl.learning.methods.stack.fitted import FittedStack
-from hypergraph_ssl.learning.methods.stack.relations import learn_weights
+from hypergraph_ssl.learning.methods.stack.relations import (
+    learn_weights,
+    muted_beyond,
+    telling_links,
+)
 from hypergraph_ssl.learning.methods.stack.sources import learn_column_factors
 from hypergraph_ssl.learning.methods.stack.trust import (
     features_disagree,
@@ -34,6 +38,7 @@ from hypergraph_ssl.learning.methods.stack.validation import (
 from hypergraph_ssl.learning.randomness import degree_keys
 from hypergraph_ssl.learning.scores import Scores
 from hypergraph_ssl.learning.task import Data, Known, with_column_factors, with_edge_factors
+from hypergraph_ssl.solvers.null_space import NullSpace
 
 logger = logging.getLogger(__name__)
 
@@ -125,16 +130,23 @@ class StackScorer:
             weights = learn_weights(ensemble.data, known, ensemble.trials(known))
             if (weights < 1).any():
                 reweighted = with_edge_factors(ensemble.data, weights[kinds.codes])
-                ensemble = _Ensemble(self.members, reweighted, solves=1)
+                telling = telling_links(ensemble.data, weights)
+                ensemble = _Ensemble(self.members, reweighted, solves=1, telling=telling)
         relations = pd.Series(weights, kinds.names, name="weight")
         logger.info("The kinds of hyperedge weigh %s.", relations.round(3).to_dict())
         return ensemble.fit_or_drop_links(known, relations)
 
 
 class _Ensemble:
-    """The members on data whose weights are settled. Each is set up on first use."""
+    """The members on data whose weights are settled. Each is set up on first use.
 
-    def __init__(self, members: dict[str, Member], data: Data, solves: int) -> None:
+    ``telling`` has the components of the kinds of hyperedge that tell the classes, if some do not.
+    """
+
+    def __init__(
+        self, members: dict[str, Member], data: Data, solves: int, telling: NullSpace | None = None
+    ) -> None:
+        self.telling = telling
         self.members = members
         self.data = data
         self.affinity = Affinity.of(data)
@@ -199,14 +211,20 @@ class _Ensemble:
     def _logits(self, names: list[str]) -> list[Logits]:
         for name in names:
             if name not in self._prepared:
-                self._prepared[name] = self.members[name].prepare_logits(self.data, self.solves)
+                member = self.members[name]
+                logits = member.prepare_logits(self.data, self.solves)
+                follows_links = not (member.uses_features or isinstance(member, Adapted))
+                if self.telling is not None and follows_links:
+                    logits = muted_beyond(self.telling, logits)
+                self._prepared[name] = logits
         return [self._prepared[name] for name in names]
 
     def _prior_weights(self, names: list[str]) -> np.ndarray:
         without_features, with_features = self._trust_factors
         members = [self.members[name] for name in names]
         factors = [with_features if each.uses_features else without_features for each in members]
-        return np.array([each.weight for each in members]) * factors
+        weights = np.array([each.weight for each in members]) * factors
+        return weights if weights.any() else np.ones(len(names))
 
     @cached_property
     def _trust_factors(self) -> tuple[float, float]:
@@ -221,7 +239,7 @@ class _Ensemble:
         return degree_keys(self.data.nodes, self.affinity.structure.diagonal())
 
     @cached_property
-    def _fingerprints(self) -> np.ndarray:
+    def _fingerprints(self) -> list[np.ndarray]:
         return fingerprints(self.data)
 
 

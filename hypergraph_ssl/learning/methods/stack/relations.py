@@ -10,21 +10,31 @@ they all do, and 0 for random groups. It is measured twice.
 The weight is the first, moved as little as possible to lie within the second's confidence interval.
 """
 
+import logging
+
 import numpy as np
 
 from hypergraph_ssl.learning.affinity import damped
 from hypergraph_ssl.learning.methods.members import regressions
-from hypergraph_ssl.learning.methods.members.base import centered_one_hot
+from hypergraph_ssl.learning.methods.members.base import Logits, Rows, centered_one_hot
 from hypergraph_ssl.learning.methods.members.normalizer import ScoreNormalizer, to_unit_rows
 from hypergraph_ssl.learning.methods.stack.validation import Trial
 from hypergraph_ssl.learning.smoothing import neighbor_means, smooth
 from hypergraph_ssl.learning.task import Data, Known, with_edge_factors
+from hypergraph_ssl.solvers.null_space import NullSpace
 from hypergraph_ssl.solvers.operators import Operator
 
-_STANDARD_ERRORS = 1.5  # the radius of the interval; each kind's weight is a one-sided question
+logger = logging.getLogger(__name__)
+
+_MAX_KINDS = 100  # each kind costs about a hundred products with the graph
+# The interval, in standard errors. Its upper part is short, because the first measure errs upwards
+# for columns that repeat each other, such as year and volume.
+_ERRORS_BELOW = 1.5
+_ERRORS_ABOVE = 0.5
 _CHANCE_ERRORS = 3.0  # so many standard errors of the first measure are put down to chance
 _NO_EVIDENCE = 1e-3  # added to all agreements, so that the kinds weigh alike if none has any
 _LEAST_WEIGHT = 0.01  # so that a node is still labelled if only a useless kind reaches it
+_TELLING = 0.1  # a kind with less weight counts as useless
 _SHARE, _STEPS = 0.9, 8  # of the short diffusion that makes the guesses
 _FEWEST_LABELS = 4  # held out, that give a standard error
 
@@ -36,6 +46,9 @@ def learn_weights(data: Data, known: Known, trials: list[Trial]) -> np.ndarray:
     n_kinds = len(kinds.names)
     if n_kinds < 2 or len(known.classes) < 2:
         return np.ones(n_kinds)
+    if n_kinds > _MAX_KINDS:
+        logger.info("Past %d kinds no weights are learnt, and there are %d.", _MAX_KINDS, n_kinds)
+        return np.ones(n_kinds)
     labellings = [known, *(trial.shown for trial in trials)]
     by_features = [_guess_by_features(data, labels) for labels in labellings]
     agreements = [
@@ -43,6 +56,29 @@ def learn_weights(data: Data, known: Known, trials: list[Trial]) -> np.ndarray:
     ]
     weights = np.maximum(agreements, 0) + _NO_EVIDENCE
     return np.maximum(weights / weights.max(), _LEAST_WEIGHT)
+
+
+def telling_links(data: Data, weights: np.ndarray) -> NullSpace | None:
+    """The components that the telling kinds form, or None if all kinds tell."""
+    assert data.kinds is not None
+    is_telling = weights >= _TELLING
+    if is_telling.all():
+        return None
+    return with_edge_factors(data, is_telling[data.kinds.codes]).graph.operator.null_space
+
+
+def muted_beyond(telling: NullSpace, member: Logits) -> Logits:
+    """A member that says little about the nodes that only useless kinds join to a label.
+
+    Small weights alone would not do that, since each node's links are taken relative to its degree.
+    """
+
+    def logits(known: Known, rows: Rows) -> np.ndarray:
+        found = member(known, rows)
+        found[~telling.connected_to(known.rows)[rows]] *= _TELLING
+        return found
+
+    return logits
 
 
 def _agreement(
@@ -58,7 +94,8 @@ def _agreement(
     if not is_covered.any():
         return 0.0
 
-    guesses = _as_classes(_diffuse(others, known) + by_features[0], known)
+    # Without labels to check them, kinds may not vouch for each other.
+    guesses = _as_classes(bool(trials) * _diffuse(others, known) + by_features[0], known)
     on_all = np.einsum("ij,ij->i", guesses, neighbor_means(own, guesses))[is_covered]
     agreement = max(on_all.mean() - _CHANCE_ERRORS * _standard_error(on_all), 0)
 
@@ -72,8 +109,8 @@ def _agreement(
     measured = np.concatenate(on_held_out)
     if len(measured) < _FEWEST_LABELS:
         return agreement
-    radius = _STANDARD_ERRORS * _standard_error(measured)
-    return float(np.clip(agreement, measured.mean() - radius, measured.mean() + radius))
+    mean, error = measured.mean(), _standard_error(measured)
+    return float(np.clip(agreement, mean - _ERRORS_BELOW * error, mean + _ERRORS_ABOVE * error))
 
 
 def _diffuse(laplacian: Operator, known: Known) -> np.ndarray:
