@@ -7,9 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 _Z = 1.96  # of a 95% interval
-# The model's own confidence counts as much as so many held-out labels. It rests on all the
-# unlabelled nodes, so it is steadier than a few labels, but it may be biased.
-_WORTH_OF_CONFIDENCE = 20
+# A correction from so many held-out labels is half noise, so half of it is applied.
+_LABELS_FOR_HALF = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +32,8 @@ class Validation:
 def estimate_accuracy(validation: Validation) -> tuple[float, tuple[float, float]]:
     """The estimate and its interval.
 
-    Each class's recall on the held-out labels counts by that class's share of the unlabelled
-    nodes, not of the labels. With few labels the result leans on the mean confidence.
+    It is the mean confidence of the unlabelled nodes, corrected by how far the confidence was off
+    on the held-out labels. There each class counts by its share of the unlabelled nodes.
     """
     codes = validation.codes
     population = validation.unlabelled if len(validation.unlabelled) else validation.held_out
@@ -43,10 +42,10 @@ def estimate_accuracy(validation: Validation) -> tuple[float, tuple[float, float
     is_right = validation.held_out.argmax(axis=1) == codes
     n_effective = 1 / (weights @ weights)  # Kish's effective sample size
 
-    on_held_out = weights @ is_right
+    correction = weights @ (is_right - validation.held_out.max(axis=1))
     confidence = population.max(axis=1).mean()
-    trust = n_effective / (n_effective + _WORTH_OF_CONFIDENCE)
-    if_signal = trust * on_held_out + (1 - trust) * confidence
+    trust = n_effective / (n_effective + _LABELS_FOR_HALF)
+    if_signal = np.clip(confidence + trust * correction, 0, 1)
 
     # The blend was fitted to these very labels, so even noise looks a little better than chance.
     label_shares = np.bincount(codes, minlength=population.shape[1]) / len(codes)

@@ -9,6 +9,7 @@ from hypergraph_ssl.learning.methods.members.absorption import Absorption
 from hypergraph_ssl.learning.methods.members.boosted_trees import BoostedTrees
 from hypergraph_ssl.learning.methods.members.compatibility import Compatibility
 from hypergraph_ssl.learning.methods.members.consensus import Consensus
+from hypergraph_ssl.learning.methods.members.feature_consensus import FeatureConsensus
 from hypergraph_ssl.learning.methods.members.feature_ridge import FeatureRidge
 from hypergraph_ssl.learning.methods.members.harmonic import Harmonic
 from hypergraph_ssl.learning.methods.members.hyperedge_ridge import HyperedgeRidge
@@ -28,6 +29,7 @@ _MEMBERS = (
     HyperedgeRidge(),
     PointRidge(),
     KernelRidge(),
+    FeatureConsensus(),
     FeatureRidge(),
     SelfTraining(),
     Compatibility(),

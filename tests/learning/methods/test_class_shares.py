@@ -142,3 +142,28 @@ def test_a_few_new_nodes_among_many_labelled_ones_are_as_sure_as_many_are():
     truth, new = pd.Series(classes), [0, 1, 300, 301]
     result = hs.label(H, truth.drop(new))
     assert result.labels[new].tolist() == [0, 0, 1, 1] and result.confidence[new].mean() > 0.9
+
+
+def test_one_label_among_many_others_marks_a_rare_class():
+    classes = (np.arange(2000) < 40).astype(int)
+    points = np.random.default_rng(0).normal(size=(2000, 8)) + np.outer(classes, np.eye(8)[0] * 4)
+    result = hs.label(points, {0: 1, **dict.fromkeys(range(500, 560), 0)})
+    assert result.class_shares[1] < 0.06 and (result.labels == 1).sum() < 80
+
+
+def test_records_that_share_all_their_links_are_copies_even_if_their_texts_differ():
+    rng = np.random.default_rng(0)
+    H, classes = planted([200] * 2, 1200, purity=0.8)
+    rows = np.r_[:400, :15, 200:215]
+    doubled = hs.Hypergraph.from_incidence(H.incidence()[rows])
+    texts = [" ".join(rng.integers(2000, size=20).astype(str)) for _ in range(400)]
+    texts += [texts[row] + " 7" for row in rows[400:]]
+    known = {i: classes[rows[i]] for i in [*rows[400:], *range(400, 430)]}
+    assert accuracy(hs.label(doubled, known, texts), classes[rows], known) > 0.9
+
+
+def test_labels_that_all_lack_features_are_no_copies():
+    H, classes = planted([200] * 2, 1200, purity=0.8)
+    known = few_of_each(classes, 10)
+    features = pd.DataFrame(np.random.default_rng(0).normal(size=(400, 3))).drop(list(known))
+    assert hs.label(H, known, features).estimated_accuracy > 0.8

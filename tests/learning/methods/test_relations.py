@@ -60,14 +60,19 @@ def test_any_attribute_can_name_the_kinds_and_the_unit_of_weight_is_irrelevant()
     np.testing.assert_allclose(found, hs.label(H, KNOWN).relations, atol=1e-3)
 
 
-def test_a_node_that_only_a_useless_kind_reaches_is_still_labelled():
+def test_a_node_that_only_a_useless_kind_reaches_gets_a_label_but_no_confidence():
     rows = table()
-    rows.loc[899, ["team", "topic"]] = None
-    assert hs.label(hs.from_table(rows, list(rows)), KNOWN).labels.notna().all()
+    new = np.setdiff1d(np.arange(700, 900), list(KNOWN))
+    rows.loc[new, ["team", "topic"]] = None
+    result = hs.label(hs.from_table(rows, ["team", "topic", "year"]), KNOWN)
+    assert result.labels.notna().all() and result.confidence[new].mean() < 0.5
 
 
-@pytest.mark.parametrize(("name", "message"), [("kind", "no 'kind'"), ("value", "kinds of")])
-def test_a_bad_attribute_is_named(name, message):
+def test_very_many_kinds_weigh_alike():
     H = hs.from_table(pd.DataFrame({"pair": np.arange(900) // 2}).astype(str), "pair")
-    with pytest.raises(ValueError, match=message):
-        hs.label(H, KNOWN, relations=name)
+    assert hs.label(H, KNOWN, relations="value").relations.tolist() == [1] * 450
+
+
+def test_a_missing_attribute_is_named():
+    with pytest.raises(ValueError, match="no 'kind'"):
+        hs.label(hs.from_table(table(), "team"), KNOWN, relations="kind")

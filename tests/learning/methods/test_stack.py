@@ -190,3 +190,17 @@ def test_a_stack_and_its_result_can_be_pickled():
     stack = pickle.loads(pickle.dumps(methods.Stack([*methods.Auto().members, Centroid()])))
     result = hs.label(H, draw_labels(classes, 0.2), np.eye(2)[classes], stack)
     pd.testing.assert_series_equal(pickle.loads(pickle.dumps(result)).novelty, result.novelty)
+
+
+def test_a_member_may_give_the_log_of_zero():
+    H, classes = planted([50] * 2, 100, purity=0.5)
+    stack = methods.Stack([Table(np.where(np.eye(2)[classes], 0, -np.inf))])
+    known = draw_labels(classes, 0.2)
+    assert accuracy(hs.label(H, known, method=stack), classes, known) == 1
+
+
+def test_one_label_finds_the_middle_cluster_of_a_single_measurement():
+    classes = np.arange(300) % 3
+    sizes = (8 * classes + np.random.default_rng(0).normal(size=300))[:, None]
+    result = hs.label(hs.Hypergraph([], nodes=range(300)), {0: 0, 1: 1, 2: 2}, sizes)
+    assert accuracy(result, classes, [0, 1, 2]) > 0.95

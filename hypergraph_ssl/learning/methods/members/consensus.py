@@ -48,7 +48,7 @@ class Consensus(Member):
         check_positive(self.sharpness, "sharpness")
 
     def prepare_logits(self, data: Data, solves: int) -> Logits:
-        diffusion = Diffusion.of(data, solves)
+        diffusion = Diffusion.of(data, solves, with_features=self.uses_features)
 
         def logits(known: Known, rows: Rows) -> np.ndarray:
             diffused = diffusion(known)
