@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from hypergraph_ssl.learning.methods.members.consensus import Consensus
+from hypergraph_ssl.learning.task import Data
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,4 +35,8 @@ class FeatureConsensus(Consensus):
     weight: float = 2.0
     name = "feature_consensus"
     uses_features = True
-    needs = "features"
+    needs = "measurements or embeddings as features"
+
+    def applies_to(self, data: Data) -> bool:
+        # Among thousands of words a linear regression can part any classes, and is the surer guide.
+        return data.features is not None and isinstance(data.features.rows, np.ndarray)
