@@ -6,9 +6,8 @@ import numpy as np
 
 from hypergraph_ssl._utils.checks import check_positive
 from hypergraph_ssl.learning.methods.members.base import Logits, Member, Rows
-from hypergraph_ssl.learning.methods.members.diffusion import Diffusion
+from hypergraph_ssl.learning.methods.members.diffusion import Diffused, Diffusion
 from hypergraph_ssl.learning.task import Data, Known
-from hypergraph_ssl.solvers.operators import Operator
 
 _NO_CUT = 1e-4  # a smaller conductance is rounding
 
@@ -55,27 +54,38 @@ class Absorption(Member):
 
         def logits(known: Known, rows: Rows) -> np.ndarray:
             diffused = diffusion(known)
-            reached = diffused.normalizer.reached
             label_shares = (known.counts() / len(known.rows)).astype(np.float32)
-            chances = np.clip(diffused.harmonic + label_shares, 0, 1)
-            scores = np.log(chances[rows] + self.floor / len(known.classes))
-            scores -= scores.mean(axis=1, keepdims=True)
             most = self.max_emphasis / known.counts().mean()
-            if most > 1:
-                centered = diffused.normalizer.center(diffused.harmonic.copy())
-                usual_cut = _conductance(diffusion.operator, centered, reached)
-                own_cut = _conductance(diffusion.operator, chances, reached)
-                scores *= np.clip(usual_cut / own_cut, 1, most)
-            scores[~reached[rows]] = np.nan
+            emphasis = np.clip(_gap(diffused, label_shares), 1, most) if most > 1 else 1
+
+            scores = diffused.harmonic[rows] + label_shares  # these are the chances
+            scores.clip(0, 1, out=scores)
+            scores += self.floor / len(known.classes)
+            np.log(scores, out=scores)
+            scores -= scores.mean(axis=1, keepdims=True)
+            scores *= emphasis
+            scores[~diffused.normalizer.reached[rows]] = np.nan
             return scores
 
         return logits
 
 
-def _conductance(laplacian: Operator, scores: np.ndarray, reached: np.ndarray) -> float:
+def _gap(diffused: Diffused, label_shares: np.ndarray) -> float:
+    """The conductance of the classes that the centred scores give, over that of the chances'."""
+    centered = diffused.normalizer.center(diffused.harmonic.copy()).argmax(axis=1)
+    uncentered = (diffused.harmonic + label_shares).argmax(axis=1)
+    return _conductance(diffused, centered) / _conductance(diffused, uncentered)
+
+
+def _conductance(diffused: Diffused, codes: np.ndarray) -> float:
     """The largest share of its links that a predicted class has with the others."""
-    members = np.zeros_like(scores)
-    members[reached, scores.argmax(axis=1)[reached]] = 1
+    laplacian = diffused.solver.operator
+    reached = diffused.normalizer.reached
+    n_classes = len(diffused.known.classes)
+    if len(np.unique(codes[reached])) < n_classes:
+        return 1.0
+    members = np.zeros((laplacian.size, n_classes), np.float32)
+    members[reached, codes[reached]] = 1
     cuts = np.einsum("ij,ij->j", members, laplacian @ members)
     volumes = laplacian.diagonal().astype(np.float32) @ members
     shares = np.divide(cuts, volumes, out=np.ones_like(cuts), where=volumes > 0)

@@ -62,6 +62,23 @@ class Member(Method):
         """
         return data.features is not None or not self.uses_features
 
+    def is_worth_running(self, data: Data, known: Known) -> bool:
+        """Whether a stack should spend time on this method.
+
+        Parameters
+        ----------
+        data : Data
+            What is to be labelled.
+        known : Known
+            All the labels.
+
+        Returns
+        -------
+        bool
+            By default, whether there are labels enough to judge it.
+        """
+        return bool(known.counts().mean() >= self.min_labels_per_class)
+
     @abstractmethod
     def prepare_logits(self, data: Data, solves: int) -> Logits:
         """Do all the work that needs no labels, for a stack.
@@ -86,10 +103,11 @@ class Member(Method):
         return lambda known: Scores(softmax(logits(known, ALL_ROWS)))
 
 
-def softmax(logits: np.ndarray) -> np.ndarray:
+def softmax(logits: np.ndarray, may_overflow: bool = True) -> np.ndarray:
     """Of each row, in place."""
     # For rows this short, a lookup and a product are quicker than max and sum.
-    logits -= np.take_along_axis(logits, logits.argmax(axis=1)[:, None], axis=1)
+    if may_overflow:
+        logits -= np.take_along_axis(logits, logits.argmax(axis=1)[:, None], axis=1)
     np.exp(logits, out=logits)
     logits /= (logits @ np.ones(logits.shape[1], logits.dtype))[:, None]
     return logits

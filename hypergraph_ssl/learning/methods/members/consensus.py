@@ -11,6 +11,8 @@ from hypergraph_ssl.learning.methods.members.normalizer import to_unit_rows
 from hypergraph_ssl.learning.smoothing import neighbor_means
 from hypergraph_ssl.learning.task import Data, Known
 
+_SAFE = 50  # the exponential of a logit up to this fits single precision
+
 
 @dataclass(frozen=True, kw_only=True)
 class Consensus(Member):
@@ -55,7 +57,7 @@ class Consensus(Member):
             normalizer = diffused.normalizer
 
             def hear_neighbors(guesses: np.ndarray) -> np.ndarray:
-                beliefs = softmax(self.sharpness * guesses)
+                beliefs = softmax(self.sharpness * guesses, may_overflow=self.sharpness > _SAFE)
                 beliefs[known.rows] = known.one_hot(np.float32)
                 return neighbor_means(diffusion.operator, beliefs)
 

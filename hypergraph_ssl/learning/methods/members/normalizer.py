@@ -58,24 +58,24 @@ class ScoreNormalizer:
         self.center(scores)
         variances = self._average @ scores**2 + noise
         scores *= (variances.mean() / variances) ** 0.25
-        return self._to_unit_size(scores, noise, soften, kept=self.reached)
+        return self._to_unit_size(scores, noise, soften, sizes=self.reached * self._size)
 
     def regressed(self, scores: np.ndarray) -> np.ndarray:
         """For the predictions of a regression, which keep their proportions."""
         noise = _squared_noise(scores)
         scores -= self._group_means[:1] @ scores  # a whole component may differ from the others
-        return self._to_unit_size(scores, noise, soften=False, kept=True)
+        return self._to_unit_size(scores, noise, soften=False, sizes=1.0)
 
     def _to_unit_size(
-        self, scores: np.ndarray, noise: np.float32, soften: bool, kept: np.ndarray | bool
+        self, scores: np.ndarray, noise: np.float32, soften: bool, sizes: np.ndarray | float
     ) -> np.ndarray:
-        """Rows of sum 0, with a mean square length of 1 over the unlabelled nodes."""
+        """Rows of sum 0 and of mean square length 1 over the unlabelled nodes, times sizes."""
         n_classes = scores.shape[1]
         scores -= (scores @ np.full(n_classes, 1 / n_classes, np.float32))[:, None]
         squares = np.einsum("ij,ij->i", scores, scores) + noise
         factors = 1 / np.sqrt(np.sqrt(squares)) if soften else np.ones_like(squares)
-        factors *= self._size / np.sqrt(self._average @ (squares * factors**2))
-        scores *= (factors * kept)[:, None]
+        factors /= np.sqrt(self._average @ (squares * factors**2))
+        scores *= (factors * sizes)[:, None]
         return scores
 
 

@@ -7,6 +7,7 @@ is then found to be small if its labels score as few other nodes do.
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -21,6 +22,7 @@ _UNEQUAL_LEVEL = 0.1  # the significance at which the counts of labels are not "
 _LOPSIDED_LEVEL = 0.01  # that at which the unlabelled nodes contradict those counts
 _TYPICAL_EXCESS = 0.25  # standard deviations, by which the labels may outscore their class
 _STANDARD_ERRORS = 2.5  # and by so many standard errors more, which chance seldom reaches
+_MAX_ITERATIONS = 60  # only hundreds of classes need more, and then for digits that change nothing
 _LEAD_FOR_RIVALS = 0.2  # the best of more rival classes scores higher by chance
 
 
@@ -133,7 +135,12 @@ class _Posterior:
         first = self.center if start is None else np.concatenate([start.weights, start.offsets])
         bounds = [(0, None)] * self.n_members + [(None, None)] * self.n_classes
         best = minimize(
-            self._loss, first, (dirichlet,), "L-BFGS-B", True, bounds=bounds, tol=1e-10
+            partial(self._loss, dirichlet=dirichlet),
+            first,
+            method="L-BFGS-B",
+            jac=True,
+            bounds=bounds,
+            options={"ftol": 1e-10, "maxiter": _MAX_ITERATIONS},
         ).x
         weights, offsets = np.split(best, [self.n_members])
         _, _, log_likelihood = self._predict(best)

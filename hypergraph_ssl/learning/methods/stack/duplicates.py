@@ -18,7 +18,7 @@ def fingerprints(data: Data) -> list[np.ndarray]:
         None if data.features is None else data.features.rows,
         None if data.hypergraph is None else data.hypergraph.by_node.to_scipy(),
     ]
-    return [pd.factorize(_project(matrix))[0] for matrix in matrices if matrix is not None]
+    return [_project(matrix) for matrix in matrices if matrix is not None]
 
 
 def twin_labels(all_prints: list[np.ndarray], known: Known) -> np.ndarray:
@@ -31,8 +31,9 @@ def twin_labels(all_prints: list[np.ndarray], known: Known) -> np.ndarray:
     most = np.minimum(known.counts()[known.codes] // 2, _MOST_COPIES)
     groups = [sp.csr_array((0, n_labels))]
     for prints in all_prints:
-        own = prints[known.rows]
-        sizes = np.bincount(prints)[own]
+        own, distinct = pd.factorize(prints[known.rows])
+        matches = pd.Index(distinct).get_indexer(prints)
+        sizes = np.bincount(matches[matches >= 0])[own]
         (copies,) = np.nonzero((sizes == np.bincount(own)[own]) & (sizes > 1) & (sizes <= most))
         entries = np.ones(len(copies)), (pd.factorize(own[copies])[0], copies)
         groups.append(sp.csr_array(entries, shape=(len(copies), n_labels)))

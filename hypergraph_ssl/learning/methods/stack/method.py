@@ -47,6 +47,7 @@ _LABELS_TO_JUDGE = 200  # held out, on which a costly member is tried
 # unlike that in the folds, so the folds' own predictions are averaged.
 _FEWEST_TO_SCALE_BY = 30
 _LEAST_GAIN = 2.0  # in log-likelihood; a useless member gains this much in 1 trial of 40
+_LEAST_GAIN_A_LABEL = 0.01  # less than this changes too few labels to be worth the time
 
 
 @dataclass(frozen=True)
@@ -176,7 +177,7 @@ class _Ensemble:
     def fit(self, known: Known, relations: pd.Series) -> FittedStack:
         counts = known.counts()
         answers = Answers(self.trials(known), known, len(self.data.nodes))
-        names = self._choose_members(answers, counts)
+        names = self._choose_members(answers, known)
         members = dict(zip(names, self._logits(names), strict=True))
         held_out = answers.collect(list(members.values()))
         blend = fit_blend(self._prior_weights(names), held_out, counts)
@@ -188,10 +189,10 @@ class _Ensemble:
         )
         return FittedStack(self.data, known, members, blend, held_out, relations, not knows_more)
 
-    def _choose_members(self, answers: Answers, counts: np.ndarray) -> list[str]:
-        """Those with enough labels, less the costly ones that do not improve on the rest."""
+    def _choose_members(self, answers: Answers, known: Known) -> list[str]:
+        """Those worth running, less the costly ones that do not improve on the rest."""
         members = self.members
-        names = [name for name in members if counts.mean() >= members[name].min_labels_per_class]
+        names = [name for name in members if members[name].is_worth_running(self.data, known)]
         cheap = [name for name in names if not members[name].is_costly]
         if not cheap:
             return names or list(members)
@@ -201,9 +202,10 @@ class _Ensemble:
 
         def try_out(tried: list[str]) -> Blend:
             held_out = answers.collect(self._logits(tried), _LABELS_TO_JUDGE)
-            return fit_blend(self._prior_weights(tried), held_out, counts)
+            return fit_blend(self._prior_weights(tried), held_out, known.counts())
 
-        to_beat = try_out(cheap).log_likelihood + _LEAST_GAIN
+        n_tested = len(answers.collect(self._logits(cheap), _LABELS_TO_JUDGE).codes)
+        to_beat = try_out(cheap).log_likelihood + max(_LEAST_GAIN, _LEAST_GAIN_A_LABEL * n_tested)
         helpful = [name for name in costly if try_out([*cheap, name]).log_likelihood > to_beat]
         logger.debug("Of the costly members %s, these help: %s.", costly, helpful)
         return cheap + helpful
