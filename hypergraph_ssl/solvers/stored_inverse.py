@@ -9,6 +9,7 @@ from hypergraph_ssl._utils.limits import check_entries
 from hypergraph_ssl.solvers.dense import CholeskyFactor, submatrix
 from hypergraph_ssl.solvers.errors import NotApplicable
 from hypergraph_ssl.solvers.operators import DenseMatrix, Operator
+from hypergraph_ssl.solvers.operators.matrices import dense_product
 
 _STRIP_ROWS = 256  # the matrix is changed in strips, so that no second one is needed
 _WORST_CONDITION = 1e11  # it leaves five correct digits
@@ -58,7 +59,7 @@ class StoredInverse:
         # Each component takes the level at which its forces balance.
         levels = np.linalg.solve(known_basis.T @ level_forces, known_basis.T @ forces)
         forces -= level_forces @ levels
-        return basis @ levels + (forces.T @ self.green[rows]).T
+        return basis @ levels + dense_product(forces.T, self.green[rows]).T
 
 
 def _dense_copy(operator: Operator) -> np.ndarray:

@@ -72,10 +72,21 @@ class DenseMatrix(Operator):
         self.cost = matrix.size // 2  # BLAS reads an entry twice as fast as a sparse product does
 
     def apply(self, block: Block, backend: Backend) -> Block:
-        return backend.pad(self.matrix @ block, block.dtype)
+        return backend.pad(dense_product(self.matrix, block), block.dtype)
 
     def diagonal(self) -> np.ndarray:
         return self.matrix.diagonal().copy()
 
     def dense(self) -> np.ndarray:
         return self.matrix
+
+
+def dense_product(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """``left @ right`` in double precision, by the BLAS that the dense factors use too.
+
+    numpy brings a BLAS of its own. Where calls to the two alternate, each one's threads wait for
+    the other's to stop spinning, which makes a series of dense solves several times slower.
+    """
+    from scipy.linalg.blas import dgemm
+
+    return dgemm(1.0, right.T, left.T).T  # BLAS reads a transposed C array without a copy

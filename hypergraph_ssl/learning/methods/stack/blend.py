@@ -17,7 +17,7 @@ from hypergraph_ssl.learning.methods.stack.validation import HeldOut
 _WEIGHT_DEVIATION = 1.0  # of a weight around its prior; the members' logits are of about unit size
 _OFFSET_DEVIATION = 3.0  # wide, because it is the shares that have a prior
 _IMAGINED_LABELS = 4.0  # of each class; this Dirichlet prior draws the shares towards equality
-_IMAGINED_AT_RANDOM = 1.0  # beside the counts of a random sample, as in Laplace's rule
+_IMAGINED_AT_RANDOM = 2.0  # beside the counts of a random sample; more would inflate a rare class
 _UNEQUAL_LEVEL = 0.1  # the significance at which the counts of labels are not "a few of each"
 _LOPSIDED_LEVEL = 0.01  # that at which the unlabelled nodes contradict those counts
 _TYPICAL_EXCESS = 0.25  # standard deviations, by which the labels may outscore their class
