@@ -55,7 +55,7 @@ def point_ids(points: PointsLike) -> pd.Index:
 
 
 def as_dense(points: Points) -> np.ndarray:
-    """Checked points as an array."""
+    """Checked points, or any other dense or sparse matrix, as an array."""
     return points if isinstance(points, np.ndarray) else points.toarray()
 
 

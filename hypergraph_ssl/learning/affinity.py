@@ -9,6 +9,7 @@ import scipy.sparse as sp
 
 from hypergraph_ssl._sparse.components import column_components
 from hypergraph_ssl._sparse.csr import CSR
+from hypergraph_ssl.geometry.points import as_dense
 from hypergraph_ssl.learning import similarity
 from hypergraph_ssl.learning.smoothing import smooth
 from hypergraph_ssl.learning.task import Data
@@ -74,7 +75,7 @@ class Affinity:
         points = self.data.points
         assert points is not None
         if points.shape[1] <= similarity.N_COMPARED:
-            return points if isinstance(points, np.ndarray) else points.toarray()
+            return as_dense(points)
         if isinstance(points, np.ndarray):
             points = points - points.mean(axis=0)
         points = points / (abs(points).max() or 1)  # so that no square overflows

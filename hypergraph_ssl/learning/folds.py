@@ -74,6 +74,11 @@ def shuffled_by_class(
     return shuffled[np.argsort(known.codes[shuffled], kind="stable")]
 
 
+def sorted_by_class(known: Known, keys: np.ndarray) -> np.ndarray:
+    """An order that goes class by class, and within a class by the nodes' ``keys``."""
+    return np.lexsort((keys[known.rows], known.codes))
+
+
 def without_lone_labels(order: np.ndarray, known: Known) -> np.ndarray:
     """An order less each label that is alone in its class, which nothing could predict."""
     class_sizes = known.counts()[known.codes[order]]

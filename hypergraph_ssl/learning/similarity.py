@@ -6,6 +6,7 @@ import scipy.sparse as sp
 from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl._utils.types import RandomState
 from hypergraph_ssl.geometry.neighbors import nearest
+from hypergraph_ssl.geometry.points import as_dense
 from hypergraph_ssl.learning.randomness import sklearn_seed
 from hypergraph_ssl.solvers.laplacians import PairLaplacian
 
@@ -46,7 +47,7 @@ def _exact_axes(rows: np.ndarray | sp.csr_array, count: int) -> np.ndarray:
     """The leading right singular vectors as columns, from the smaller Gram matrix."""
     is_wide = rows.shape[0] < rows.shape[1]
     gram = rows @ rows.T if is_wide else rows.T @ rows
-    squares, vectors = np.linalg.eigh(gram if isinstance(gram, np.ndarray) else gram.toarray())
+    squares, vectors = np.linalg.eigh(as_dense(gram))
     squares, vectors = squares[::-1][:count], vectors[:, ::-1][:, :count]
     if not is_wide:
         return vectors

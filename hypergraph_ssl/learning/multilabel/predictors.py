@@ -8,7 +8,7 @@ import numpy as np
 from hypergraph_ssl.geometry.points import Points
 from hypergraph_ssl.learning.affinity import Affinity
 from hypergraph_ssl.learning.features import scaled, standardized
-from hypergraph_ssl.learning.folds import thinned
+from hypergraph_ssl.learning.folds import sorted_by_class, thinned
 from hypergraph_ssl.learning.methods.members import regressions
 from hypergraph_ssl.learning.methods.members.base import Rows
 from hypergraph_ssl.learning.methods.members.diffusion import Diffusion, interpolate
@@ -97,7 +97,7 @@ def _kernel(coordinates: np.ndarray, data: Data) -> Predictor:
     keys = id_hashes(data.nodes)
 
     def predict(known: Known, targets: np.ndarray, rows: Rows) -> np.ndarray:
-        used = thinned(np.lexsort((keys[known.rows], known.codes)), _KERNEL_LABELS)
+        used = thinned(sorted_by_class(known, keys), _KERNEL_LABELS)
         centers = coordinates[known.rows[used]]
         return gaussian_ridge(centers, targets[used], coordinates[rows], _KERNEL_WIDTH, _PENALTY)
 

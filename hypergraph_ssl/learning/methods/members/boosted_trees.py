@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from hypergraph_ssl._utils.checks import check_count
+from hypergraph_ssl.geometry.points import as_dense
 from hypergraph_ssl.learning.affinity import Affinity
-from hypergraph_ssl.learning.folds import thinned
+from hypergraph_ssl.learning.folds import sorted_by_class, thinned
 from hypergraph_ssl.learning.methods.members.base import LEAST_CHANCE, Logits, Member, Rows
 from hypergraph_ssl.learning.methods.members.votes import out_of_fold_votes, walk_votes
 from hypergraph_ssl.learning.randomness import id_hashes
@@ -77,7 +78,7 @@ class BoostedTrees(Member):
         keys = id_hashes(data.nodes)
 
         def logits(known: Known, rows: Rows) -> np.ndarray:
-            used = thinned(np.lexsort((keys[known.rows], known.codes)), self.max_labels)
+            used = thinned(sorted_by_class(known, keys), self.max_labels)
             known_votes = out_of_fold_votes(links, known, data.nodes, _STEPS, _N_FOLDS)
             inputs = np.hstack([descriptions[known.rows], *known_votes])[used]
             queries = np.hstack([descriptions[rows], *walk_votes(links, known, _STEPS, rows)])
@@ -135,9 +136,9 @@ def _few_columns(data: Data) -> np.ndarray:
     assert data.features is not None
     matrix = data.features.rows
     if matrix.shape[1] <= _MAX_COLUMNS:
-        return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
+        return as_dense(matrix)
     filled = np.ravel((matrix != 0).mean(axis=0))
     fullest = np.argsort(-filled, kind="stable")[: _MAX_COLUMNS - _N_COMPONENTS]
     kept = matrix[:, fullest[filled[fullest] > 0.5]]
-    kept = kept if isinstance(kept, np.ndarray) else kept.toarray()
+    kept = as_dense(kept)
     return np.hstack([data.feature_coordinates[:, :_N_COMPONENTS], kept])

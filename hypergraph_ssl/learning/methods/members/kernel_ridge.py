@@ -7,7 +7,7 @@ import pandas as pd
 
 from hypergraph_ssl._utils.checks import check_count, check_positive
 from hypergraph_ssl.learning.affinity import Affinity
-from hypergraph_ssl.learning.folds import thinned
+from hypergraph_ssl.learning.folds import sorted_by_class, thinned
 from hypergraph_ssl.learning.methods.members.base import Logits, Member, Rows, centered_one_hot
 from hypergraph_ssl.learning.randomness import id_hashes
 from hypergraph_ssl.learning.task import Data, Known
@@ -72,7 +72,7 @@ class KernelRidge(Member):
         keys = id_hashes(data.nodes)
 
         def logits(known: Known, rows: Rows) -> np.ndarray:
-            order = np.lexsort((keys[known.rows], known.codes))
+            order = sorted_by_class(known, keys)
             used = thinned(order[is_present[known.rows[order]]], self.max_labels)
             queries = coordinates[rows]
             if not len(used):

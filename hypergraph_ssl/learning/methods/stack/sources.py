@@ -13,7 +13,7 @@ import numpy as np
 
 from hypergraph_ssl.geometry.points import as_dense
 from hypergraph_ssl.learning.features.blocks import Matrix
-from hypergraph_ssl.learning.folds import thinned
+from hypergraph_ssl.learning.folds import sorted_by_class, thinned
 from hypergraph_ssl.learning.randomness import id_hashes
 from hypergraph_ssl.learning.similarity import principal
 from hypergraph_ssl.learning.task import Data, Known
@@ -61,7 +61,7 @@ def _sample(data: Data, known: Known) -> tuple[np.ndarray, np.ndarray]:
     assert data.features is not None
     present = data.features.present
     keys = id_hashes(data.nodes)
-    by_class = np.lexsort((keys[known.rows], known.codes))
+    by_class = sorted_by_class(known, keys)
     labelled = thinned(by_class[present[known.rows[by_class]]], _SAMPLE // 2)
     others = np.flatnonzero(present & ~known.mask(len(present)))
     return labelled, thinned(others[np.argsort(keys[others])], _SAMPLE - len(labelled))

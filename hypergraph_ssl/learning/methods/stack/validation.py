@@ -67,7 +67,7 @@ def plan_trials(known: Known, keys: np.ndarray, twins: np.ndarray) -> list[Trial
 
     Labels with the same number in ``twins`` are hidden together, and only one of them is tested.
     """
-    order = np.lexsort((keys[known.rows], known.codes))
+    order = folds.sorted_by_class(known, keys)
     _, firsts = np.unique(twins[order], return_index=True)
     order = order[np.sort(firsts)]
     distinct = Known(known.rows[order], known.codes[order], known.classes)
