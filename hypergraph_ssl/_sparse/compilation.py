@@ -23,6 +23,7 @@ _CALL_SECONDS = 4e-6  # work shorter than this is over before a kernel could be 
 
 _policy: Policy = "auto"
 _uncompiled_seconds: defaultdict[Hashable, float] = defaultdict(float)
+_helpers: list[Callable[..., object]] = []
 
 
 def set_policy(policy: Policy) -> Policy:
@@ -57,9 +58,17 @@ def compiled(loop: Callable[P, T], steps: float) -> Callable[P, T]:
     return as_kernel(loop) if should_compile(loop, steps * PYTHON_STEP_SECONDS) else loop
 
 
+def called_by_kernels(helper: Callable[P, T]) -> Callable[P, T]:
+    """Mark a plain function that makes no array, so that a loop can call it in both forms."""
+    _helpers.append(helper)
+    return helper
+
+
 @cache
 def as_kernel(loop: Callable[P, T]) -> Callable[P, T]:
     """The compiled form of a plain loop."""
-    from hypergraph_ssl._sparse.jit import kernel
+    from hypergraph_ssl._sparse.jit import kernel, register_helper
 
+    for helper in _helpers:
+        register_helper(helper)
     return kernel(loop)

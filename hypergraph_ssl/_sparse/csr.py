@@ -54,6 +54,11 @@ class CSR:
         return cls(offsets, indices, values, n_columns)
 
     @classmethod
+    def empty(cls, n_rows: int, n_columns: int) -> CSR:
+        """A matrix without entries."""
+        return cls(np.zeros(n_rows + 1, np.int32), np.empty(0, np.int32), None, n_columns)
+
+    @classmethod
     def from_groups(cls, groups: np.ndarray, n_groups: int) -> CSR:
         """One row for each group, listing the positions that belong to it."""
         return cls(np.arange(len(groups) + 1), groups.copy(), None, n_groups).transposed()

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import ParamSpec, TypeVar
 
 import numba
+from numba.extending import register_jitable
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -30,6 +31,13 @@ def kernel(function: Callable[P, T]) -> Callable[P, T]:
         function.__qualname__ = f"{function.__name__}_{_fingerprint(function.__module__)}"
         compiled.enable_caching()
     return compiled
+
+
+@cache
+def register_helper(function: Callable[..., object]) -> None:
+    """Let kernels call a plain function, which is then compiled into them."""
+    # Counting references to its arrays would take longer than its work, and make threads wait.
+    register_jitable(_nrt=False, forceinline=True, error_model="numpy")(function)
 
 
 @cache

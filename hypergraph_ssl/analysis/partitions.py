@@ -4,15 +4,17 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 import scipy.sparse as sp
-from scipy.special import bdtrc as binomial_tail
 
 from hypergraph_ssl._sparse.csr import CSR
-from hypergraph_ssl._utils.checks import check_choice
-from hypergraph_ssl.analysis.classes import NodeClasses, class_codes
-from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl._utils.checks import check_choice, check_positive
+from hypergraph_ssl.analysis.classes import NodeClasses, class_codes, codes_on_nodes
+from hypergraph_ssl.analysis.credits import credit, expected_credit, weight_by_size
+from hypergraph_ssl.core.graph import Graph, accept_networkx
+from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
 from hypergraph_ssl.core.internal import connecting_by_edge
+from hypergraph_ssl.core.types import GraphOrHypergraph
 
-ModularityKind: TypeAlias = Literal["linear", "majority", "strict"]
+ModularityKind: TypeAlias = Literal["linear", "majority", "strict", "clique"]
 
 
 def cut(
@@ -24,8 +26,8 @@ def cut(
     ----------
     hypergraph : Hypergraph
         Its hyperedges count by their weights.
-    labels : mapping or Series by node id, or array-like of shape (n_nodes,)
-        The class of every node.
+    labels : mapping or Series by node id, array-like of shape (n_nodes,), or list of sets
+        The class of every node, or the nodes of every class.
     kind : {"whole", "clique"}, default="whole"
         With "whole", a hyperedge that holds several classes costs its weight. With "clique", the
         cost is the weight of the clique expansion's pairs that join different classes.
@@ -64,8 +66,8 @@ def normalized_cut(hypergraph: Hypergraph, labels: NodeClasses) -> float:
     ----------
     hypergraph : Hypergraph
         Its weights and incidence weights count as in the clique expansion.
-    labels : mapping or Series by node id, or array-like of shape (n_nodes,)
-        The class of every node.
+    labels : mapping or Series by node id, array-like of shape (n_nodes,), or list of sets
+        The class of every node, or the nodes of every class.
 
     Returns
     -------
@@ -84,7 +86,11 @@ def normalized_cut(hypergraph: Hypergraph, labels: NodeClasses) -> float:
 
 
 def modularity(
-    hypergraph: Hypergraph, labels: NodeClasses, kind: ModularityKind = "linear"
+    hypergraph: GraphOrHypergraph,
+    labels: NodeClasses,
+    kind: ModularityKind = "linear",
+    *,
+    resolution: float = 1.0,
 ) -> float:
     """The share of hyperedge weight inside classes, less that expected from the degrees alone.
 
@@ -92,42 +98,57 @@ def modularity(
 
     Parameters
     ----------
-    hypergraph : Hypergraph
-        Its hyperedges count by their weights, but incidence weights are ignored.
-    labels : mapping or Series by node id, or array-like of shape (n_nodes,)
-        The class of every node.
-    kind : {"linear", "majority", "strict"}, default="linear"
+    hypergraph : Hypergraph, Graph or networkx graph
+        Its hyperedges count by their weights. Incidence weights count only for "clique".
+    labels : mapping or Series by node id, array-like of shape (n_nodes,), or list of sets
+        The class of every node, or the nodes of every class.
+    kind : {"linear", "majority", "strict", "clique"}, default="linear"
         A hyperedge of d nodes, c of them in its commonest class, counts c/d if c > d/2
-        ("linear"), 1 if c > d/2 ("majority"), or 1 if c = d ("strict").
+        ("linear"), 1 if c > d/2 ("majority"), or 1 if c = d ("strict"). "clique" is Newman's
+        modularity of the clique expansion, which `communities` maximises by default.
+    resolution : float, default=1.0
+        The factor on the expected share.
 
     Returns
     -------
     float
         At most 1. More is a better fit, and chance gives about 0.
 
+    See Also
+    --------
+    hypergraph_ssl.communities : The classes of the highest modularity.
+
     Examples
     --------
-    >>> modularity(Hypergraph([[0, 1, 2], [3, 4, 5]]), [0, 0, 0, 1, 1, 1], kind="strict")
+    >>> modularity(Hypergraph([[0, 1, 2], [3, 4, 5]]), [{0, 1, 2}, {3, 4, 5}], kind="strict")
     0.75
     """
-    check_choice(kind, "kind", "linear", "majority", "strict")
-    codes, _ = class_codes(hypergraph, labels)
-    sizes = hypergraph.sizes()
-    weight_by_size = np.bincount(sizes, hypergraph.weights)
-    weight_by_size[:1] = 0  # Empty hyperedges do not count.
-    if not weight_by_size.any():
+    check_choice(kind, "kind", "linear", "majority", "strict", "clique")
+    resolution = check_positive(resolution, "resolution")
+    data = accept_networkx(hypergraph)
+    if isinstance(data, Graph):
+        return _newman_modularity(data, labels, resolution)
+    check_hypergraph(data)
+    if kind == "clique":
+        return _newman_modularity(data.clique_expansion(), labels, resolution)
+
+    codes, _ = codes_on_nodes(data.nodes, labels)
+    totals = weight_by_size(data)
+    if not totals.any():
         raise ValueError("Modularity needs a hyperedge with a member and a positive weight.")
 
     # These arrays have an element for each class in each hyperedge.
-    class_counts = _sum_by_class(hypergraph.by_edge.with_values(None), codes)
+    class_counts = _sum_by_class(data.by_edge.with_values(None), codes)
     edges = class_counts.entry_rows()
     counts = class_counts.entry_values()
-    weights = hypergraph.weights[edges]
+    weights = data.weights[edges]
 
-    observed = weights @ _credit(counts, sizes[edges], kind)
+    observed = weights @ credit(counts, data.sizes()[edges], kind == "strict", kind == "linear")
     volumes = np.bincount(class_counts.indices, weights * counts)
-    expected = _expected_credit(weight_by_size, volumes, kind)
-    return float((observed - expected) / weight_by_size.sum())
+    # Classes of equal volume are taken together, so that very many small ones cost little.
+    distinct_volumes, n_classes = np.unique(volumes, return_counts=True)
+    expected = expected_credit(totals, distinct_volumes / volumes.sum(), kind) @ n_classes
+    return float((observed - resolution * expected) / totals.sum())
 
 
 def homophily(hypergraph: Hypergraph, labels: NodeClasses) -> float:
@@ -193,29 +214,15 @@ def _boundaries_and_volumes(
     return boundaries, volumes
 
 
-def _credit(counts: np.ndarray, sizes: np.ndarray, kind: ModularityKind) -> np.ndarray:
-    """How far a hyperedge counts as inside a class that has so many of its members."""
-    if kind == "strict":
-        return counts == sizes
-    is_majority = 2 * counts > sizes
-    return is_majority if kind == "majority" else np.where(is_majority, counts / sizes, 0)
-
-
-def _expected_credit(
-    weight_by_size: np.ndarray, volumes: np.ndarray, kind: ModularityKind
-) -> float:
-    """The mean weighted `_credit` if each member's class were drawn in proportion to its volume."""
-    # Classes of equal volume are taken together, so that very many small ones cost little.
-    distinct_volumes, n_classes = np.unique(volumes, return_counts=True)
-    p = np.minimum(distinct_volumes / (distinct_volumes @ n_classes), 1)
-    sizes = np.flatnonzero(weight_by_size)
-    d = sizes[:, None]
-    # A class's count c is binomial, and binomial_tail(k, d, p) is the probability that c > k.
-    if kind == "strict":
-        credit = p**d
-    elif kind == "majority":
-        credit = binomial_tail(d // 2, d, p)
-    else:
-        # This is the mean of c/d over c > d/2, since (c/d) B(c; d, p) = p B(c − 1; d − 1, p).
-        credit = p * binomial_tail(d // 2 - 1, d - 1, p)
-    return weight_by_size[sizes] @ credit @ n_classes
+def _newman_modularity(graph: Graph, labels: NodeClasses, resolution: float) -> float:
+    codes, _ = codes_on_nodes(graph.nodes, labels)
+    degrees = graph.operator.degrees
+    if not degrees.any():
+        raise ValueError("Modularity needs two nodes that a positive weight joins.")
+    pairs, cliques, weights = graph.operator.links()
+    is_inside = codes[pairs.entry_rows()] == codes[pairs.indices]
+    # The square of a sum counts all ordered pairs, and also each member paired with itself.
+    in_cliques = _sum_of_squares(_sum_by_class(cliques, codes)) - _sum_of_squares(cliques)
+    inside = pairs.entry_values() @ is_inside + weights @ in_cliques
+    shares = np.bincount(codes, degrees) / degrees.sum()
+    return float(inside / degrees.sum() - resolution * shares @ shares)

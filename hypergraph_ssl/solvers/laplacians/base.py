@@ -28,6 +28,14 @@ class AdjacencyFactors(NamedTuple):
     self_loops: np.ndarray
 
 
+class Links(NamedTuple):
+    """W as ``pairs`` plus cliques, in which (i, j) weighs ``weights[e] * g[i] * g[j]``."""
+
+    pairs: CSR
+    cliques: CSR
+    weights: np.ndarray
+
+
 class Laplacian(Operator):
     """D − W, for symmetric weights W that are not negative and have a zero diagonal.
 
@@ -53,6 +61,10 @@ class Laplacian(Operator):
     @abstractmethod
     def adjacency_factors(self) -> AdjacencyFactors:
         """W as it is stored."""
+
+    @abstractmethod
+    def links(self) -> Links:
+        """W as the pairs and cliques that are stored."""
 
     @abstractmethod
     def preconditioning_matrix(self) -> sp.csr_array: ...

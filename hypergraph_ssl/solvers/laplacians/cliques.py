@@ -16,6 +16,7 @@ from hypergraph_ssl._utils.limits import MATRIX_FREE, too_many_entries
 from hypergraph_ssl.solvers.laplacians.base import (
     AdjacencyFactors,
     Laplacian,
+    Links,
     largest_over_smallest,
     steps_from,
 )
@@ -106,6 +107,9 @@ class CliqueLaplacian(Laplacian):
         weighted = members * self.weights[self.by_node.indices]
         self_loops = self.by_node.with_values(members * weighted).sums()
         return AdjacencyFactors(self.by_node.with_values(weighted), self.cliques, self_loops)
+
+    def links(self) -> Links:
+        return Links(CSR.empty(self.size, self.size), self.cliques, self.weights)
 
     def dense(self) -> np.ndarray:
         if self.size * len(self.cliques) > _DENSE_INCIDENCE_ENTRIES:

@@ -14,6 +14,7 @@ from hypergraph_ssl._utils.limits import MATRIX_FREE, check_entries
 from hypergraph_ssl.solvers.laplacians.base import (
     AdjacencyFactors,
     Laplacian,
+    Links,
     largest_over_smallest,
     steps_from,
 )
@@ -51,6 +52,9 @@ class PairLaplacian(Laplacian):
 
     def adjacency_factors(self) -> AdjacencyFactors:
         return AdjacencyFactors(self.weights, None, np.zeros(self.size))
+
+    def links(self) -> Links:
+        return Links(self.weights, CSR.empty(0, self.size), np.empty(0))
 
     def dense(self) -> np.ndarray:
         check_entries(self.size**2, "The dense matrix", MATRIX_FREE)
