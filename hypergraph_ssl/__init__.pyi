@@ -47,9 +47,9 @@ from .io.tables.results import write_table as write_table
 from .learning import methods as methods
 from .learning.active import suggest as suggest
 from .learning.classifier import HypergraphClassifier as HypergraphClassifier
-from .learning.clustering import cluster as cluster
-from .learning.clustering import communities as communities
-from .learning.clustering import spectral_embedding as spectral_embedding
+from .learning.clustering.cluster import cluster as cluster
+from .learning.clustering.communities import communities as communities
+from .learning.clustering.spectral import spectral_embedding as spectral_embedding
 from .learning.eigenmap.regressor import EigenmapRegressor as EigenmapRegressor
 from .learning.eigenmap.signal import denoise as denoise
 from .learning.evaluation import evaluate as evaluate

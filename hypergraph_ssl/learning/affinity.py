@@ -114,8 +114,13 @@ def damped(original: Laplacian) -> Operator:
 
 def balanced_sum(first: Operator, second: Operator) -> Operator:
     """The first plus a multiple of the second, such that linked nodes feel both alike."""
+    return Sum([(1.0, first), (balancing_factor(first, second), second)])
+
+
+def balancing_factor(first: Operator, second: Operator) -> float:
+    """The factor that gives the second's linked nodes the mean degree of the first's."""
     means = [d.sum() / max(np.count_nonzero(d), 1) for d in (first.diagonal(), second.diagonal())]
-    return Sum([(1.0, first), (means[0] / means[1] if all(means) else 1.0, second)])
+    return float(means[0] / means[1]) if all(means) else 1.0
 
 
 def typical_degree(laplacian: Operator) -> float:

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hypergraph_ssl.energies.energy import Energy
+from hypergraph_ssl.learning.affinity import Affinity, balanced_sum
 from hypergraph_ssl.learning.task import Data
 from hypergraph_ssl.solvers.operators import Operator, Scaled
 
@@ -15,15 +17,23 @@ class SymmetricForm(NamedTuple):
     scale: np.ndarray
 
 
-def symmetric_form(data: Data, normalized: bool) -> SymmetricForm:
+def symmetric_form(source: Data | Energy, normalized: bool) -> SymmetricForm:
     """The form with S = I or, if ``normalized``, with S⁻² holding the weighted degrees."""
-    laplacian = data.graph.operator
+    laplacian, degrees = _laplacian_and_degrees(source)
     if not normalized:
         return SymmetricForm(laplacian, np.ones(laplacian.size))
-    if data.hypergraph is None:
-        degrees = laplacian.degrees
-    else:
-        degrees = data.hypergraph.degrees(weighted=True)
     degree_if_isolated = degrees.max(initial=0) or 1.0  # in the unit of the other degrees
     scale = np.where(degrees > 0, degrees, degree_if_isolated) ** -0.5
     return SymmetricForm(Scaled(laplacian, scale), scale)
+
+
+def _laplacian_and_degrees(source: Data | Energy) -> tuple[Operator, np.ndarray]:
+    if isinstance(source, Energy):
+        return source.operator, source.operator.diagonal()
+    laplacian: Operator = source.graph.operator
+    similar = Affinity.of(source).similar
+    if similar is not None:
+        laplacian = balanced_sum(laplacian, similar)
+    elif source.hypergraph is not None:
+        return laplacian, source.hypergraph.degrees(weighted=True)
+    return laplacian, laplacian.diagonal()

@@ -8,13 +8,14 @@ from hypergraph_ssl._utils.types import RandomState
 from hypergraph_ssl.analysis.credits import CreditKind, expected_credit, weight_by_size
 from hypergraph_ssl.analysis.partitions import ModularityKind
 from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.learning.affinity import Affinity
 from hypergraph_ssl.learning.clustering.leiden.objective import Credits, Objective
 from hypergraph_ssl.learning.clustering.leiden.search import Search
 from hypergraph_ssl.learning.clustering.links import (
+    canonical,
     first_level,
     links_of,
     order_of_ids,
-    reordered,
     rounded,
 )
 from hypergraph_ssl.learning.clustering.numbering import numbered_by_size
@@ -40,7 +41,8 @@ def communities(
     Parameters
     ----------
     data : Hypergraph, Graph, networkx graph or array of shape (n_nodes, n_dimensions)
-        What to divide. Points are joined to their nearest neighbours.
+        What to divide. Points are joined to their nearest neighbours, and a DiHypergraph's
+        directions are left out.
     resolution : float, default=1.0
         The weight of the expected links in the modularity. More gives smaller communities.
     features : array of shape (n_nodes, n_features), texts, DataFrame or mapping, optional
@@ -90,8 +92,7 @@ def communities(
 def _by_cliques(
     data: Data, order: np.ndarray | None, resolution: float, rng: np.random.Generator
 ) -> np.ndarray:
-    links = links_of(data)
-    level = first_level(links if order is None else reordered(links, order))
+    level = first_level(canonical(links_of(Affinity.of(data)), order))
     if not level.volumes.any():
         return np.arange(len(level.volumes))
     search = Search(level, rng)
@@ -111,7 +112,7 @@ def _by_credits(
     links = CliqueLaplacian(by_edge, hypergraph.weights / np.maximum(by_edge.lengths(), 1)).links()
     if not len(links.weights):
         return np.arange(hypergraph.n_nodes)
-    level = first_level(links if order is None else reordered(links, order))
+    level = first_level(canonical(links, order))
     scale = links.weights.max()
     volumes = by_edge.to_scipy(bool).T @ rounded(hypergraph.weights / scale)
     level = level._replace(volumes=volumes if order is None else volumes[order])

@@ -4,23 +4,20 @@ import numpy as np
 import pandas as pd
 
 from hypergraph_ssl._sparse.csr import CSR
-from hypergraph_ssl.learning.affinity import Affinity
+from hypergraph_ssl.learning.affinity import Affinity, balancing_factor
 from hypergraph_ssl.learning.clustering.leiden.level import Level, make_level
-from hypergraph_ssl.learning.task import Data
 from hypergraph_ssl.solvers.laplacians.base import Links
 
 _SINGLE = np.finfo(np.float32)
 
 
-def links_of(data: Data) -> Links:
+def links_of(affinity: Affinity) -> Links:
     """The data's own links, plus as much weight again between nodes with similar features."""
-    affinity = Affinity.of(data)
     links = affinity.original.links()
     similar = affinity.similar
-    if similar is None or not similar.degrees.any():
+    if similar is None:
         return links
-    own_degrees = affinity.original.degrees
-    factor = _mean_of_positive(own_degrees) / _mean_of_positive(similar.degrees)
+    factor = balancing_factor(affinity.original, similar)
     pairs = links.pairs.to_scipy() + factor * similar.weights.to_scipy()
     return links._replace(pairs=CSR.from_scipy(pairs))
 
@@ -35,8 +32,15 @@ def order_of_ids(nodes: pd.Index) -> np.ndarray | None:
         return nodes.map(repr).argsort(kind="stable")
 
 
-def reordered(links: Links, order: np.ndarray) -> Links:
-    """The links among the nodes at these positions, which must hold whole components."""
+def canonical(links: Links, order: np.ndarray | None) -> Links:
+    """The links among the nodes at these positions, which are whole components, or among all.
+
+    In the order of the ids, a search on them goes alike however the input was arranged.
+    """
+    return _in_single_precision(links if order is None else _reordered(links, order))
+
+
+def _reordered(links: Links, order: np.ndarray) -> Links:
     positions = np.full(len(links.pairs), -1, links.cliques.indices.dtype)
     positions[order] = np.arange(len(order))
 
@@ -48,22 +52,15 @@ def reordered(links: Links, order: np.ndarray) -> Links:
     return Links(renumbered(pairs), renumbered(cliques), links.weights[is_kept])
 
 
-def first_level(links: Links) -> Level:
-    """The level of the nodes themselves, with weights whose largest is about 1."""
+def _in_single_precision(links: Links) -> Links:
+    """The links over their largest weight, `rounded`."""
     pairs, cliques, weights = links
     scale = max(weights.max(initial=0), pairs.entry_values().max(initial=0)) or 1.0
-    weights = rounded(weights / scale)
     if pairs.values is not None or scale != 1:
         pairs = pairs.with_values(rounded(pairs.entry_values() / scale))
-    if cliques.values is None:
-        shares = cliques.to_scipy(bool).T @ (weights * (cliques.lengths() - 1))
-    else:
-        values, owners = rounded(cliques.values), cliques.entry_rows()
-        cliques = cliques.with_values(values)
-        degrees = weights[owners] * values * (cliques.sums()[owners] - values)
-        shares = np.bincount(cliques.indices, degrees, len(pairs))
-    sizes = cliques.lengths().astype(float)
-    return make_level(pairs, cliques, weights, sizes, pairs.sums() + shares)
+    if cliques.values is not None:
+        cliques = cliques.with_values(rounded(cliques.values))
+    return Links(pairs, cliques, rounded(weights / scale))
 
 
 def rounded(weights: np.ndarray) -> np.ndarray:
@@ -71,5 +68,15 @@ def rounded(weights: np.ndarray) -> np.ndarray:
     return np.clip(weights, _SINGLE.tiny, _SINGLE.max).astype(np.float32).astype(float)
 
 
-def _mean_of_positive(degrees: np.ndarray) -> float:
-    return float(degrees[degrees > 0].mean()) if degrees.any() else 1.0
+def first_level(links: Links) -> Level:
+    """The level of the nodes themselves, whose volumes are their degrees."""
+    pairs, cliques, weights = links
+    if cliques.values is None:
+        in_cliques = cliques.to_scipy(bool).T @ (weights * (cliques.lengths() - 1))
+    else:
+        owners = cliques.entry_rows()
+        others = cliques.sums()[owners] - cliques.values
+        terms = weights[owners] * cliques.values * others
+        in_cliques = np.bincount(cliques.indices, terms, len(pairs))
+    sizes = cliques.lengths().astype(float)
+    return make_level(pairs, cliques, weights, sizes, pairs.sums() + in_cliques)

@@ -1,100 +1,24 @@
 """Spectral clustering and embedding."""
 
-import heapq
-
 import numpy as np
 import pandas as pd
 
 from hypergraph_ssl._utils.checks import check_count, check_tolerance
-from hypergraph_ssl._utils.types import RandomState
-from hypergraph_ssl.learning.randomness import sklearn_seed
+from hypergraph_ssl.energies.energy import BaseEnergy, Energy
+from hypergraph_ssl.learning.clustering.components import pack, takes_part
+from hypergraph_ssl.learning.clustering.k_means import k_means
 from hypergraph_ssl.learning.spectral import SymmetricForm, symmetric_form
 from hypergraph_ssl.learning.task import Data
-from hypergraph_ssl.learning.types import DataLike
+from hypergraph_ssl.learning.types import DataLike, FeaturesLike
 from hypergraph_ssl.solvers.null_space import NullSpace
 from hypergraph_ssl.solvers.operators import Restricted
 from hypergraph_ssl.solvers.spectral.eigenpairs import TOLERANCE, eigenpairs
 
-_SET_ASIDE = -1  # the cluster of a node that takes no part
 _ZERO = 1e-9  # of an eigenvector's largest entry; less is zero but for rounding
 
 
-def cluster(
-    data: DataLike,
-    n_clusters: int = 2,
-    *,
-    normalized: bool = False,
-    min_component: float = 0.01,
-    random_state: RandomState = 0,
-) -> pd.Series:
-    """Split a hypergraph, a graph or points into clusters that little weight joins.
-
-    Two clusters are the signs of the v that minimises the clique energy with Σv = 0 and Σv² = 1.
-    More come from k-means on the lowest eigenvectors.
-
-    Parameters
-    ----------
-    data : Hypergraph, Graph, networkx graph or array of shape (n_nodes, n_dimensions)
-        What to split. Points are joined to their 10 nearest neighbours.
-    n_clusters : int, default=2
-        The number of clusters. With at least so many components, no component is split.
-    normalized : bool, default=False
-        Balance the clusters' degrees, not their numbers of nodes (Zhou, Huang and Schölkopf).
-        This suits data with uneven degrees.
-    min_component : float, default=0.01
-        Components with less than this share of the largest one's nodes are set aside, or each
-        stray node would use up a cluster. With 0, every component counts.
-    random_state : int, numpy Generator or None, default=0
-        The seed of k-means.
-
-    Returns
-    -------
-    pandas.Series
-        By node id, the clusters' numbers from 0, largest first; −1 for nodes set aside.
-
-    See Also
-    --------
-    spectral_embedding : The eigenvectors themselves.
-
-    References
-    ----------
-    Weihs, Bertozzi and Thorpe, "Analysis of Semi-Supervised Learning on Hypergraphs", equation 1.
-
-    Examples
-    --------
-    >>> import hypergraph_ssl as hs
-    >>> H = hs.Hypergraph([["a", "b", "c", "d"], ["d", "e"], ["e", "f", "g"]])
-    >>> cluster(H).to_dict()
-    {'a': 0, 'b': 0, 'c': 0, 'd': 0, 'e': 1, 'f': 1, 'g': 1}
-    """
-    n_clusters = check_count(n_clusters, "n_clusters")
-    parsed = Data(data)
-    nodes = parsed.nodes
-    if n_clusters > len(nodes):
-        raise ValueError(f"Cannot form {n_clusters:,} clusters from {len(nodes):,} nodes.")
-    form = symmetric_form(parsed, normalized)
-    (operator, scale), is_kept = _without_small_components(form, min_component, n_clusters)
-
-    components = operator.null_space.components
-    if operator.null_space.n_components >= n_clusters:
-        groups = _pack_components(np.bincount(components), n_clusters)[components]
-    elif n_clusters == 2:
-        _, vectors = eigenpairs(operator, 2)
-        fiedler_vector = vectors[:, 1] * scale
-        groups = fiedler_vector > _ZERO * fiedler_vector.max()
-    else:
-        _, vectors = eigenpairs(operator, n_clusters)
-        if normalized:
-            vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-        groups = _k_means(vectors, n_clusters, random_state)
-
-    numbers = np.full(len(nodes), _SET_ASIDE)
-    numbers[is_kept] = _number_by_size(groups)
-    return pd.Series(numbers, nodes, name="cluster")
-
-
 def spectral_embedding(
-    data: DataLike,
+    data: "DataLike | Energy",
     n_components: int = 2,
     *,
     normalized: bool = False,
@@ -105,8 +29,9 @@ def spectral_embedding(
 
     Parameters
     ----------
-    data : Hypergraph, Graph, networkx graph or array of shape (n_nodes, n_dimensions)
-        What to embed. Points are joined to their 10 nearest neighbours.
+    data : Hypergraph, Graph, networkx graph, array of shape (n_nodes, n_dimensions) or Energy
+        What to embed. Points are joined to their 10 nearest neighbours. A quadratic energy takes
+        the place of the Laplacian, and its diagonal that of the degrees.
     n_components : int, default=2
         The number of columns.
     normalized : bool, default=False
@@ -133,12 +58,12 @@ def spectral_embedding(
     """
     n_components = check_count(n_components, "n_components")
     tol = check_tolerance(tol)
-    parsed = Data(data)
-    nodes = parsed.nodes
+    source = as_source(data)
+    nodes = source.nodes
     n_vectors = n_components + 1  # with the constant one
     if n_vectors > len(nodes):
         raise ValueError(f"{n_components:,} coordinates need more nodes than {len(nodes):,}.")
-    form = symmetric_form(parsed, normalized)
+    form = symmetric_form(source, normalized)
     (operator, scale), is_kept = _without_small_components(form, min_component, n_vectors)
 
     values, vectors = eigenpairs(operator, n_vectors, tol)
@@ -150,54 +75,57 @@ def spectral_embedding(
     return frame
 
 
+def as_source(
+    data: "DataLike | Energy", features: FeaturesLike | None = None, seed: int = 0
+) -> Data | Energy:
+    """A user's data and features as `Data`, or a quadratic energy as it is."""
+    if not isinstance(data, BaseEnergy):
+        return Data(data, features, relations=None, random_state=seed)
+    if not isinstance(data, Energy):
+        raise TypeError(f"A {type(data).__name__} is not quadratic, so it has no eigenvectors.")
+    if features is not None:
+        raise ValueError("An energy takes no features. Add the energy of their graph to it.")
+    return data
+
+
+def spectral_clusters(
+    source: Data | Energy, n_clusters: int, normalized: bool, min_component: float, seed: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The clusters of the nodes that take part, and those nodes' positions."""
+    form = symmetric_form(source, normalized)
+    (operator, scale), is_kept = _without_small_components(form, min_component, n_clusters)
+    positions = np.flatnonzero(is_kept)
+    if operator.null_space.n_components >= n_clusters:
+        return pack(operator.null_space.components, np.zeros(n_clusters, int)), positions
+
+    _, vectors = eigenpairs(operator, n_clusters)
+    if n_clusters == 2:
+        fiedler_vector = vectors[:, 1] * scale
+        return fiedler_vector > _ZERO * fiedler_vector.max(), positions
+    if normalized:
+        lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+        vectors /= np.where(lengths > 0, lengths, 1)
+    # Sorted by length, the rows meet the random starts alike in any order of the input.
+    order = np.argsort(np.abs(vectors).sum(axis=1), kind="stable")
+    groups = np.empty(len(vectors), int)
+    groups[order] = k_means(vectors[order], n_clusters, seed)
+    return groups, positions
+
+
 def _without_small_components(
     form: SymmetricForm, min_component: float, min_nodes: int
 ) -> tuple[SymmetricForm, np.ndarray]:
-    """The form on the nodes that take part, and their mask. If they are too few, all take part."""
-    if not 0 <= min_component <= 1:
-        raise ValueError(f"min_component must be a share from 0 to 1, not {min_component}.")
-    components = form.operator.null_space.components
-    sizes = np.bincount(components)
-    is_kept = (sizes >= min_component * sizes.max())[components]
-    if is_kept.all() or is_kept.sum() < min_nodes:
-        return form, np.ones(len(components), bool)
+    """The form on the nodes that take part, and their mask."""
+    is_kept = takes_part(form.operator.null_space.components, min_component, min_nodes)
+    if is_kept.all():
+        return form, is_kept
     return SymmetricForm(Restricted(form.operator, is_kept), form.scale[is_kept]), is_kept
 
 
 def _put_constant_first(vectors: np.ndarray, null_space: NullSpace) -> None:
     """Rotate the null vectors, one a component, so that the first is constant across them."""
     n_null = min(null_space.n_components, vectors.shape[1])
-    if n_null > 1:
+    if n_null > 1 and null_space.vector.all():
         constant = vectors[:, :n_null].T @ null_space.vector  # in the basis of the null vectors
         rotation, _ = np.linalg.qr(np.column_stack([constant, np.eye(n_null)]))
         vectors[:, :n_null] @= rotation
-
-
-def _pack_components(sizes: np.ndarray, n_clusters: int) -> np.ndarray:
-    """A cluster for each component: the largest first, each into the smallest cluster so far."""
-    clusters = np.empty(len(sizes), int)
-    heap = [(0, number) for number in range(n_clusters)]
-    for component in np.argsort(-sizes, kind="stable").tolist():
-        cluster_size, number = heap[0]
-        clusters[component] = number
-        heapq.heapreplace(heap, (cluster_size + int(sizes[component]), number))
-    return clusters
-
-
-def _k_means(vectors: np.ndarray, n_clusters: int, random_state: RandomState) -> np.ndarray:
-    from sklearn.cluster import KMeans
-
-    # Sorted by length, the rows meet the random starts alike in any order of the input.
-    order = np.argsort(np.abs(vectors).sum(axis=1), kind="stable")
-    model = KMeans(n_clusters, n_init=10, random_state=sklearn_seed(random_state))
-    groups = np.empty(len(vectors), int)
-    groups[order] = model.fit_predict(vectors[order])
-    return groups
-
-
-def _number_by_size(groups: np.ndarray) -> np.ndarray:
-    """The same groups, numbered from the largest. Of equal ones, the first met comes first."""
-    as_first_met, _ = pd.factorize(groups)
-    largest_first = np.argsort(-np.bincount(as_first_met), kind="stable")
-    ranks = np.argsort(largest_first)
-    return ranks[as_first_met]
