@@ -1,4 +1,4 @@
-"""The edits of `Hypergraph` that extend it. None of them overwrites anything."""
+"""The edits that extend a hypergraph. None of them overwrites anything."""
 
 from dataclasses import replace
 
@@ -7,7 +7,7 @@ import pandas as pd
 import scipy.sparse as sp
 
 from hypergraph_ssl._sparse.csr import CSR, index_type
-from hypergraph_ssl.core import build, flattening, ids, incidence, tables
+from hypergraph_ssl.core import build, flattening, ids, incidence, redundancy, tables
 from hypergraph_ssl.core.items import Items
 from hypergraph_ssl.core.storage import Details, Storage
 from hypergraph_ssl.core.tables import Table
@@ -21,11 +21,11 @@ def add_nodes(
     new = build.from_groups([], nodes, Details(node_weights=weights, node_attributes=attributes))
     _check_unused(storage.nodes, new.nodes, "node", "Use reweight or with_attributes to change it.")
     all_nodes, _ = storage.nodes.united(new.nodes)
-    old = storage.by_edge
+    old = storage.by_side
     return replace(
         storage,
         nodes=all_nodes,
-        by_edge=CSR(old.offsets, old.indices, old.values, len(all_nodes)),
+        by_side=CSR(old.offsets, old.indices, old.values, len(all_nodes)),
         ordered=storage.ordered and new.ordered,
     )
 
@@ -39,7 +39,7 @@ def add_edges(
 ) -> Storage:
     """With more hyperedges, and any new nodes in them."""
     details = Details(weights=weights, edge_attributes=attributes)
-    new = build.from_groups(hyperedges, None, details, incidence_weights)
+    new = build.from_groups(hyperedges, None, details, incidence_weights, storage.directed)
     if not flattening.has_ids(hyperedges):
         return union(storage, new, renumber=True)
     _check_unused(storage.edges, new.edges, "hyperedge", "Pass a list to get fresh ids.")
@@ -48,28 +48,28 @@ def add_edges(
 
 def add_members(storage: Storage, pairs: Pairs) -> Storage:
     """With more incidences in the present hyperedges, and any new nodes in them."""
-    edge_column, node_column = flattening.split_pairs(pairs)
-    owners = ids.locate(storage.edges.ids, edge_column, "hyperedge")
-    codes, named = ids.number(ids.as_array(node_column), None, "node", "Pair {}".format)
+    edge_column, node_column, is_head = flattening.split_memberships(pairs, storage.directed)
+    rows = incidence.side_rows(ids.locate(storage.edges.ids, edge_column, "hyperedge"), is_head)
+    codes, named = ids.number(ids.as_array(node_column), None, "node", "Membership {}".format)
     storage, node_positions = _with_nodes_of(storage, Items.from_user(named, None, None, "node"))
     n_nodes = len(storage.nodes)
 
-    old_keys = incidence.keys_of(storage.by_edge)
-    new_keys = incidence.pair_keys(owners, node_positions[codes], n_nodes)
+    old_keys = incidence.keys_of(storage.by_side)
+    new_keys = incidence.pair_keys(rows, node_positions[codes], n_nodes)
     keys = np.sort(np.concatenate([old_keys, new_keys]), kind="stable")
     keys = keys[np.diff(keys, prepend=-1) > 0]
 
-    weights = storage.by_edge.values
+    weights = storage.by_side.values
     attributes = storage.incidence_attributes
     if weights is not None or attributes is not None:
         old_entries = keys.searchsorted(old_keys)
         attributes = tables.overlay(pd.RangeIndex(len(keys)), (attributes, old_entries))
         weights = np.ones(len(keys))
-        weights[old_entries] = storage.by_edge.entry_values()
-    offsets = keys.searchsorted(np.arange(len(storage.edges) + 1) * n_nodes)
-    by_edge = CSR(offsets, keys % max(n_nodes, 1), weights, n_nodes)
+        weights[old_entries] = storage.by_side.entry_values()
+    offsets = keys.searchsorted(np.arange(len(storage.by_side) + 1) * n_nodes)
+    by_side = CSR(offsets, keys % max(n_nodes, 1), weights, n_nodes)
     return replace(
-        storage, by_edge=incidence.without_ones(by_edge), incidence_attributes=attributes
+        storage, by_side=incidence.without_ones(by_side), incidence_attributes=attributes
     )
 
 
@@ -79,33 +79,38 @@ def union(first: Storage, second: Storage, renumber: bool) -> Storage:
     if renumber:
         second_edges = second_edges.with_ids(ids.fresh(first.edges.ids, len(second_edges)))
     first, node_positions = _with_nodes_of(first, second.nodes)
-    second_by_edge, second_attributes = _move_members(second, node_positions, len(first.nodes))
+    second_by_side, second_attributes = _move_members(second, node_positions, len(first.nodes))
     edges, edge_positions = first.edges.united(second_edges)
 
     is_new = edge_positions >= len(first.edges)
     if not is_new.all():
-        _check_shared_edges(
-            first,
-            edge_positions[~is_new],
-            second_by_edge.take(~is_new),
-            second_edges.weights[~is_new],
+        shared = np.flatnonzero(~is_new)
+        positions = edge_positions[shared]
+        differs = first.edges.weights[positions] != second_edges.weights[shared]
+        differs |= redundancy.edges_differ(
+            first.by_side.take(first.rows_of(positions)),
+            second_by_side.take(first.rows_of(shared)),
+            first.n_sides,
         )
-    by_edge = _stack(first.by_edge, second_by_edge.take(is_new))
+        if differs.any():
+            raise ValueError(
+                f"Hyperedge {ids.show(edges.ids[positions[differs.argmax()]])} has other members "
+                "or weights in the second hypergraph. To keep both, pass renumber=True."
+            )
+    by_side = incidence.stack(first.by_side, second_by_side.take(is_new.repeat(first.n_sides)))
 
     attributes = None
     if first.incidence_attributes is not None or second_attributes is not None:
-        # Each of the second's incidences moves as far as the start of its hyperedge does.
-        shifts = by_edge.offsets[edge_positions] - second_by_edge.offsets[:-1]
-        second_entries = np.arange(second_by_edge.nnz) + np.repeat(shifts, second_by_edge.lengths())
+        second_entries = incidence.entries_of(by_side, first.rows_of(edge_positions))
         attributes = tables.overlay(
-            pd.RangeIndex(by_edge.nnz),
-            (first.incidence_attributes, np.arange(first.by_edge.nnz)),
+            pd.RangeIndex(by_side.nnz),
+            (first.incidence_attributes, np.arange(first.by_side.nnz)),
             (second_attributes, second_entries),
         )
     return replace(
         first,
         edges=edges,
-        by_edge=by_edge,
+        by_side=by_side,
         incidence_attributes=attributes,
         metadata=second.metadata | first.metadata,
     )
@@ -118,7 +123,7 @@ def _with_nodes_of(storage: Storage, others: Items) -> tuple[Storage, np.ndarray
     that they would have if the hypergraph had been built at once.
     """
     nodes, positions = storage.nodes.united(others)
-    old = storage.by_edge
+    old = storage.by_side
     members = old.indices
     must_ascend = nodes.ids.dtype.kind == "i" and storage.nodes.ids.is_monotonic_increasing
     if must_ascend and not nodes.ids.is_monotonic_increasing:
@@ -131,7 +136,7 @@ def _with_nodes_of(storage: Storage, others: Items) -> tuple[Storage, np.ndarray
     extended = replace(
         storage,
         nodes=nodes,
-        by_edge=CSR(old.offsets, members, old.values, len(nodes)),
+        by_side=CSR(old.offsets, members, old.values, len(nodes)),
         ordered=storage.ordered and len(nodes) == len(storage.nodes),
     )
     return extended, positions
@@ -139,7 +144,7 @@ def _with_nodes_of(storage: Storage, others: Items) -> tuple[Storage, np.ndarray
 
 def _move_members(storage: Storage, positions: np.ndarray, n_nodes: int) -> tuple[CSR, Table]:
     """The incidence matrix and its attributes, once the nodes have moved to new positions."""
-    old = storage.by_edge
+    old = storage.by_side
     members = positions.astype(index_type(n_nodes)).take(old.indices)
     if (np.diff(positions) > 0).all():  # The members still ascend.
         return CSR(old.offsets, members, old.values, n_nodes), storage.incidence_attributes
@@ -152,40 +157,8 @@ def _move_members(storage: Storage, positions: np.ndarray, n_nodes: int) -> tupl
     return CSR(old.offsets, matrix.indices, weights, n_nodes), attributes
 
 
-def _stack(top: CSR, bottom: CSR) -> CSR:
-    """The rows of one matrix, and then those of another."""
-    bottom_offsets = bottom.offsets[1:].astype(index_type(top.nnz + bottom.nnz)) + top.nnz
-    offsets = np.concatenate([top.offsets, bottom_offsets])
-    values = None
-    if top.values is not None or bottom.values is not None:
-        values = np.concatenate([top.entry_values(), bottom.entry_values()])
-    return CSR(offsets, np.concatenate([top.indices, bottom.indices]), values, top.n_columns)
-
-
 def _check_unused(present: Items, new: Items, kind: str, advice: str) -> None:
     is_taken = ids.find(present.ids, new.ids) >= 0
     if is_taken.any():
         taken = new.ids[is_taken.argmax()]
         raise ValueError(f"There is already a {kind} {ids.show(taken)}. {advice}")
-
-
-def _check_shared_edges(
-    storage: Storage, positions: np.ndarray, other_by_edge: CSR, other_weights: np.ndarray
-) -> None:
-    """Refuse a second version of the hyperedges at these positions, unless it is the same."""
-    by_edge = storage.by_edge.take(positions)
-    differs = storage.edges.weights[positions] != other_weights
-    differs |= by_edge.lengths() != other_by_edge.lengths()
-    # The rest have equal sizes, so they can be compared entry by entry.
-    undecided = np.flatnonzero(~differs)
-    first = by_edge.take(~differs)
-    second = other_by_edge.take(~differs)
-    entry_differs = first.indices != second.indices
-    entry_differs |= first.entry_values() != second.entry_values()
-    differs[undecided[first.entry_rows()[entry_differs]]] = True
-    if differs.any():
-        edge = storage.edges.ids[positions[differs.argmax()]]
-        raise ValueError(
-            f"Hyperedge {ids.show(edge)} has other members or weights in the second hypergraph. "
-            "To keep both, pass renumber=True."
-        )

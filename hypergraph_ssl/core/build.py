@@ -10,6 +10,7 @@ from hypergraph_ssl._utils.arrays import unwrap
 from hypergraph_ssl._utils.types import MatrixLike
 from hypergraph_ssl.core import flattening, foreign, ids, incidence, tables
 from hypergraph_ssl.core.attributes import as_table
+from hypergraph_ssl.core.flattening import Memberships
 from hypergraph_ssl.core.storage import Details, Storage, assemble
 from hypergraph_ssl.core.tables import Table
 from hypergraph_ssl.core.types import Attributes, Hyperedges, Ids, IncidenceWeights
@@ -20,15 +21,16 @@ def from_groups(
     nodes: Ids | None,
     details: Details,
     incidence_weights: IncidenceWeights | None = None,
+    directed: bool = False,
 ) -> Storage:
-    """From collections of node ids."""
-    by_edge, node_index, edge_index = _pack_groups(hyperedges, nodes, incidence_weights)
-    return assemble(by_edge, node_index, edge_index, details, ordered=ids.has_order(nodes))
+    """From collections of node ids, or from a (tail, head) of them for each directed hyperedge."""
+    by_side, node_index, edge_index = _pack_groups(hyperedges, nodes, incidence_weights, directed)
+    ordered = ids.has_order(nodes)
+    return assemble(by_side, node_index, edge_index, details, ordered=ordered, directed=directed)
 
 
 def from_columns(
-    edge_column: Ids,
-    node_column: Ids,
+    memberships: Memberships,
     nodes: Ids | None,
     edges: Ids | None,
     details: Details,
@@ -37,27 +39,36 @@ def from_columns(
     incidence_weights: ArrayLike | None,
     incidence_attributes: Attributes | None,
 ) -> Storage:
-    """From (hyperedge, node) pairs in two columns, with perhaps a weight and a row for each."""
-    describe = "Pair {}".format
-    owners, edge_index = ids.number(ids.as_array(edge_column), edges, "hyperedge", describe)
-    members, node_index = ids.number(ids.as_array(node_column), nodes, "node", describe)
-    pairs_by_edge = CSR.from_groups(owners, len(edge_index))
-    order = pairs_by_edge.indices
+    """From memberships in columns, with perhaps a weight and a row of attributes for each."""
+    directed = memberships.is_head is not None
+    noun = "triple" if directed else "pair"
+    describe = f"{noun.title()} {{}}".format
+    owners, edge_index = ids.number(ids.as_array(memberships.edges), edges, "hyperedge", describe)
+    members, node_index = ids.number(ids.as_array(memberships.nodes), nodes, "node", describe)
+    rows = incidence.side_rows(owners, memberships.is_head)
+    given_by_side = CSR.from_groups(rows, (2 if directed else 1) * len(edge_index))
+    order = given_by_side.indices
     if incidence_weights is not None:
         incidence_weights = unwrap(incidence_weights)
         if np.shape(incidence_weights) != members.shape:
-            raise ValueError(f"Expected {len(members):,} incidence weights, one a pair.")
+            raise ValueError(f"Expected {len(members):,} incidence weights, one a {noun}.")
         incidence_weights = np.asarray(incidence_weights)[order]
-    sizes = pairs_by_edge.lengths()
-    by_edge = incidence.pack(sizes, members[order], incidence_weights, node_index, edge_index)
-    table = _table_by_pair(incidence_attributes, len(members))
+    sizes = given_by_side.lengths()
+    by_side = incidence.pack(sizes, members[order], incidence_weights, node_index, edge_index)
+    table = _table_in_order(incidence_attributes, len(members), noun)
     if table is not None:
-        # This sorts the rows as `by_edge` is sorted, and keeps the first for a repeated pair.
-        keys = incidence.pair_keys(owners, members, len(node_index))
+        # This sorts the rows as `by_side` is sorted, and keeps the first for a repeated membership.
+        keys = incidence.pair_keys(rows, members, len(node_index))
         _, first_rows = np.unique(keys, return_index=True)
         table = tables.take_rows(table, first_rows)
     return assemble(
-        by_edge, node_index, edge_index, details, ordered=ordered, incidence_attributes=table
+        by_side,
+        node_index,
+        edge_index,
+        details,
+        ordered=ordered,
+        directed=directed,
+        incidence_attributes=table,
     )
 
 
@@ -112,12 +123,17 @@ def checked_csr(matrix: object, name: str) -> sp.csr_array:
 
 
 def _pack_groups(
-    hyperedges: Hyperedges, nodes: Ids | None, incidence_weights: IncidenceWeights | None
+    hyperedges: Hyperedges,
+    nodes: Ids | None,
+    incidence_weights: IncidenceWeights | None,
+    directed: bool,
 ) -> tuple[CSR, pd.Index, pd.Index]:
     """The incidence matrix, the node ids and the hyperedge ids."""
     if foreign.graph_library(hyperedges):
         hyperedges = foreign.networkx_pairs(hyperedges)
-    groups = flattening.flatten(hyperedges, in_order=incidence_weights is not None)
+    groups = flattening.flatten(
+        hyperedges, in_order=incidence_weights is not None, directed=directed
+    )
     weights = None
     if incidence_weights is not None:
         weights = flattening.flatten_weights(incidence_weights, groups)
@@ -125,17 +141,19 @@ def _pack_groups(
     del groups  # So the members' ids are freed once they are numbered, which lowers peak memory.
 
     def describe(entry: int) -> str:
-        return f"Hyperedge {ids.show(edge_index[incidence.owner_of(entry, sizes)])}"
+        return incidence.show_row(
+            incidence.owner_of(entry, sizes), len(sizes), edge_index, "Hyperedge"
+        )
 
     members, node_index = ids.number(members, nodes, "node", describe)
-    by_edge = incidence.pack(sizes, members, weights, node_index, edge_index)
-    return by_edge, node_index, edge_index
+    by_side = incidence.pack(sizes, members, weights, node_index, edge_index)
+    return by_side, node_index, edge_index
 
 
-def _table_by_pair(attributes: Attributes | None, n_pairs: int) -> Table:
-    """Attributes with one row for each pair. A DataFrame's index is ignored."""
+def _table_in_order(attributes: Attributes | None, count: int, noun: str) -> Table:
+    """Attributes with one row for each given membership. A DataFrame's index is ignored."""
     if not isinstance(attributes, pd.DataFrame):
-        return as_table(attributes, pd.RangeIndex(n_pairs), "pair")
-    if len(attributes) != n_pairs:
-        raise ValueError(f"Expected {n_pairs:,} rows of incidence attributes.")
+        return as_table(attributes, pd.RangeIndex(count), noun)
+    if len(attributes) != count:
+        raise ValueError(f"Expected {count:,} rows of incidence attributes.")
     return attributes

@@ -1,4 +1,4 @@
-"""The edits of `Hypergraph` that change ids, weights or attributes, but not the structure."""
+"""The edits that change ids, weights or attributes, but not the structure."""
 
 from dataclasses import replace
 
@@ -25,14 +25,14 @@ def reweight(
     incidence_weights: ArrayLike | None,
 ) -> Storage:
     """With other weights, where they are given."""
-    by_edge = storage.by_edge
+    by_side = storage.by_side
     if incidence_weights is not None:
-        by_edge = incidence.reweighted(
-            by_edge, incidence_weights, storage.nodes.ids, storage.edges.ids
+        by_side = incidence.reweighted(
+            by_side, incidence_weights, storage.nodes.ids, storage.edges.ids
         )
     return replace(
         storage,
-        by_edge=by_edge,
+        by_side=by_side,
         edges=storage.edges.reweighted(weights, "hyperedge"),
         nodes=storage.nodes.reweighted(node_weights, "node"),
     )

@@ -2,9 +2,11 @@
 
 from html import escape
 
+import numpy as np
 import pandas as pd
 
 from hypergraph_ssl.core import ids
+from hypergraph_ssl.core.incidence import SIDES
 from hypergraph_ssl.core.storage import Storage
 from hypergraph_ssl.core.types import Id
 
@@ -23,10 +25,10 @@ def headline(storage: Storage) -> str:
         largest = sizes.max()
         lower_end = "" if smallest == largest else f"{smallest:,} to "
         text += f" of {lower_end}{_count(largest, 'node')}"
-    weights = storage.edges.weights, storage.by_edge.values
+    weights = storage.edges.weights, storage.by_side.values
     if any(values is not None and (values != 1).any() for values in weights):
         text += ", weighted"
-    return f"Hypergraph: {text}"
+    return f"{'DiHypergraph' if storage.directed else 'Hypergraph'}: {text}"
 
 
 def html(storage: Storage) -> str:
@@ -44,16 +46,23 @@ def html(storage: Storage) -> str:
 
 
 def _first_edges(storage: Storage) -> str:
-    rows = ["<tr><th>hyperedge</th><th>weight</th><th>members</th></tr>"]
+    titles = ["hyperedge", "weight", *(SIDES if storage.directed else ["members"])]
+    rows = [_table_row("th", titles)]
     for position, edge in enumerate(storage.edges.ids[:_SHOWN_EDGES]):
-        members = storage.by_edge[position]
-        listed = _short_list(storage.nodes.ids.take(members[:_SHOWN_IN_LIST]), len(members))
-        weight = storage.edges.weights[position]
-        rows.append(f"<tr><td>{_short_text(edge)}</td><td>{weight:g}</td><td>{listed}</td></tr>")
+        cells = [_short_text(edge), f"{storage.edges.weights[position]:g}"]
+        for row in storage.rows_of(np.array([position])):
+            members = storage.by_side[row]
+            shown = storage.nodes.ids.take(members[:_SHOWN_IN_LIST])
+            cells.append(_short_list(shown, len(members)))
+        rows.append(_table_row("td", cells))
     n_hidden = len(storage.edges) - _SHOWN_EDGES
     if n_hidden > 0:
-        rows.append(f'<tr><td colspan="3">… {n_hidden:,} more</td></tr>')
+        rows.append(f'<tr><td colspan="{len(titles)}">… {n_hidden:,} more</td></tr>')
     return f"<table>{''.join(rows)}</table>"
+
+
+def _table_row(tag: str, cells: list[str]) -> str:
+    return "<tr>" + "".join(f"<{tag}>{cell}</{tag}>" for cell in cells) + "</tr>"
 
 
 def _count(number: int, noun: str) -> str:

@@ -4,15 +4,16 @@ import array
 import contextlib
 from collections.abc import Collection, Iterable, Mapping, Set
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
 from hypergraph_ssl._utils.arrays import is_foreign_array, unwrap
-from hypergraph_ssl.core import foreign, ids
-from hypergraph_ssl.core.types import Hyperedges, Id, IncidenceWeights, Pairs
+from hypergraph_ssl.core import foreign, ids, incidence
+from hypergraph_ssl.core.container import NodeContainer
+from hypergraph_ssl.core.types import Hyperedges, Id, Ids, IncidenceWeights, Pairs
 
 _INT32_MAX = 2**31 - 1
 
@@ -21,15 +22,25 @@ class Groups(NamedTuple):
     """Collections of ids, such as hyperedges, in flat arrays."""
 
     ids: pd.Index  # of the groups themselves
-    sizes: np.ndarray
+    sizes: np.ndarray  # of each group, or of each one's tail and head
     members: np.ndarray  # of one group after another, not yet checked
 
 
-def flatten(groups: Hyperedges, *, in_order: bool = False, kind: str = "Hyperedge") -> Groups:
+class Memberships(NamedTuple):
+    """Incidences as columns of ids, not yet checked."""
+
+    edges: Ids
+    nodes: Ids
+    is_head: np.ndarray | None = None  # None if they are undirected
+
+
+def flatten(
+    groups: Hyperedges, *, in_order: bool = False, directed: bool = False, kind: str = "Hyperedge"
+) -> Groups:
     """Collections of ids in flat arrays.
 
-    With ``in_order``, the members' order matters, and so sets are refused. ``kind`` is what an
-    error calls one collection.
+    With ``in_order``, the members' order matters, and so sets are refused. With ``directed``, each
+    group is a (tail, head) of two collections. ``kind`` is what an error calls one group.
     """
     is_data_frame = hasattr(type(groups), "columns")  # of any library
     if not is_data_frame:
@@ -37,7 +48,7 @@ def flatten(groups: Hyperedges, *, in_order: bool = False, kind: str = "Hyperedg
     foreign.refuse_graph(groups, "collections of node ids")
     if sp.issparse(groups):
         raise TypeError("For an incidence matrix, use Hypergraph.from_incidence.")
-    if isinstance(groups, np.ndarray) and groups.ndim == 2:
+    if isinstance(groups, np.ndarray) and groups.ndim == 2 and not directed:
         return _flatten_rows(groups)
     if is_data_frame or isinstance(groups, str | bytes) or not isinstance(groups, Iterable):
         raise TypeError(
@@ -45,35 +56,53 @@ def flatten(groups: Hyperedges, *, in_order: bool = False, kind: str = "Hyperedg
             "read; for a DataFrame, from_table or from_pandas."
         )
     index, collections = _ids_and_collections(groups)
+    if directed:
+        collections = _sides(collections, index, "(tail, head)")
+
+    def describe(row: int) -> str:
+        return incidence.show_row(row, len(collections), index, kind)
+
     plain_types = {list, tuple} if in_order else {list, tuple, set, frozenset}
     if not set(map(type, collections)) <= plain_types:
         collections = [
-            _as_list(collection, in_order, kind, id)
-            for collection, id in zip(collections, index, strict=True)
+            _as_list(collection, in_order, describe, row)
+            for row, collection in enumerate(collections)
         ]
     sizes = np.fromiter(map(len, collections), np.int64, len(collections))
     return Groups(index, sizes, _concatenate(collections))
 
 
-def flatten_pairs(pairs: Pairs, kind: str, meaning: str) -> np.ndarray:
-    """The ids in pairs, one pair after another. Errors say that a ``kind`` holds ``meaning``."""
+def flatten_pairs(pairs: Pairs, kind: str, meaning: str, length: int = 2) -> np.ndarray:
+    """The ids in pairs, or in tuples of another length, one after another.
+
+    Errors say that a ``kind`` holds ``meaning``.
+    """
     numbers, sizes, items = flatten(pairs, in_order=True, kind=kind)
-    is_pair = sizes == 2
-    if not is_pair.all():
-        bad = int(is_pair.argmin())
+    fits = sizes == length
+    if not fits.all():
+        bad = int(fits.argmin())
         raise ValueError(f"{kind} {numbers[bad]} has {sizes[bad]} items, not {meaning}.")
     return items
 
 
-def split_pairs(pairs: Pairs) -> tuple[np.ndarray, np.ndarray]:
-    """(hyperedge, node) pairs as a column of hyperedges and a column of nodes."""
-    items = flatten_pairs(pairs, "Pair", "(hyperedge, node)")
-    return items[::2], items[1::2]
+def split_memberships(memberships: Pairs, directed: bool) -> Memberships:
+    """Pairs (hyperedge, node), or directed triples (hyperedge, node, side), as columns."""
+    if not directed:
+        items = flatten_pairs(memberships, "Pair", "(hyperedge, node)")
+        return Memberships(items[::2], items[1::2])
+    items = flatten_pairs(memberships, "Triple", "(hyperedge, node, side)", 3)
+    sides = pd.Series(items[2::3], dtype=object)
+    is_valid = sides.isin(incidence.SIDES)
+    if not is_valid.all():
+        bad = int(is_valid.argmin())
+        raise ValueError(f"Triple {bad} has the side {ids.show(sides[bad])}, not 'tail' or 'head'.")
+    return Memberships(items[::3], items[1::3], (sides == "head").to_numpy())
 
 
 def flatten_weights(incidence_weights: IncidenceWeights, hyperedges: Groups) -> list[object]:
     """Incidence weights in one list, in step with the hyperedges' members, not yet checked."""
     weights = unwrap(incidence_weights)
+    foreign.refuse_container(weights, "incidence weights")
     edges, sizes, members = hyperedges
     if isinstance(weights, Mapping | pd.Series):
         by_id = dict(weights.items())
@@ -84,15 +113,15 @@ def flatten_weights(incidence_weights: IncidenceWeights, hyperedges: Groups) -> 
         return [weights] * len(members)
     if len(groups) != len(edges):
         raise ValueError(f"Got incidence weights for {len(groups):,} of {len(edges):,} hyperedges.")
+    if len(sizes) > len(edges):
+        groups = _sides(groups, edges, "incidence weights for (tail, head)")
     if any(map(is_foreign_array, set(map(type, groups)))):
         groups = list(map(unwrap, groups))
     flat: list[object] = []
-    for edge, group, size in zip(edges, groups, sizes, strict=True):
-        is_misleading = isinstance(group, Mapping | Set | str)
-        if not isinstance(group, Collection) or is_misleading or len(group) != size:
-            raise ValueError(
-                f"Hyperedge {ids.show(edge)} needs a list of {size} incidence weights."
-            )
+    for row, (group, size) in enumerate(zip(groups, sizes, strict=True)):
+        if not _is_sequence(group) or len(group) != size:
+            owner = incidence.show_row(row, len(sizes), edges, "Hyperedge")
+            raise ValueError(f"{owner} needs a list of {size} incidence weights.")
         flat.extend(group)
     return flat
 
@@ -130,17 +159,33 @@ def _ids_and_collections(groups: Hyperedges) -> tuple[pd.Index, list]:
     return pd.RangeIndex(len(collections)), collections
 
 
-def _as_list(collection: object, in_order: bool, kind: str, id: Id) -> list[Id]:
+def _is_sequence(value: object) -> TypeGuard[Collection]:
+    """Whether a value is a collection whose items come in an order that the user gave."""
+    is_misleading = isinstance(value, Mapping | Set | str | bytes | NodeContainer)
+    return isinstance(value, Collection) and not is_misleading
+
+
+def _sides(pairs: list, edges: pd.Index, meaning: str) -> list:
+    """The tail and the head of one directed hyperedge after another's."""
+    are_plain = set(map(type, pairs)) <= {list, tuple} and set(map(len, pairs)) <= {2}
+    if not are_plain:
+        for edge, pair in zip(edges, pairs, strict=True):
+            if not _is_sequence(pair) or len(pair) != 2:
+                raise ValueError(f"Hyperedge {ids.show(edge)} needs {meaning}, not {pair!r:.60}.")
+    return list(chain.from_iterable(pairs))
+
+
+def _as_list(collection: object, in_order: bool, describe: ids.Describe, row: int) -> list[Id]:
     members = unwrap(collection)
     if isinstance(members, np.ndarray) and members.ndim > 0:
         return members.tolist()
-    if isinstance(members, str | bytes | Mapping) or not np.iterable(members):
+    if isinstance(members, str | bytes | Mapping | NodeContainer) or not np.iterable(members):
         raise TypeError(
-            f"{kind} {ids.show(id)} is the {type(members).__name__} {members!r:.60}, "
+            f"{describe(row)} is the {type(members).__name__} {members!r:.60}, "
             "not a collection of node ids."
         )
     if in_order and not ids.has_order(members):
-        raise TypeError(f"{kind} {ids.show(id)} is a set, but its order matters here; use a list.")
+        raise TypeError(f"{describe(row)} is a set, but its order matters here; use a list.")
     return list(members)
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeGuard
 import scipy.sparse as sp
 
 from hypergraph_ssl._utils.arrays import PANDAS_TYPES
+from hypergraph_ssl.core.container import NodeContainer
 from hypergraph_ssl.core.types import Id
 
 if TYPE_CHECKING:
@@ -69,8 +70,15 @@ def networkx_pairs(view: Iterable) -> list[tuple[Id, Id]]:
     return pairs
 
 
+def refuse_container(value: object, expected: str) -> None:
+    """Refuse one of this library's graphs or hypergraphs, which would pass for a list of nodes."""
+    if isinstance(value, NodeContainer):
+        raise wrong_type(value, expected)
+
+
 def refuse_graph(value: object, expected: str) -> None:
     """Refuse a whole graph or hypergraph, which may iterate over anything, such as its nodes."""
+    refuse_container(value, expected)
     if isinstance(value, PANDAS_TYPES):  # A column called "nodes" is an attribute too.
         return
     has_nodes_and_edges = hasattr(value, "nodes") and hasattr(value, "edges")
@@ -80,6 +88,7 @@ def refuse_graph(value: object, expected: str) -> None:
 
 def refuse_view(value: object, name: str) -> None:
     """Refuse a view such as ``graph.nodes(data="club")``, whose items are (node, value) pairs."""
+    refuse_container(value, f"the {name}")
     if graph_library(value):
         raise TypeError(
             f"The {name} are a {type(value).__name__}, which would be misread as a sequence. "
@@ -92,6 +101,8 @@ def wrong_type(value: object, expected: str) -> TypeError:
     name = f"{_package(type(value))}.{type(value).__name__}".removeprefix("builtins.")
     library = graph_library(value)
     advice = f" {_CONVERSIONS[library]}" if library else ""
+    if isinstance(value, NodeContainer) and hasattr(value, "to_undirected"):
+        advice = " To ignore its directions, convert it with to_undirected()."
     return TypeError(f"Expected {expected}, not a {name}.{advice}")
 
 

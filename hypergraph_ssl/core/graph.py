@@ -13,6 +13,7 @@ from hypergraph_ssl._utils.types import MatrixLike
 from hypergraph_ssl.core import foreign, ids, tables
 from hypergraph_ssl.core.attributes import as_table, check_weights
 from hypergraph_ssl.core.build import checked_csr
+from hypergraph_ssl.core.container import NodeContainer
 from hypergraph_ssl.core.tables import Table
 from hypergraph_ssl.core.types import Attributes, Ids
 from hypergraph_ssl.solvers.laplacians import Laplacian, PairLaplacian
@@ -26,8 +27,10 @@ T = TypeVar("T")
 _SYMMETRY_TOLERANCE = 1e-6
 
 
-class Graph:
+class Graph(NodeContainer):
     """An immutable, weighted, undirected graph without self-loops.
+
+    ``len``, ``in`` and iteration are about its nodes.
 
     Parameters
     ----------
@@ -41,8 +44,6 @@ class Graph:
 
     Attributes
     ----------
-    nodes : pandas.Index of shape (n_nodes,)
-        The ids.
     operator : Laplacian
         D − W for the solvers. A clique expansion's is applied through the incidence matrix.
     ordered : bool
@@ -65,9 +66,9 @@ class Graph:
            [-2.,  2.]])
     """
 
-    nodes: pd.Index
     operator: Laplacian
     ordered: bool
+    _nodes: pd.Index
     _node_table: Table
 
     def __init__(
@@ -86,7 +87,7 @@ class Graph:
             self.ordered = not _are_shuffled_integers(nodes)
             adjacency = _undirected_matrix(adjacency)
         matrix = checked_csr(adjacency, "adjacency matrix")
-        self.nodes = ids.as_index(range(matrix.shape[0]) if nodes is None else nodes, "node")
+        self._nodes = ids.as_index(range(matrix.shape[0]) if nodes is None else nodes, "node")
         self.operator = PairLaplacian(_checked_weights(matrix, self.nodes))
         self._node_table = as_table(node_attributes, self.nodes, "node")
 
@@ -97,15 +98,15 @@ class Graph:
         """From parts that are already checked."""
         graph = cls.__new__(cls)
         graph.operator = operator
-        graph.nodes = nodes
+        graph._nodes = nodes
         graph.ordered = ordered
         graph._node_table = node_table
         return graph
 
     @property
-    def n_nodes(self) -> int:
-        """The number of nodes."""
-        return len(self.nodes)
+    def nodes(self) -> pd.Index:
+        """The node ids."""
+        return self._nodes
 
     @property
     def node_attributes(self) -> pd.DataFrame:

@@ -13,6 +13,7 @@ import pandas as pd
 
 from hypergraph_ssl._sparse.csr import index_type
 from hypergraph_ssl._utils.arrays import unwrap, unwrap_items
+from hypergraph_ssl.core.foreign import refuse_container
 from hypergraph_ssl.core.types import Id, Ids, Selection
 
 # For an error message: the words for whatever stands at a position of an array.
@@ -215,6 +216,7 @@ def show(id: Id) -> str:
 def _flat_array(values: Ids) -> np.ndarray:
     """A 1-D array: of signed integers if the container holds only those, otherwise of objects."""
     values = unwrap(values)
+    refuse_container(values, "a collection of ids")
     if isinstance(values, str | bytes):
         raise TypeError(f"Expected a collection of ids, not the string {values!r}.")
     if not np.iterable(values):

@@ -3,6 +3,10 @@
 That form, ``by_edge``, is a `CSR` with a row for each hyperedge. The row lists the positions of
 its members, ascending and each once. The values are the incidence weights, or None if all are 1.
 An incidence is one entry: one node in one hyperedge.
+
+A directed hypergraph keeps ``by_side``, the same form with two rows for each hyperedge: its tail,
+and then its head. An undirected hyperedge has one side, so there ``by_side`` is ``by_edge``.
+The functions here take either.
 """
 
 import numpy as np
@@ -13,6 +17,8 @@ from hypergraph_ssl._sparse.csr import CSR, index_type
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.attributes import check_weights
 from hypergraph_ssl.core.types import Id
+
+SIDES = ("tail", "head")
 
 
 def pack(
@@ -25,7 +31,7 @@ def pack(
     """
     offsets = np.zeros(len(sizes) + 1, index_type(len(members)))
     np.cumsum(sizes, out=offsets[1:])
-    shape = len(edges), len(nodes)
+    shape = len(sizes), len(nodes)
     if weights is None:
         pattern = sp.csr_array((np.ones(len(members), bool), members, offsets), shape)
         pattern.sum_duplicates()
@@ -70,6 +76,50 @@ def keys_of(by_edge: CSR) -> np.ndarray:
     return pair_keys(by_edge.entry_rows(), by_edge.indices, by_edge.n_columns)
 
 
+def side_rows(owners: np.ndarray, is_head: np.ndarray | None) -> np.ndarray:
+    """The rows of ``by_side`` for some sides of hyperedges. None means that they are undirected."""
+    return owners if is_head is None else 2 * owners.astype(np.int64) + is_head
+
+
+def stack(top: CSR, bottom: CSR) -> CSR:
+    """The rows of one matrix, and then those of another."""
+    bottom_offsets = bottom.offsets[1:].astype(index_type(top.nnz + bottom.nnz)) + top.nnz
+    offsets = np.concatenate([top.offsets, bottom_offsets])
+    values = None
+    if top.values is not None or bottom.values is not None:
+        values = np.concatenate([top.entry_values(), bottom.entry_values()])
+    return CSR(offsets, np.concatenate([top.indices, bottom.indices]), values, top.n_columns)
+
+
+def entries_of(matrix: CSR, rows: np.ndarray) -> np.ndarray:
+    """The entries of one of these rows after another's, in time that the others do not add to."""
+    stops = matrix.offsets[rows + 1]
+    sizes = stops - matrix.offsets[rows]
+    # How far each row's entries stand in the matrix from their places in the result.
+    shifts = (stops - sizes.cumsum()).repeat(sizes)
+    return np.arange(len(shifts)) + shifts
+
+
+def joined_sides(by_side: CSR) -> CSR:
+    """A directed ``by_side`` as ``by_edge``. A node on both sides has its larger weight."""
+    offsets = by_side.offsets[::2]
+    shape = len(offsets) - 1, by_side.n_columns
+    pattern = sp.csr_array((np.ones(by_side.nnz, bool), by_side.indices, offsets), shape, copy=True)
+    pattern.sum_duplicates()
+    by_edge = CSR.from_scipy(pattern)
+    if by_side.values is None:
+        return by_edge
+    weights = np.zeros(by_edge.nnz)
+    np.maximum.at(weights, joined_entries(by_side, by_edge), by_side.values)
+    return without_ones(by_edge.with_values(weights))
+
+
+def joined_entries(by_side: CSR, by_edge: CSR) -> np.ndarray:
+    """For each entry of a directed ``by_side``, the one that it became in `joined_sides`."""
+    keys = pair_keys(by_side.entry_rows() // 2, by_side.indices, by_side.n_columns)
+    return keys_of(by_edge).searchsorted(keys)
+
+
 def owner_of(entry: int, sizes: np.ndarray) -> int:
     """The hyperedge that holds an entry of the list of all members."""
     return int(np.cumsum(sizes).searchsorted(entry, "right"))
@@ -80,11 +130,21 @@ def show_pair(edge: Id, node: Id) -> str:
     return f"node {ids.show(node)} in hyperedge {ids.show(edge)}"
 
 
+def show_row(row: int, n_rows: int, edges: pd.Index, noun: str = "hyperedge") -> str:
+    """A row of ``by_side`` as a message shows it."""
+    if n_rows == len(edges):
+        return f"{noun} {ids.show(edges[row])}"
+    edge, side = divmod(row, 2)
+    return f"{noun} {ids.show(edges[edge])} ({SIDES[side]})"
+
+
 def _describer(
     offsets: np.ndarray, members: np.ndarray, nodes: pd.Index, edges: pd.Index
 ) -> ids.Describe:
     def describe(entry: int) -> str:
-        return show_pair(edges[owner_of(entry, np.diff(offsets))], nodes[members[entry]])
+        sizes = np.diff(offsets)
+        row = show_row(owner_of(entry, sizes), len(sizes), edges)
+        return f"node {ids.show(nodes[members[entry]])} in {row}"
 
     return describe
 

@@ -38,6 +38,19 @@ def first_equal(matrix: CSR, hashes: Callable[[CSR, int], np.ndarray] = row_hash
     return originals
 
 
+def edges_differ(first: CSR, second: CSR, n_sides: int) -> np.ndarray:
+    """For each run of ``n_sides`` rows, whether two matrices differ in its indices or values."""
+    differs = first.lengths() != second.lengths()
+    # The other rows have equal lengths, so they can be compared entry by entry.
+    undecided = np.flatnonzero(~differs)
+    first = first.take(~differs)
+    second = second.take(~differs)
+    entry_differs = first.indices != second.indices
+    entry_differs |= first.entry_values() != second.entry_values()
+    differs[undecided[first.entry_rows()[entry_differs]]] = True
+    return differs.reshape(-1, n_sides).any(axis=1)
+
+
 def is_maximal(matrix: CSR) -> np.ndarray:
     """Which rows lie inside no longer row. Values do not count."""
     pattern = matrix.with_values(None)

@@ -1,16 +1,15 @@
-"""The edits of `Hypergraph` that leave a part of it. What remains keeps its order."""
+"""The edits that leave a part of a hypergraph. What remains keeps its order."""
 
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from hypergraph_ssl._sparse.components import column_components
 from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl._utils.arrays import unwrap
-from hypergraph_ssl.core import flattening, ids, incidence, redundancy, tables
+from hypergraph_ssl.core import comparisons, ids, incidence, lookups, redundancy, tables
 from hypergraph_ssl.core.storage import Storage
-from hypergraph_ssl.core.types import Pairs, Selection, Sizes
+from hypergraph_ssl.core.types import Matching, Pairs, Selection, Sizes
 
 
 def restrict(
@@ -57,21 +56,24 @@ def remove_edges(storage: Storage, edges: Selection) -> Storage:
     return _keep_edges(storage, ~is_removed)
 
 
+def intersection(first: Storage, second: Storage, by: Matching) -> Storage:
+    """The first's nodes and hyperedges that the second has too."""
+    shared = _keep_edges(first, comparisons.shared_edges(first, second, by))
+    return _keep_nodes(shared, ids.find(second.nodes.ids, first.nodes.ids) >= 0)
+
+
+def difference(first: Storage, second: Storage, by: Matching) -> Storage:
+    """The first without the hyperedges that the second has too."""
+    return _keep_edges(first, ~comparisons.shared_edges(first, second, by))
+
+
 def remove_members(storage: Storage, pairs: Pairs) -> Storage:
     """Without some incidences, which must exist."""
-    edges, nodes = flattening.split_pairs(pairs)
-    owners = ids.locate(storage.edges.ids, edges, "hyperedge")
-    members = ids.locate(storage.nodes.ids, nodes, "node")
-    keys = incidence.pair_keys(owners, members, len(storage.nodes))
-    entries = pd.Index(incidence.keys_of(storage.by_edge)).get_indexer(keys)
-    if entries.min(initial=0) < 0:
-        bad = entries.argmin()
-        raise ValueError(f"Node {ids.show(nodes[bad])} is not in hyperedge {ids.show(edges[bad])}.")
-    keep = np.ones(storage.by_edge.nnz, bool)
-    keep[entries] = False
+    keep = np.ones(storage.by_side.nnz, bool)
+    keep[lookups.locate_incidences(storage, pairs)] = False
     return replace(
         storage,
-        by_edge=storage.by_edge.where(keep),
+        by_side=storage.by_side.where(keep),
         incidence_attributes=tables.take_rows(storage.incidence_attributes, keep),
     )
 
@@ -87,7 +89,7 @@ def largest_component(storage: Storage) -> Storage:
 def merge_duplicates(storage: Storage) -> Storage:
     """The first of each set of equal hyperedges, with the sum of their weights."""
     n_edges = len(storage.edges)
-    originals = redundancy.first_equal(storage.by_edge)
+    originals = comparisons.first_equal(storage)
     sums = np.bincount(originals, storage.edges.weights, n_edges)
     summed = replace(storage, edges=storage.edges.reweighted(sums, "hyperedge"))
     return _keep_edges(summed, originals == np.arange(n_edges))
@@ -123,13 +125,14 @@ def _keep_edges(storage: Storage, mask: np.ndarray) -> Storage:
     if mask.all():
         return storage
     kept = np.flatnonzero(mask)
+    rows = storage.rows_of(kept)
     attributes = storage.incidence_attributes
     if attributes is not None:
-        attributes = tables.take_rows(attributes, np.repeat(mask, storage.by_edge.lengths()))
+        attributes = tables.take_rows(attributes, incidence.entries_of(storage.by_side, rows))
     return replace(
         storage,
         edges=storage.edges.take(kept),
-        by_edge=storage.by_edge.take(kept),
+        by_side=storage.by_side.take(rows),
         incidence_attributes=attributes,
     )
 
@@ -138,16 +141,16 @@ def _keep_nodes(storage: Storage, mask: np.ndarray) -> Storage:
     """Only the nodes under a mask, and all hyperedges, which lose their other members."""
     if mask.all():
         return storage
-    old = storage.by_edge
+    old = storage.by_side
     kept = np.flatnonzero(mask)
     new_positions = np.full(len(mask), -1, old.indices.dtype)
     new_positions[kept] = np.arange(len(kept))
-    by_edge = CSR(old.offsets, new_positions.take(old.indices), old.values, len(kept))
+    by_side = CSR(old.offsets, new_positions.take(old.indices), old.values, len(kept))
     attributes = storage.incidence_attributes
-    stays = by_edge.indices >= 0
+    stays = by_side.indices >= 0
     if not stays.all():
-        by_edge = by_edge.where(stays)
+        by_side = by_side.where(stays)
         attributes = tables.take_rows(attributes, stays)
     return replace(
-        storage, nodes=storage.nodes.take(kept), by_edge=by_edge, incidence_attributes=attributes
+        storage, nodes=storage.nodes.take(kept), by_side=by_side, incidence_attributes=attributes
     )

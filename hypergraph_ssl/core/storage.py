@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypedDict
 
@@ -30,30 +30,45 @@ class Details(TypedDict, total=False):
 
 @dataclass(frozen=True, eq=False)
 class Storage:
-    """The state of a `Hypergraph`. An edit is `dataclasses.replace`, which keeps no cached value.
+    """The state of a `Hypergraph` or a `DiHypergraph`.
+
+    An edit is `dataclasses.replace`, which keeps no cached value.
 
     Attributes
     ----------
     nodes, edges : Items
-    by_edge : CSR
-        The members of each hyperedge, in the form that `incidence` describes.
+    by_side : CSR
+        The members of each side of each hyperedge, in the form that `incidence` describes.
     incidence_attributes : DataFrame or None
-        One row for each entry of ``by_edge``.
+        One row for each entry of ``by_side``.
     ordered : bool
         Whether the user can know the node order. That is always so for the ids 0, 1, 2, ...
     metadata : dict
+    directed : bool
+        Whether each hyperedge has two sides, its tail and its head.
     """
 
     nodes: Items
     edges: Items
-    by_edge: CSR
+    by_side: CSR
     incidence_attributes: Table
     ordered: bool
     metadata: dict[str, object]
+    directed: bool = False
 
     def __post_init__(self) -> None:
         if not self.ordered and ids.is_range(self.nodes.ids):
             object.__setattr__(self, "ordered", True)
+
+    @property
+    def n_sides(self) -> int:
+        """The number of rows that each hyperedge has in ``by_side``."""
+        return 2 if self.directed else 1
+
+    @cached_property
+    def by_edge(self) -> CSR:
+        """The members of each hyperedge, on whichever side."""
+        return incidence.joined_sides(self.by_side) if self.directed else self.by_side
 
     @cached_property
     def by_node(self) -> CSR:
@@ -79,6 +94,42 @@ class Storage:
             return self.by_node
         return self.connecting_by_edge.transposed()
 
+    @cached_property
+    def tails(self) -> Storage:
+        """The undirected hypergraph of a directed one's tails."""
+        return self._with_rows(np.arange(0, len(self.by_side), 2), directed=False)
+
+    @cached_property
+    def heads(self) -> Storage:
+        """The undirected hypergraph of a directed one's heads."""
+        return self._with_rows(np.arange(1, len(self.by_side), 2), directed=False)
+
+    def reversed(self) -> Storage:
+        """With a directed hypergraph's tails and heads exchanged."""
+        rows = np.arange(len(self.by_side)).reshape(-1, 2)
+        return self._with_rows(rows[:, ::-1].ravel(), directed=True)
+
+    def undirected(self) -> Storage:
+        """With each tail and head joined. The tail's attributes of a node on both come first."""
+        attributes = self.incidence_attributes
+        if attributes is not None:
+            entries = incidence.joined_entries(self.by_side, self.by_edge)
+            attributes = tables.overlay(pd.RangeIndex(self.by_edge.nnz), (attributes, entries))
+        return replace(self, by_side=self.by_edge, incidence_attributes=attributes, directed=False)
+
+    def _with_rows(self, rows: np.ndarray, directed: bool) -> Storage:
+        attributes = self.incidence_attributes
+        if attributes is not None:
+            attributes = tables.take_rows(attributes, incidence.entries_of(self.by_side, rows))
+        by_side = incidence.without_ones(self.by_side.take(rows))
+        return replace(self, by_side=by_side, incidence_attributes=attributes, directed=directed)
+
+    def rows_of(self, edges: np.ndarray) -> np.ndarray:
+        """The rows of ``by_side`` that belong to the hyperedges at these positions."""
+        if not self.directed:
+            return edges
+        return (2 * edges[:, None].astype(np.int64) + np.arange(2)).ravel()
+
     def dual(self) -> Storage:
         """With nodes and hyperedges exchanged."""
         attributes = self.incidence_attributes
@@ -88,7 +139,7 @@ class Storage:
         dual = Storage(
             nodes=self.edges,
             edges=self.nodes,
-            by_edge=self.by_node,
+            by_side=self.by_node,
             incidence_attributes=attributes,
             ordered=False,
             metadata=self.metadata,
@@ -98,32 +149,33 @@ class Storage:
 
     def equals(self, other: Storage) -> bool:
         """Whether ids, members, weights and attributes are equal, in any order."""
-        if self.by_edge.nnz != other.by_edge.nnz:
+        if self.directed != other.directed or self.by_side.nnz != other.by_side.nnz:
             return False
         node_positions = self.nodes.positions_if_equal(other.nodes)
         edge_positions = self.edges.positions_if_equal(other.edges)
         if node_positions is None or edge_positions is None:
             return False
         # Numbered and sorted as here, the other's incidences must be the same.
-        owners = edge_positions[other.by_edge.entry_rows()]
-        members = node_positions[other.by_edge.indices]
+        owners = self.rows_of(edge_positions)[other.by_side.entry_rows()]
+        members = node_positions[other.by_side.indices]
         keys = incidence.pair_keys(owners, members, len(self.nodes))
         order = np.argsort(keys, kind="stable")
         other_attributes = tables.take_rows(other.incidence_attributes, order)
         return (
-            np.array_equal(incidence.keys_of(self.by_edge), keys[order])
-            and np.array_equal(self.by_edge.entry_values(), other.by_edge.entry_values()[order])
+            np.array_equal(incidence.keys_of(self.by_side), keys[order])
+            and np.array_equal(self.by_side.entry_values(), other.by_side.entry_values()[order])
             and tables.same_table(self.incidence_attributes, other_attributes)
         )
 
 
 def assemble(
-    by_edge: CSR,
+    by_side: CSR,
     nodes: pd.Index,
     edges: pd.Index,
     details: Details,
     *,
     ordered: bool = False,
+    directed: bool = False,
     incidence_attributes: Attributes | None = None,
 ) -> Storage:
     """From a checked incidence matrix and ids. All else is checked and copied here."""
@@ -134,12 +186,13 @@ def assemble(
         nodes=Items.from_user(
             nodes, details.get("node_weights"), details.get("node_attributes"), "node"
         ),
-        by_edge=by_edge,
+        by_side=by_side,
         incidence_attributes=as_table(
-            incidence_attributes, pd.RangeIndex(by_edge.nnz), "incidence"
+            incidence_attributes, pd.RangeIndex(by_side.nnz), "incidence"
         ),
         ordered=ordered,
         metadata=copy_metadata(details.get("metadata")),
+        directed=directed,
     )
 
 

@@ -30,6 +30,12 @@ Hyperedges: TypeAlias = Iterable[Ids] | Mapping[IdKey, Ids] | pd.Series
 # Memberships, each as (hyperedge, node).
 Pairs: TypeAlias = Iterable[Ids]
 
+# Each directed hyperedge as (tail, head), in order or by the hyperedge's id.
+DirectedHyperedges: TypeAlias = Iterable[Iterable[Ids]] | Mapping[IdKey, Iterable[Ids]] | pd.Series
+
+# Directed memberships, each as (hyperedge, node, side). The side is "tail" or "head".
+Triples: TypeAlias = Iterable[Ids]
+
 # One number for all, a number for each in order, or numbers by id.
 Weights: TypeAlias = ArrayLike | Mapping[IdKey, float] | pd.Series
 
@@ -44,6 +50,9 @@ Metadata: TypeAlias = Mapping[str, Any]
 
 # A number of nodes, or an inclusive range (smallest, largest) in which None is no limit.
 Sizes: TypeAlias = int | tuple[int, int | None]
+
+# What makes a hyperedge of one hypergraph the same as a hyperedge of another.
+Matching: TypeAlias = Literal["id", "members"]
 
 # What a pair of nodes weighs in a skeleton.
 SkeletonWeights: TypeAlias = Literal["binary", "sum", "clique"]

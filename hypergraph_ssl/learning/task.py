@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import logging
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,6 +17,7 @@ from numpy.typing import DTypeLike
 from hypergraph_ssl._utils.arrays import unwrap
 from hypergraph_ssl._utils.types import Labels, RandomState
 from hypergraph_ssl.core import foreign, ids
+from hypergraph_ssl.core.dihypergraph import DiHypergraph
 from hypergraph_ssl.core.graph import Graph, accept_networkx
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.core.internal import graph_from_laplacian
@@ -25,6 +27,8 @@ from hypergraph_ssl.learning.kinds import DEFAULT_ATTRIBUTE, find_kinds
 from hypergraph_ssl.learning.randomness import sklearn_seed
 from hypergraph_ssl.learning.similarity import principal
 from hypergraph_ssl.learning.types import DataLike, FeaturesLike
+
+logger = logging.getLogger(__name__)
 
 N_NEIGHBORS = 10  # of each point, in the graph that stands for points
 _N_FEATURE_COORDINATES = 200  # enough for a regression to lose little against all the words
@@ -40,7 +44,7 @@ class Data:
 
     Parameters
     ----------
-    data : Hypergraph, Graph, networkx graph or array of shape (n_nodes, n_dimensions)
+    data : Hypergraph, DiHypergraph, Graph, networkx graph or array of shape (n_nodes, n_dimensions)
         As for `label`.
     features : array of shape (n_nodes, n_features), texts, DataFrame or Features, optional
         As for `label`.
@@ -57,7 +61,7 @@ class Data:
         The graph itself, the hypergraph's clique expansion, or the graph of each point's 10
         nearest neighbours, which is built on first use.
     hypergraph : Hypergraph or None
-        The hypergraph, if one was given.
+        The hypergraph, if one was given. For a directed one, it is ``to_undirected()``.
     points : ndarray or csr_array of shape (n_nodes, n_dimensions), or None
         The points, if those were given.
     features : Features or None
@@ -83,6 +87,9 @@ class Data:
         random_state: RandomState = 0,
     ) -> None:
         given = accept_networkx(unwrap(data))
+        if isinstance(given, DiHypergraph):
+            logger.info("Ignoring the directions: each tail and its head count as one hyperedge.")
+            given = given.to_undirected()
         self.hypergraph = given if isinstance(given, Hypergraph) else None
         self.points: Points | None = None
         if isinstance(given, Hypergraph | Graph):

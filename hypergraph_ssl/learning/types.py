@@ -9,11 +9,12 @@ from numpy.typing import ArrayLike
 from hypergraph_ssl._utils.types import IdKey, MatrixLike
 
 if TYPE_CHECKING:
+    from hypergraph_ssl.core.dihypergraph import DiHypergraph
     from hypergraph_ssl.core.types import GraphOrHypergraph
     from hypergraph_ssl.geometry.points import PointsLike
 
 # A hypergraph, a graph, or points with one a row. It is a string, so that it imports nothing.
-DataLike: TypeAlias = "GraphOrHypergraph | PointsLike"
+DataLike: TypeAlias = "GraphOrHypergraph | DiHypergraph | PointsLike"
 
 # A row of numbers or a text for each node: in node order, or by id for some of them.
 FeaturesLike: TypeAlias = (
