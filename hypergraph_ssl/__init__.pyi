@@ -3,6 +3,7 @@ from . import datasets as datasets
 from . import plot as plot
 from . import solvers as solvers
 from .core.components import connected_components as connected_components
+from .core.dihypergraph import DiHypergraph as DiHypergraph
 from .core.graph import Graph as Graph
 from .core.hypergraph import Hypergraph as Hypergraph
 from .energies import theory as theory
