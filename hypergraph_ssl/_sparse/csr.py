@@ -69,7 +69,7 @@ class CSR:
         return len(self.offsets) - 1
 
     def __getitem__(self, row: int) -> np.ndarray:
-        return self.indices[self.offsets[row] : self.offsets[row + 1]]
+        return self.indices[self.offsets.item(row) : self.offsets.item(row + 1)]
 
     @property
     def nnz(self) -> int:

@@ -9,7 +9,7 @@ from hypergraph_ssl._utils.arrays import as_floats, is_foreign_array, unwrap
 from hypergraph_ssl._utils.types import IdKey
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.foreign import refuse_view
-from hypergraph_ssl.core.tables import Rows, Table, with_all_rows
+from hypergraph_ssl.core.tables import Rows, Table, where, with_all_rows
 from hypergraph_ssl.core.types import Attributes, Weights
 
 # Complex numbers, durations and dates, which numpy would cast to floats without an error.
@@ -73,6 +73,23 @@ def as_table(values: Attributes | None, index: pd.Index, kind: str) -> Table:
     else:
         raise TypeError(f"The {kind} attributes must be a DataFrame or a mapping of columns.")
     return table.set_axis(index).copy() if len(table.columns) else None
+
+
+def updated_table(table: Table, values: Attributes | None, index: pd.Index, kind: str) -> Table:
+    """A table with a user's columns added or replaced. One given by id changes only those ids."""
+    new = as_table(values, index, kind)
+    if values is None or new is None:
+        return table
+    if table is None:
+        return new
+    table = table.copy()
+    for name, column in new.items():
+        given = values[name]
+        if name in table and isinstance(given, Mapping | pd.Series):
+            is_given = ids.find(ids.as_index(given.keys(), kind), index) >= 0
+            column = where(is_given, column, table[name])
+        table[name] = column
+    return table
 
 
 def aligned_column(column: object, name: Hashable, index: pd.Index, kind: str) -> pd.Series:

@@ -9,7 +9,6 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
 from hypergraph_ssl.core import additions, changes, comparisons, display, lookups, removals, tables
 from hypergraph_ssl.core.container import NodeContainer
@@ -90,7 +89,7 @@ class HypergraphBase(NodeContainer):
 
     @property
     def incidence_attributes(self) -> pd.DataFrame:
-        """A copy of the incidences' attributes, in the order of `to_dict`."""
+        """A copy of the incidences' attributes, in the order of `incidence_table`."""
         index = pd.RangeIndex(self._storage.by_side.nnz)
         return tables.copy_for_user(self._storage.incidence_attributes, index)
 
@@ -172,6 +171,24 @@ class HypergraphBase(NodeContainer):
             Hyperedge ids, in hyperedge order.
         """
         return lookups.edges_of(self._storage, node)
+
+    def incidence_table(self) -> pd.DataFrame:
+        """The weight and the attributes of each membership.
+
+        Returns
+        -------
+        DataFrame
+            Indexed by ``edge`` and ``node``, and by ``side`` if directed, in the order of
+            `to_dict`. An attribute named ``weight`` gets the suffix ``_attribute``.
+
+        Examples
+        --------
+        >>> from hypergraph_ssl import Hypergraph
+        >>> H = Hypergraph({"p": ["a", "b"]}).reweight(incidence_weights={("p", "b"): 3})
+        >>> H.incidence_table()["weight"].to_dict()
+        {('p', 'a'): 1.0, ('p', 'b'): 3.0}
+        """
+        return lookups.incidence_table(self._storage)
 
     def duplicates(self) -> pd.Series:
         """The hyperedges that `merge_duplicates` merges into an earlier one.
@@ -446,7 +463,7 @@ class HypergraphBase(NodeContainer):
         weights: Weights | None = None,
         *,
         node_weights: Weights | None = None,
-        incidence_weights: ArrayLike | None = None,
+        incidence_weights: Weights | None = None,
     ) -> Self:
         """Change the weights.
 
@@ -456,8 +473,9 @@ class HypergraphBase(NodeContainer):
             The hyperedges' new weights. A mapping may leave some out.
         node_weights : float, array-like of shape (n_nodes,) or mapping by id, optional
             The same for the nodes.
-        incidence_weights : float or array-like of shape (n_incidences,), optional
-            The members' new weights, in the order of `to_dict`.
+        incidence_weights : float, array-like of shape (n_incidences,) or mapping, optional
+            The members' new weights: all in the order of `incidence_table`, or some by
+            (hyperedge, node). In a directed hypergraph, that is (hyperedge, node, side).
 
         Returns
         -------
@@ -480,6 +498,8 @@ class HypergraphBase(NodeContainer):
         nodes: Attributes | None = None,
         edges: Attributes | None = None,
         metadata: Metadata | None = None,
+        *,
+        incidences: Attributes | None = None,
     ) -> Self:
         """Add or change attributes and metadata.
 
@@ -490,6 +510,8 @@ class HypergraphBase(NodeContainer):
             changes only those ids.
         metadata : mapping, optional
             Facts to add or replace.
+        incidences : DataFrame or mapping of columns, optional
+            The same for the memberships, whose order and ids are those of `incidence_table`.
 
         Returns
         -------
@@ -503,7 +525,8 @@ class HypergraphBase(NodeContainer):
         >>> H.with_attributes(nodes={"age": {"b": 41}}).node_attributes["age"].tolist()
         [30, 41]
         """
-        return self._from_storage(changes.with_attributes(self._storage, nodes, edges, metadata))
+        storage = changes.with_attributes(self._storage, nodes, edges, incidences, metadata)
+        return self._from_storage(storage)
 
     # Python's protocols
 

@@ -31,5 +31,8 @@ class NodeContainer:
         return iter(self.nodes)
 
     def __contains__(self, node: object) -> bool:
-        node = unwrap(node)
-        return pd.api.types.is_hashable(node) and node in self.nodes
+        try:
+            self.nodes.get_loc(unwrap(node))
+        except (KeyError, TypeError, pd.errors.InvalidIndexError):
+            return False
+        return True

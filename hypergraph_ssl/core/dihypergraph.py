@@ -274,9 +274,7 @@ class DiHypergraph(HypergraphBase):
         dict
             From each hyperedge's id to two lists of node ids, each in node order.
         """
-        sides = lookups.member_lists(self._storage)
-        pairs = zip(sides[::2], sides[1::2], strict=True)
-        return dict(zip(self.edges.tolist(), pairs, strict=True))
+        return lookups.to_dict(self._storage)
 
     def node_table(self) -> pd.DataFrame:
         """The nodes' degrees, weights and attributes.

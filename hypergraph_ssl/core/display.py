@@ -18,13 +18,13 @@ _SHOWN_CHARACTERS = 40
 
 def headline(storage: Storage) -> str:
     """The counts, the range of sizes, and whether any weight differs from 1."""
-    text = f"{_count(len(storage.nodes), 'node')}, {_count(len(storage.edges), 'hyperedge')}"
+    text = f"{count(len(storage.nodes), 'node')}, {count(len(storage.edges), 'hyperedge')}"
     if len(storage.edges):
         sizes = storage.by_edge.lengths()
         smallest = sizes.min()
         largest = sizes.max()
         lower_end = "" if smallest == largest else f"{smallest:,} to "
-        text += f" of {lower_end}{_count(largest, 'node')}"
+        text += f" of {lower_end}{count(largest, 'node')}"
     weights = storage.edges.weights, storage.by_side.values
     if any(values is not None and (values != 1).any() for values in weights):
         text += ", weighted"
@@ -65,7 +65,7 @@ def _table_row(tag: str, cells: list[str]) -> str:
     return "<tr>" + "".join(f"<{tag}>{cell}</{tag}>" for cell in cells) + "</tr>"
 
 
-def _count(number: int, noun: str) -> str:
+def count(number: int, noun: str) -> str:
     return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 

@@ -65,7 +65,7 @@ def flatten(
     plain_types = {list, tuple} if in_order else {list, tuple, set, frozenset}
     if not set(map(type, collections)) <= plain_types:
         collections = [
-            _as_list(collection, in_order, describe, row)
+            as_list(collection, in_order, describe, row)
             for row, collection in enumerate(collections)
         ]
     sizes = np.fromiter(map(len, collections), np.int64, len(collections))
@@ -132,6 +132,29 @@ def has_ids(hyperedges: object) -> bool:
     return isinstance(hyperedges, Mapping | pd.Series) and not isinstance(hyperedges, Set)
 
 
+def as_list(collection: object, in_order: bool, describe: ids.Describe, row: int) -> list[Id]:
+    """One collection of ids as a list. In an error, ``describe(row)`` names it."""
+    members = unwrap(collection)
+    if isinstance(members, np.ndarray) and members.ndim > 0:
+        return members.tolist()
+    if isinstance(members, str | bytes | Mapping | NodeContainer) or not np.iterable(members):
+        raise TypeError(
+            f"{describe(row)} is the {type(members).__name__} {members!r:.60}, "
+            "not a collection of node ids."
+        )
+    if in_order and not ids.has_order(members):
+        raise TypeError(f"{describe(row)} is a set, but its order matters here; use a list.")
+    return list(members)
+
+
+def as_sides(pair: object, edge: Id, meaning: str) -> Collection:
+    """What a user gave for one hyperedge's tail and head, once it is found to be two things."""
+    pair = unwrap(pair)
+    if not _is_sequence(pair) or len(pair) != 2:
+        raise ValueError(f"Hyperedge {ids.show(edge)} needs {meaning}, not {pair!r:.60}.")
+    return pair
+
+
 def _flatten_rows(rows: np.ndarray) -> Groups:
     """The rows of a 2-D array, unless it is likelier an incidence matrix or a table of points."""
     if rows.dtype.kind not in "iuUO":
@@ -169,24 +192,8 @@ def _sides(pairs: list, edges: pd.Index, meaning: str) -> list:
     """The tail and the head of one directed hyperedge after another's."""
     are_plain = set(map(type, pairs)) <= {list, tuple} and set(map(len, pairs)) <= {2}
     if not are_plain:
-        for edge, pair in zip(edges, pairs, strict=True):
-            if not _is_sequence(pair) or len(pair) != 2:
-                raise ValueError(f"Hyperedge {ids.show(edge)} needs {meaning}, not {pair!r:.60}.")
+        pairs = [as_sides(pair, edge, meaning) for pair, edge in zip(pairs, edges, strict=True)]
     return list(chain.from_iterable(pairs))
-
-
-def _as_list(collection: object, in_order: bool, describe: ids.Describe, row: int) -> list[Id]:
-    members = unwrap(collection)
-    if isinstance(members, np.ndarray) and members.ndim > 0:
-        return members.tolist()
-    if isinstance(members, str | bytes | Mapping | NodeContainer) or not np.iterable(members):
-        raise TypeError(
-            f"{describe(row)} is the {type(members).__name__} {members!r:.60}, "
-            "not a collection of node ids."
-        )
-    if in_order and not ids.has_order(members):
-        raise TypeError(f"{describe(row)} is a set, but its order matters here; use a list.")
-    return list(members)
 
 
 def _concatenate(collections: list[Collection]) -> np.ndarray:

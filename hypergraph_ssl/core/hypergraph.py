@@ -299,7 +299,7 @@ class Hypergraph(HypergraphBase):
         dict
             From each hyperedge's id to a list of node ids, in node order.
         """
-        return dict(zip(self.edges.tolist(), lookups.member_lists(self._storage), strict=True))
+        return lookups.to_dict(self._storage)
 
     def node_table(self) -> pd.DataFrame:
         """The nodes' degrees, weights and attributes.

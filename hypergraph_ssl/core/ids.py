@@ -145,10 +145,14 @@ def locate(index: pd.Index, ids: Ids, kind: str = "node") -> np.ndarray:
 
 def position(index: pd.Index, id: Id, kind: str = "node") -> int:
     """The position of one id, or a KeyError."""
-    id = unwrap(id)
-    if id not in index:
-        raise KeyError(f"Unknown {kind} {show(id)}.")
-    return int(index.get_loc(id))
+    try:
+        return index.get_loc(id)
+    except (KeyError, TypeError, pd.errors.InvalidIndexError):
+        unwrapped = unwrap(id)
+    if unwrapped is not id:
+        return position(index, unwrapped, kind)
+    hash(id)  # An unhashable value is a TypeError, as in a dict.
+    raise KeyError(f"Unknown {kind} {show(id)}.")
 
 
 def select(index: pd.Index, selection: Selection, kind: str) -> tuple[np.ndarray, bool]:
@@ -188,10 +192,14 @@ def fresh(index: pd.Index, count: int) -> pd.Index:
     if index.dtype.kind == "i" and len(index):
         largest = index.max()
     else:
-        numbers = (id for id in index if isinstance(id, Real) and id < np.inf)
-        largest = max(numbers, default=-1)
+        largest = max(filter(is_finite_number, index), default=-1)
     start = int(max(largest, -1)) + 1
     return wrap(as_array(range(start, start + count)))
+
+
+def is_finite_number(id: Id) -> bool:
+    """Whether fresh ids must stay above this one."""
+    return isinstance(id, Real) and abs(id) != np.inf
 
 
 def has_order(values: object) -> bool:

@@ -49,10 +49,16 @@ def pack_matrix(matrix: sp.csr_array | sp.csc_array, nodes: pd.Index, edges: pd.
     return pack(np.diff(matrix.indptr), matrix.indices, weights, nodes, edges)
 
 
-def reweighted(by_edge: CSR, weights: object, nodes: pd.Index, edges: pd.Index) -> CSR:
-    """With a user's incidence weights: one number, or one for each incidence."""
+def reweighted(
+    by_edge: CSR, weights: object, entries: np.ndarray | None, nodes: pd.Index, edges: pd.Index
+) -> CSR:
+    """With a user's incidence weights for some entries, or for all: one number, or one each."""
+    chosen = np.arange(by_edge.nnz) if entries is None else entries
     describe = _describer(by_edge.offsets, by_edge.indices, nodes, edges)
-    values = check_weights(weights, by_edge.nnz, "incidence weights", describe)
+    values = by_edge.entry_values().copy()
+    values[chosen] = check_weights(
+        weights, len(chosen), "incidence weights", lambda i: describe(chosen[i])
+    )
     return without_ones(by_edge.with_values(values))
 
 

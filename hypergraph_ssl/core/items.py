@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from hypergraph_ssl.core import ids, tables
-from hypergraph_ssl.core.attributes import as_table, as_weights
+from hypergraph_ssl.core.attributes import as_table, as_weights, updated_table
 from hypergraph_ssl.core.tables import Table
 from hypergraph_ssl.core.types import Attributes, NewIds, Weights
 
@@ -41,6 +42,11 @@ class Items:
 
     def __len__(self) -> int:
         return len(self.weights)
+
+    @cached_property
+    def id_array(self) -> np.ndarray:
+        """The ids, as integers or objects."""
+        return self.ids.to_numpy()
 
     def attributes_for_user(self) -> pd.DataFrame:
         """A copy of the attributes, indexed by id."""
@@ -100,19 +106,10 @@ class Items:
         return Items(self.ids, as_weights(weights, self.ids, kind, self.weights), self.attributes)
 
     def with_attributes(self, attributes: Attributes | None, kind: str) -> Items:
-        """With a user's columns added or replaced. A column given by id changes only those ids."""
-        new = as_table(attributes, self.ids, kind)
-        if attributes is None or new is None:
+        """With a user's columns added or replaced, as by `attributes.updated_table`."""
+        if attributes is None:
             return self
-        if self.attributes is None:
-            return Items(self.ids, self.weights, new)
-        table = self.attributes.copy()
-        for name, column in new.items():
-            given = attributes[name]
-            if name in table and isinstance(given, Mapping | pd.Series):
-                is_given = ids.find(ids.as_index(given.keys(), kind), self.ids) >= 0
-                column = tables.where(is_given, column, table[name])
-            table[name] = column
+        table = updated_table(self.attributes, attributes, self.ids, kind)
         return Items(self.ids, self.weights, table)
 
     def positions_if_equal(self, others: Items) -> np.ndarray | None:

@@ -1,6 +1,7 @@
 """Questions about who is in which hyperedge."""
 
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,33 +9,43 @@ import pandas as pd
 from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl.core import flattening, ids, incidence
 from hypergraph_ssl.core.collector import paused_collector
+from hypergraph_ssl.core.items import Items
 from hypergraph_ssl.core.storage import Storage
 from hypergraph_ssl.core.types import Id, Ids, Pairs
+
+# Up to this many rows are quicker to slice one by one than to gather with array arithmetic.
+_FEW_ROWS = 16
+
+# An Index around an array of int64 or objects. pandas's public constructor inspects the values,
+# which takes several times as long as the rest of a lookup.
+_new_index = pd.Index._simple_new
 
 
 def members(storage: Storage, edge: Id) -> pd.Index:
     """The nodes of one hyperedge."""
     position = ids.position(storage.edges.ids, edge, "hyperedge")
-    return storage.nodes.ids.take(storage.by_edge[position])
+    return _new_index(storage.nodes.id_array.take(storage.by_edge[position]))
 
 
 def edges_of(storage: Storage, node: Id) -> pd.Index:
     """The hyperedges of one node."""
     position = ids.position(storage.nodes.ids, node)
-    return storage.edges.ids.take(storage.by_node[position])
+    return _new_index(storage.edges.id_array.take(storage.by_node[position]))
 
 
 def neighbors(storage: Storage, node: Id) -> pd.Index:
     """The other nodes that one node's hyperedges connect it to."""
     position = ids.position(storage.nodes.ids, node)
-    reached = _reached(storage, storage, position)
-    return storage.nodes.ids.take(reached[reached != position])
+    edges = storage.connecting_by_node[position]
+    reached = _union_of_rows(storage.connecting_by_edge, edges, position)
+    return _new_index(storage.nodes.id_array.take(reached))
 
 
 def successors(tails: Storage, heads: Storage, node: Id) -> pd.Index:
     """The nodes in the heads of the hyperedges whose tail holds one node."""
-    position = ids.position(tails.nodes.ids, node)
-    return tails.nodes.ids.take(_reached(tails, heads, position))
+    edges = tails.connecting_by_node[ids.position(tails.nodes.ids, node)]
+    reached = _union_of_rows(heads.connecting_by_edge, edges)
+    return _new_index(tails.nodes.id_array.take(reached))
 
 
 def find_edges(storage: Storage, members: Ids) -> np.ndarray:
@@ -67,6 +78,22 @@ def locate_incidences(storage: Storage, memberships: Pairs) -> np.ndarray:
     return entries
 
 
+def incidence_table(storage: Storage) -> pd.DataFrame:
+    """The incidences' weights and attributes, indexed by membership."""
+    by_side = storage.by_side
+    edges, sides = np.divmod(by_side.entry_rows(), storage.n_sides)
+    levels = {"edge": storage.edges.ids, "node": storage.nodes.ids}
+    codes = [edges, by_side.indices]
+    if storage.directed:
+        levels["side"] = pd.Index(incidence.SIDES)
+        codes.append(sides)
+    index = pd.MultiIndex(list(levels.values()), codes, names=list(levels))
+    entries = Items(
+        pd.RangeIndex(by_side.nnz), by_side.entry_values(), storage.incidence_attributes
+    )
+    return entries.table({}).set_axis(index)
+
+
 def degree(storage: Storage, node: Id, weighted: bool) -> float:
     """One node's entry of `degrees`."""
     position = ids.position(storage.nodes.ids, node)
@@ -88,18 +115,28 @@ def degrees(storage: Storage, weighted: bool) -> np.ndarray:
 
 
 @paused_collector()
-def member_lists(storage: Storage) -> list[list[Id]]:
-    """The members of each row of ``by_side``."""
-    all_members = storage.nodes.ids.to_numpy()[storage.by_side.indices].tolist()
-    return [all_members[start:stop] for start, stop in pairwise(storage.by_side.offsets.tolist())]
+def to_dict(storage: Storage) -> dict[Id, Any]:
+    """By each hyperedge's id, a list of its members, or one each for its tail and its head."""
+    all_members = storage.nodes.id_array[storage.by_side.indices].tolist()
+    spans = pairwise(storage.by_side.offsets.tolist())
+    sides = [all_members[start:stop] for start, stop in spans]
+    groups = zip(sides[::2], sides[1::2], strict=True) if storage.directed else sides
+    return dict(zip(storage.edges.ids.tolist(), groups, strict=True))
 
 
-def _reached(sources: Storage, targets: Storage, position: int) -> np.ndarray:
-    """The ascending members, in ``targets``, of the hyperedges that hold a node in ``sources``."""
-    by_edge = targets.connecting_by_edge
-    entries = incidence.entries_of(by_edge, sources.connecting_by_node[position])
-    reached = np.sort(by_edge.indices[entries])
-    return reached[np.diff(reached, prepend=-1) != 0]
+def _union_of_rows(matrix: CSR, rows: np.ndarray, excluded: int = -1) -> np.ndarray:
+    """The distinct indices in some rows, ascending, except for one."""
+    if len(rows) == 1:
+        indices = matrix[rows[0]]
+        return indices[indices != excluded]
+    if 0 < len(rows) <= _FEW_ROWS:
+        indices = np.concatenate([matrix[row] for row in rows.tolist()])
+    else:
+        indices = matrix.indices[incidence.entries_of(matrix, rows)]
+    indices.sort()
+    keep = indices != excluded
+    keep[1:] &= indices[1:] != indices[:-1]
+    return indices[keep]
 
 
 def _lengths(matrix: CSR, rows: np.ndarray) -> np.ndarray:

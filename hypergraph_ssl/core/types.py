@@ -33,8 +33,9 @@ Pairs: TypeAlias = Iterable[Ids]
 # Each directed hyperedge as (tail, head), in order or by the hyperedge's id.
 DirectedHyperedges: TypeAlias = Iterable[Iterable[Ids]] | Mapping[IdKey, Iterable[Ids]] | pd.Series
 
-# Directed memberships, each as (hyperedge, node, side). The side is "tail" or "head".
+# Directed memberships, each as (hyperedge, node, side).
 Triples: TypeAlias = Iterable[Ids]
+Side: TypeAlias = Literal["tail", "head"]
 
 # One number for all, a number for each in order, or numbers by id.
 Weights: TypeAlias = ArrayLike | Mapping[IdKey, float] | pd.Series
