@@ -2,6 +2,7 @@ from . import analysis as analysis
 from . import datasets as datasets
 from . import plot as plot
 from . import solvers as solvers
+from .core.builder import HypergraphBuilder as HypergraphBuilder
 from .core.components import connected_components as connected_components
 from .core.dihypergraph import DiHypergraph as DiHypergraph
 from .core.graph import Graph as Graph
