@@ -130,7 +130,8 @@ def _pack_groups(
 ) -> tuple[CSR, pd.Index, pd.Index]:
     """The incidence matrix, the node ids and the hyperedge ids."""
     if foreign.graph_library(hyperedges):
-        hyperedges = foreign.networkx_pairs(hyperedges)
+        read = foreign.networkx_arcs if directed else foreign.networkx_pairs
+        hyperedges = read(hyperedges)
     groups = flattening.flatten(
         hyperedges, in_order=incidence_weights is not None, directed=directed
     )

@@ -57,25 +57,27 @@ def with_attributes(
     """With more attributes or metadata."""
     if isinstance(incidences, Mapping):
         incidences = {name: _by_entry(storage, column) for name, column in incidences.items()}
+    else:
+        incidences = _by_entry(storage, incidences)
     entries = pd.RangeIndex(storage.by_side.nnz)
     return replace(
         storage,
         nodes=storage.nodes.with_attributes(nodes, "node"),
         edges=storage.edges.with_attributes(edges, "hyperedge"),
         incidence_attributes=updated_table(
-            storage.incidence_attributes, _by_entry(storage, incidences), entries, "incidence"
+            storage.incidence_attributes, incidences, entries, "incidence"
         ),
         metadata=storage.metadata | copy_metadata(metadata),
     )
 
 
-def _by_entry(storage: Storage, values: T) -> T | dict[int, object]:
+def _by_entry(storage: Storage, values: T) -> T:
     """A column or table by membership as one by entry. Other forms pass unchanged."""
     entries = _named_entries(storage, values)
     if entries is None:
         return values
     if isinstance(values, Mapping):
-        return dict(zip(entries.tolist(), values.values(), strict=True))
+        return cast(T, dict(zip(entries.tolist(), values.values(), strict=True)))
     return cast(pd.DataFrame, values).set_axis(entries)
 
 
@@ -83,7 +85,7 @@ def _named_entries(storage: Storage, values: object) -> np.ndarray | None:
     """The entries of ``by_side`` that a user's values are for, if their keys are memberships."""
     if isinstance(values, Mapping):
         memberships = list(values)
-    elif isinstance(values, pd.Series | pd.DataFrame) and values.index.dtype == object:
+    elif isinstance(values, pd.Series | pd.DataFrame) and _holds_tuples(values.index):
         memberships = values.index.tolist()
     else:
         return None
@@ -92,3 +94,7 @@ def _named_entries(storage: Storage, values: object) -> np.ndarray | None:
     if is_repeat.any():
         raise ValueError(f"The membership {memberships[is_repeat.argmax()]!r} is listed twice.")
     return entries
+
+
+def _holds_tuples(index: pd.Index) -> bool:
+    return all(isinstance(key, tuple) for key in index)

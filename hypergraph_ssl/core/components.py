@@ -16,7 +16,8 @@ def connected_components(data: GraphOrHypergraph) -> np.ndarray:
     Parameters
     ----------
     data : Hypergraph, Graph or networkx.Graph
-        In any of them, a weight of 0 connects nothing.
+        In any of them, a weight of 0 connects nothing. For a `DiHypergraph`'s weak components,
+        pass its ``to_undirected()``.
 
     Returns
     -------

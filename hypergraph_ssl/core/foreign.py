@@ -1,4 +1,4 @@
-"""Other libraries' graphs, recognised without importing those libraries."""
+"""Other libraries' graphs, recognised without importing them, and graphs in the wrong place."""
 
 from __future__ import annotations
 
@@ -70,19 +70,29 @@ def networkx_pairs(view: Iterable) -> list[tuple[Id, Id]]:
     return pairs
 
 
+def networkx_arcs(view: Iterable) -> list[tuple[list[Id], list[Id]]]:
+    """A networkx DiGraph's ``graph.edges``, each as a tail and a head of one node."""
+    pairs = networkx_pairs(view)
+    if not type(view).__name__.startswith(("Out", "In")):
+        raise TypeError("These edges have no directions. Pass graph.to_directed().edges.")
+    return [([source], [target]) for source, target in pairs]
+
+
 def refuse_container(value: object, expected: str) -> None:
     """Refuse one of this library's graphs or hypergraphs, which would pass for a list of nodes."""
     if isinstance(value, NodeContainer):
-        raise wrong_type(value, expected)
+        raise TypeError(
+            f"Expected {expected}, not a whole {type(value).__name__}. Its ids are in .nodes."
+        )
 
 
 def refuse_graph(value: object, expected: str) -> None:
     """Refuse a whole graph or hypergraph, which may iterate over anything, such as its nodes."""
-    refuse_container(value, expected)
     if isinstance(value, PANDAS_TYPES):  # A column called "nodes" is an attribute too.
         return
     has_nodes_and_edges = hasattr(value, "nodes") and hasattr(value, "edges")
-    if has_nodes_and_edges or graph_library(value) in ("hypergraphx", "torch_geometric"):
+    is_whole = has_nodes_and_edges or isinstance(value, NodeContainer)
+    if is_whole or graph_library(value) in ("hypergraphx", "torch_geometric"):
         raise wrong_type(value, expected)
 
 
@@ -101,9 +111,14 @@ def wrong_type(value: object, expected: str) -> TypeError:
     name = f"{_package(type(value))}.{type(value).__name__}".removeprefix("builtins.")
     library = graph_library(value)
     advice = f" {_CONVERSIONS[library]}" if library else ""
-    if isinstance(value, NodeContainer) and hasattr(value, "to_undirected"):
+    if _is_dihypergraph(value):
         advice = " To ignore its directions, convert it with to_undirected()."
     return TypeError(f"Expected {expected}, not a {name}.{advice}")
+
+
+def _is_dihypergraph(value: object) -> bool:
+    """Whether a value is a `DiHypergraph`, which this module cannot import."""
+    return isinstance(value, NodeContainer) and hasattr(type(value), "tails")
 
 
 def _package(cls: type) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence, Sized
 
 from hypergraph_ssl._utils.arrays import unwrap
-from hypergraph_ssl.core.foreign import wrong_type
+from hypergraph_ssl.core.foreign import refuse_container, wrong_type
 from hypergraph_ssl.core.graph import Graph, accept_networkx
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.core.types import GraphLike, Sizes, SkeletonWeights
@@ -107,6 +107,8 @@ class HOHLEnergy(Energy):
         levels: Sequence[Sizes] | None = None,
         weights: SkeletonWeights = "binary",
     ) -> None:
+        for values in powers, coefficients, levels:
+            refuse_container(values, "a list with an entry for each level")
         powers = unwrap(powers)
         coefficients = unwrap(coefficients)
         levels = unwrap(levels)

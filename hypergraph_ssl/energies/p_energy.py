@@ -12,6 +12,8 @@ from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl._utils.arrays import as_floats, unwrap
 from hypergraph_ssl._utils.checks import check_count
 from hypergraph_ssl._utils.types import NodeValues
+from hypergraph_ssl.core.dihypergraph import DiHypergraph
+from hypergraph_ssl.core.foreign import wrong_type
 from hypergraph_ssl.core.graph import Graph, accept_networkx
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.core.internal import graph_from_laplacian
@@ -108,6 +110,8 @@ class PEnergy(BaseEnergy):
                 raise ValueError(f"eps applies to points, not to a {type(given).__name__}.")
             self.graph = _weighted_by_size(given, lambdas)
             self._laplacian_factor = 1.0
+        elif isinstance(given, DiHypergraph):
+            raise wrong_type(given, "a Hypergraph, a Graph or points")
         elif eps is None:
             raise ValueError("The p-energy of points needs their length scale, eps.")
         else:

@@ -9,6 +9,7 @@ from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl._utils.arrays import unwrap
 from hypergraph_ssl._utils.checks import check_count, check_positive
 from hypergraph_ssl._utils.types import RandomState
+from hypergraph_ssl.core.foreign import refuse_container
 from hypergraph_ssl.core.graph import Graph
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.core.internal import graph_from_laplacian, hypergraph_from_csr
@@ -326,6 +327,7 @@ def _square_csr(columns: np.ndarray, values: np.ndarray | None) -> CSR:
 
 def _list_scales(scales: Iterable[float], name: str) -> list[float]:
     scales = unwrap(scales)
+    refuse_container(scales, "a list of scales")
     listed = [] if np.isscalar(scales) else list(scales)
     if not listed:
         raise ValueError(f"{name} must list one or more scales, but it is {scales!r}.")

@@ -9,7 +9,7 @@ import pandas as pd
 
 from hypergraph_ssl._utils.arrays import unwrap
 from hypergraph_ssl._utils.checks import check_count
-from hypergraph_ssl.core import ids
+from hypergraph_ssl.core import foreign, ids
 from hypergraph_ssl.core.types import Selection
 from hypergraph_ssl.learning.folds import Fold, held_out, shuffled_by_class
 from hypergraph_ssl.learning.task import Known
@@ -84,6 +84,7 @@ class GivenSplits(Sampler):
 
     def __init__(self, known: Known, nodes: pd.Index, splits: Iterable[Split]) -> None:
         splits = unwrap(splits)
+        foreign.refuse_container(splits, "a list of splits")
         if not pd.api.types.is_list_like(splits) or isinstance(splits, dict | pd.DataFrame):
             raise TypeError(f"splits must be a list of splits, not a {type(splits).__name__}.")
         is_labelled = known.mask(len(nodes))
@@ -145,6 +146,7 @@ def _is_pair(split: Split, nodes: pd.Index) -> bool:
 
 
 def _list_rates(rates: Rates | None) -> list[float]:
+    foreign.refuse_container(rates, "rates")
     given = _DEFAULT_RATE if rates is None else unwrap(rates)
     if isinstance(given, str) or not isinstance(given, Iterable):
         given = [given]

@@ -35,7 +35,9 @@ def additions(hyperedges, note):
     ours, built = timed(lambda: add_one_by_one(hyperedges))
     theirs, peer = timed(lambda: add_one_by_one_in_xgi(hyperedges))
     assert list(map(set, built.to_dict().values())) == peer.edges.members()
-    return Row(f"{len(hyperedges):,} single additions and `build`", ours, "xgi", theirs, 2, note=note)
+    return Row(
+        f"{len(hyperedges):,} single additions and `build`", ours, "xgi", theirs, 2, note=note
+    )
 
 
 def microseconds(lookup, ids):
