@@ -22,6 +22,7 @@ plugins:
 nav:
   - index.md
   - hypergraphs.md
+  - directed.md
   - labelling.md
   - multilabel.md
   - features.md
