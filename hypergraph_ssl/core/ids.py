@@ -13,6 +13,7 @@ import pandas as pd
 
 from hypergraph_ssl._sparse.csr import index_type
 from hypergraph_ssl._utils.arrays import unwrap, unwrap_items
+from hypergraph_ssl.core.foreign import refuse_container
 from hypergraph_ssl.core.types import Id, Ids, Selection
 
 # For an error message: the words for whatever stands at a position of an array.
@@ -144,10 +145,14 @@ def locate(index: pd.Index, ids: Ids, kind: str = "node") -> np.ndarray:
 
 def position(index: pd.Index, id: Id, kind: str = "node") -> int:
     """The position of one id, or a KeyError."""
-    id = unwrap(id)
-    if id not in index:
-        raise KeyError(f"Unknown {kind} {show(id)}.")
-    return int(index.get_loc(id))
+    try:
+        return index.get_loc(id)
+    except (KeyError, TypeError, pd.errors.InvalidIndexError):
+        unwrapped = unwrap(id)
+    if unwrapped is not id:
+        return position(index, unwrapped, kind)
+    hash(id)  # An unhashable value is a TypeError, as in a dict.
+    raise KeyError(f"Unknown {kind} {show(id)}.")
 
 
 def select(index: pd.Index, selection: Selection, kind: str) -> tuple[np.ndarray, bool]:
@@ -187,10 +192,14 @@ def fresh(index: pd.Index, count: int) -> pd.Index:
     if index.dtype.kind == "i" and len(index):
         largest = index.max()
     else:
-        numbers = (id for id in index if isinstance(id, Real) and id < np.inf)
-        largest = max(numbers, default=-1)
+        largest = max(filter(is_finite_number, index), default=-1)
     start = int(max(largest, -1)) + 1
     return wrap(as_array(range(start, start + count)))
+
+
+def is_finite_number(id: Id) -> bool:
+    """Whether fresh ids must stay above this one."""
+    return isinstance(id, Real) and abs(id) != np.inf
 
 
 def has_order(values: object) -> bool:
@@ -215,6 +224,7 @@ def show(id: Id) -> str:
 def _flat_array(values: Ids) -> np.ndarray:
     """A 1-D array: of signed integers if the container holds only those, otherwise of objects."""
     values = unwrap(values)
+    refuse_container(values, "a collection of ids")
     if isinstance(values, str | bytes):
         raise TypeError(f"Expected a collection of ids, not the string {values!r}.")
     if not np.iterable(values):
