@@ -1,10 +1,12 @@
-"""The two folder layouts of Austin Benson's collection (https://www.cs.cornell.edu/~arb/data).
+"""The three folder layouts of Austin Benson's collection (https://www.cs.cornell.edu/~arb/data).
 
-A labelled data set has the files ROLE-NAME.txt, and a temporal one NAME-ROLE.txt.
+A data set with labelled nodes has the files ROLE-NAME.txt, one with labelled hyperedges ROLE.txt,
+and a temporal one NAME-ROLE.txt.
 """
 
 import re
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 from typing import Unpack
 
@@ -23,6 +25,7 @@ from hypergraph_ssl.io.text import read_text, unix_lines
 # The first group is the name of a labelled data set, and the second that of a temporal one.
 _MAIN_FILE = re.compile(r"(?:hyperedges-(.+)|(.+)-(?:nverts|simplices))\.txt(?:\.gz)?")
 _NUMBER_AND_NAME = re.compile(r"([0-9]{1,18})(?:\s+(.*))?")
+_NAMES_HEADER = ["node_id", "name"]
 
 
 def read(path: PathLike, encoding: str) -> Hypergraph:
@@ -32,14 +35,17 @@ def read(path: PathLike, encoding: str) -> Hypergraph:
     candidates = path.iterdir() if path.is_dir() else [path]
     matches = (_MAIN_FILE.fullmatch(file.name) for file in candidates)
     found = {match.groups() for match in matches if match}
+    unnamed = _Files(folder, "", ".txt", encoding)
+    if not found and (main_file := unnamed.find("hyperedges")) and path in (folder, main_file):
+        return _read_labelled_edges(unnamed)
     if len(found) != 1:
         raise ValueError(
-            "A folder in Benson's layouts has one hyperedges-NAME.txt or one NAME-nverts.txt, "
-            f"but this has {len(found)}. Give the path of the file to read."
+            "A folder in Benson's layouts has one hyperedges.txt, hyperedges-NAME.txt or "
+            f"NAME-nverts.txt, but this has {len(found)}. Give the path of the file to read."
         )
     labelled_name, temporal_name = found.pop()
     if labelled_name:
-        return _read_labelled(_Files(folder, "", f"-{labelled_name}.txt", encoding))
+        return _read_labelled_nodes(_Files(folder, "", f"-{labelled_name}.txt", encoding))
     return _read_temporal(_Files(folder, f"{temporal_name}-", ".txt", encoding))
 
 
@@ -87,9 +93,8 @@ class _Files:
         return integers.IntegerLines(sizes[:n_lines], values)
 
 
-def _read_labelled(files: _Files) -> Hypergraph:
+def _read_labelled_nodes(files: _Files) -> Hypergraph:
     """One file has a line for each hyperedge. In the others, line i is about node i."""
-    sizes, members = files.numbers("hyperedges")
     attributes: dict[str, list] = {}
     n_nodes = None
     if files.find("node-labels"):
@@ -99,20 +104,77 @@ def _read_labelled(files: _Files) -> Hypergraph:
         attributes["name"] = files.lines("node-names", n_nodes)
         n_nodes = len(attributes["name"])
     nodes = None if n_nodes is None else range(1, n_nodes + 1)
-    return _as_hypergraph(sizes[sizes > 0], members, nodes, node_attributes=attributes)
+    return _read_hyperedges(files, nodes, attributes)
+
+
+def _read_labelled_edges(files: _Files) -> Hypergraph:
+    """In this layout, the file of node labels holds names."""
+    if not files.find("node-labels"):
+        return _read_hyperedges(files, None, {})
+    lines = files.lines("node-labels")
+    if lines and lines[0].split() == _NAMES_HEADER:
+        del lines[0]
+    # A name such as "7 Up" starts with a number too, so all lines must start with another one.
+    matches = map(_NUMBER_AND_NAME.fullmatch, lines)
+    names = {int(match[1]): match[2] for match in matches if match}
+    if len(names) < len(lines) or not any(names.values()):
+        names = dict(enumerate(lines, 1))
+    return _read_hyperedges(files, list(names), {"name": list(names.values())})
+
+
+def _read_hyperedges(
+    files: _Files, nodes: Ids | None, node_attributes: dict[str, list]
+) -> Hypergraph:
+    """The file with a line for each hyperedge, and any with a line for each one's label."""
+    sizes, members = files.numbers("hyperedges")
+    is_filled = sizes > 0
+    edge_attributes = {}
+    if files.find("hyperedge-labels"):
+        labels = _edge_classes(files)
+        if len(labels) == len(sizes):  # The line of a blank one is skipped with it.
+            labels = list(compress(labels, is_filled))
+        if len(labels) != is_filled.sum():
+            raise ValueError(
+                f"{files.name('hyperedge-labels')} has {len(labels):,} lines "
+                f"for {is_filled.sum():,} hyperedges."
+            )
+        edge_attributes["label"] = labels
+    return _as_hypergraph(
+        sizes[is_filled],
+        members,
+        nodes,
+        node_attributes=node_attributes,
+        edge_attributes=edge_attributes,
+    )
 
 
 def _node_classes(files: _Files) -> list:
-    """Each node's class or None; or, if some node has several, each node's list of classes."""
     sizes, numbers = files.numbers("node-labels")
-    classes = numbers.tolist()
-    if files.find("label-names"):
-        names = files.lines("label-names")
-        is_unnamed = (numbers < 1) | (numbers > len(names))
-        if is_unnamed.any():
-            number = numbers[is_unnamed.argmax()]
-            raise ValueError(f"{files.name('label-names')} has no line for the label {number}.")
-        classes = [names[number - 1] for number in classes]
+    if not files.find("label-names"):
+        return _classes_by_line(sizes, numbers.tolist())
+    names = files.lines("label-names")
+    is_unnamed = (numbers < 1) | (numbers > len(names))
+    if is_unnamed.any():
+        number = numbers[is_unnamed.argmax()]
+        raise ValueError(f"{files.name('label-names')} has no line for the label {number}.")
+    return _classes_by_line(sizes, [names[number - 1] for number in numbers.tolist()])
+
+
+def _edge_classes(files: _Files) -> list:
+    sizes, numbers = files.numbers("hyperedge-labels")
+    role = next(filter(files.find, ["hyperedge-label-identities", "hyperedge-label-names"]), None)
+    if role is None:
+        return _classes_by_line(sizes, numbers.tolist())
+    if not numbers.all():
+        raise ValueError(f"{files.name(role)} has no line for the label 0: they count from 1.")
+    # The published cat-edge-MAG-10 has a label beyond its names, so such a one keeps its number.
+    names = dict(enumerate(files.lines(role), 1))
+    classes = [names.get(number) or str(number) for number in numbers.tolist()]
+    return _classes_by_line(sizes, classes)
+
+
+def _classes_by_line(sizes: np.ndarray, classes: list) -> list:
+    """Each line's class or None; or, if some line has several, each line's list of classes."""
     if (sizes == 1).all():
         return classes
     lists = [classes[stop - size : stop] for size, stop in zip(sizes, sizes.cumsum(), strict=True)]

@@ -100,6 +100,45 @@ def test_bensons_labelled_layout(tmp_path):
         hs.read(save(tmp_path, {"node-labels-x.txt": "1\n1\n"}))
 
 
+def test_bensons_layout_with_labelled_hyperedges(tmp_path):
+    save(tmp_path, {"hyperedges.txt": "1\t2\n2\t3\n3\n", "hyperedge-labels.txt": "2\n1\n2\n"})
+    expected = hs.Hypergraph([[1, 2], [2, 3], [3]], edge_attributes={"label": [2, 1, 2]})
+    assert hs.read(tmp_path) == expected == hs.read(tmp_path / "hyperedges.txt", "benson")
+
+    def labels(files):
+        return hs.read(save(tmp_path, files)).edge_attributes["label"].tolist()
+
+    assert labels({"hyperedge-label-identities.txt": "greek\r\nthai\r\n"})[:2] == ["thai", "greek"]
+    assert labels({"hyperedge-labels.txt": "1\n67279\n2\n"}) == ["greek", "67279", "thai"]
+    assert labels({"hyperedges.txt": "1 2\n\n3\n"}) == ["greek", "thai"]
+    assert labels({"hyperedge-labels.txt": "2\n1\n"}) == ["thai", "greek"]
+    with pytest.raises(ValueError, match="no line for the label 0"):
+        labels({"hyperedge-labels.txt": "0\n1\n"})
+    with pytest.raises(ValueError, match="has 4 lines for 2 hyperedges"):
+        labels({"hyperedge-labels.txt": "1\n1\n1\n1\n"})
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("7 Up\nsalt\n2 eggs\n", {1: "7 Up", 2: "salt", 3: "2 eggs"}),
+        ("901\n77\n5\n", {1: "901", 2: "77", 3: "5"}),
+        ("3 folic acid\n1 zinc\n9 iron\n", {3: "folic acid", 1: "zinc", 9: "iron"}),
+        ("node_id\tname\n1\tzinc\n3\tiron\n", {1: "zinc", 3: "iron"}),
+    ],
+)
+def test_node_labels_beside_labelled_hyperedges_are_names(tmp_path, text, names):
+    save(tmp_path, {"hyperedges.txt": "1 3\n", "node-labels.txt": text})
+    assert hs.read(tmp_path).node_attributes["name"].to_dict() == names
+
+
+def test_nodes_and_hyperedges_may_both_have_labels(tmp_path):
+    save(tmp_path, {"hyperedges-x.txt": "1,2\n", "node-labels-x.txt": "4\n5\n"})
+    save(tmp_path, {"hyperedge-labels-x.txt": "2\n", "hyperedge-label-names-x.txt": "a\nb\n"})
+    labels = {"node_attributes": {"label": [4, 5]}, "edge_attributes": {"label": ["b"]}}
+    assert hs.read(tmp_path) == hs.Hypergraph([[1, 2]], nodes=[1, 2], **labels)
+
+
 def test_bensons_temporal_layout(tmp_path):
     save(tmp_path, {"x-nverts.txt": "2\n1\n", "x-times.txt": "10\n15\n"})
     with pytest.raises(ValueError, match=r"x-simplices\.txt is missing"):
