@@ -1,35 +1,52 @@
-"""From JSON text to the classes of HIF's schema."""
+"""From JSON text to the classes of HIF's schema, or of xgi's other files."""
 
 import json
 import math
+from typing import TypeAlias, TypeVar
 
 import msgspec
 import numpy as np
 
 from hypergraph_ssl.io.formats.hif.schema import MAX_DEPTH, File
+from hypergraph_ssl.io.formats.hif.xgi_json import Collection, XgiFile
+
+Decoded: TypeAlias = File | XgiFile | Collection
+Schema = TypeVar("Schema")
 
 # Python's json module writes these words, although JSON does not have them.
 _PYTHON_CONSTANTS = {"NaN": None, "Infinity": math.inf, "-Infinity": -math.inf}
 _ALL_BUT_BRACKETS_AND_QUOTES = bytes(set(range(256)) - set(b'[]{}"'))
 
 
-def decode(text: str) -> File:
+def decode(text: str) -> Decoded:
     """A file's contents, or an error that says where they are not JSON or not HIF."""
+    try:
+        return decode_as(File, text, "HIF")
+    except ValueError:
+        if '"edge-dict"' in text:
+            return decode_as(XgiFile, text, "as xgi's older JSON")
+        if '"relative-path"' in text:
+            return decode_as(Collection, text, "as a collection of xgi")
+        raise
+
+
+def decode_as(schema: type[Schema], text: str, name: str) -> Schema:
+    """JSON that is checked against a schema. An error says that it is not valid ``name``."""
     data = text.encode()
     if _nesting_depth(data) > MAX_DEPTH:
         raise ValueError(f"The JSON is nested more than {MAX_DEPTH} deep.")
     try:
-        return _parse(data, text)
+        return _parse(schema, data, text)
     except msgspec.ValidationError as error:
         place = "" if " - at " in str(error) else " - at the top level"
-        raise ValueError(f"Not valid HIF: {error}{place}.") from None
+        raise ValueError(f"Not valid {name}: {error}{place}.") from None
     except ValueError as error:
         raise ValueError(f"Not valid JSON: {error}.") from None
 
 
-def _parse(data: bytes, text: str) -> File:
+def _parse(schema: type[Schema], data: bytes, text: str) -> Schema:
     try:
-        return msgspec.json.decode(data, type=File)
+        return msgspec.json.decode(data, type=schema)
     except msgspec.ValidationError:  # It is a kind of DecodeError, but the JSON was valid.
         raise
     except msgspec.DecodeError:
@@ -37,7 +54,7 @@ def _parse(data: bytes, text: str) -> File:
         parsed = json.loads(text, parse_constant=_PYTHON_CONSTANTS.get)
         # It also lets half of a surrogate pair through, which no file could hold. This refuses it.
         msgspec.json.encode(parsed)
-        return msgspec.convert(parsed, File)
+        return msgspec.convert(parsed, schema)
 
 
 def _nesting_depth(data: bytes) -> int:

@@ -13,8 +13,16 @@ from hypergraph_ssl.core import ids, incidence
 from hypergraph_ssl.core.collector import paused_collector
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.io.adapters.attribute_dicts import Described, Dicts, hypergraph_from_dicts
-from hypergraph_ssl.io.formats.hif.decoding import decode
-from hypergraph_ssl.io.formats.hif.schema import NETWORK_TYPE, REPEATS, Incidence, Node, Record
+from hypergraph_ssl.io.formats.hif.decoding import Decoded, decode
+from hypergraph_ssl.io.formats.hif.schema import (
+    NETWORK_TYPE,
+    REPEATS,
+    File,
+    Incidence,
+    Node,
+    Record,
+)
+from hypergraph_ssl.io.formats.hif.xgi_json import Collection, XgiFile, from_xgi_file
 from hypergraph_ssl.io.text import read_text
 
 SomeRecord = TypeVar("SomeRecord", bound=Record)
@@ -24,8 +32,20 @@ _BLANK = Node(0)  # This stands for a node or hyperedge that has no record. Its 
 
 @paused_collector()
 def read(path: PathLike, encoding: str) -> Hypergraph:
+    """From HIF, or from the JSON that xgi wrote before it."""
+    return hypergraph_in(decode(read_text(path, encoding)))
+
+
+def hypergraph_in(file: Decoded) -> Hypergraph:
+    """The hypergraph of a decoded file."""
+    if isinstance(file, Collection):
+        paths = ", ".join(part.relative_path for part in file.datasets.values())
+        raise ValueError(f"This only lists a collection's files. Read one of them: {paths}.")
+    return from_xgi_file(file) if isinstance(file, XgiFile) else _from_hif(file)
+
+
+def _from_hif(file: File) -> Hypergraph:
     """A node or hyperedge needs no record of its own, and may have several."""
-    file = decode(read_text(path, encoding))
     pairs = file.incidences
     members, nodes, about_nodes = _number_items(file.nodes, pairs, "node")
     owners, edges, about_edges = _number_items(file.edges, pairs, "edge")
