@@ -1,18 +1,27 @@
-"""Fetching files whose contents are pinned, and opening pickles without running their code."""
+"""Fetching files into a cache, and opening pickles without running their code."""
 
 import contextlib
 import hashlib
 import io
 import logging
 import pickle
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from hypergraph_ssl._utils.optional import require
 from hypergraph_ssl._utils.types import PathLike
+from hypergraph_ssl.io.atomic import atomic_write
+from hypergraph_ssl.io.text import ENCODING
+
+Parsed = TypeVar("Parsed")
+
+_OFFLINE_ADVICE = "Offline, datasets.bibliography() needs no download."
+_CHUNK_BYTES = 2**18
+_TIMEOUT_SECONDS = 30  # This bounds a server's silence, not the whole download.
 
 
 def fetch(url: str, digests: dict[str, str], cache: PathLike | None) -> dict[str, bytes]:
@@ -22,7 +31,7 @@ def fetch(url: str, digests: dict[str, str], cache: PathLike | None) -> dict[str
     """
     pooch = require("pooch", "datasets")
     store = pooch.create(
-        pooch.os_cache("hypergraph_ssl") if cache is None else Path(cache).expanduser(),
+        cache_folder(cache),
         url.rstrip("/") + "/",
         registry={path: f"sha256:{digest}" for path, digest in digests.items()},
     )
@@ -34,12 +43,45 @@ def fetch(url: str, digests: dict[str, str], cache: PathLike | None) -> dict[str
         except OSError as error:
             raise OSError(
                 f"Cannot fetch {store.get_url(path)} into {store.abspath}: {error}. "
-                "Offline, datasets.bibliography() needs no download."
+                f"{_OFFLINE_ADVICE}"
             ) from error
         # The bytes in hand are checked, since the file could have changed after pooch read it.
         if hashlib.sha256(contents[path]).hexdigest() != digest:
             raise ValueError(f"{path} does not match its SHA-256.")
     return contents
+
+
+def download(url: str, parse: Callable[[str], Parsed], keep_at: Path | None = None) -> Parsed:
+    """A parsed text file whose contents are not pinned.
+
+    It is kept only once ``parse`` has accepted it, so an error page never enters the cache.
+    """
+    downloader = require("pooch", "datasets").HTTPDownloader(
+        progressbar=keep_at is not None and sys.stderr is not None and sys.stderr.isatty(),
+        chunk_size=_CHUNK_BYTES,
+        timeout=_TIMEOUT_SECONDS,
+    )
+    received = io.BytesIO()
+    try:
+        downloader(url, received, None)
+    except OSError as error:
+        raise OSError(f"Cannot fetch {url}: {error}. {_OFFLINE_ADVICE}") from error
+    try:
+        parsed = parse(received.getvalue().decode(ENCODING))
+    except ValueError as error:
+        raise ValueError(f"{url} does not hold what was expected. {error}") from None
+    if keep_at is not None:
+        keep_at.parent.mkdir(parents=True, exist_ok=True)
+        with atomic_write(keep_at) as file:
+            file.write(received.getvalue())
+    return parsed
+
+
+def cache_folder(cache: PathLike | None) -> Path:
+    """The folder that a user names, or by default ours in the user's cache directory."""
+    if cache is None:
+        return require("pooch", "datasets").os_cache("hypergraph_ssl")
+    return Path(cache).expanduser()
 
 
 def load_plain_pickle(data: bytes) -> Any:

@@ -1,9 +1,6 @@
-import functools
 import json
 import os
 import pickle
-import threading
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import networkx as nx
 import numpy as np
@@ -12,29 +9,6 @@ import scipy.sparse as sp
 
 import hypergraph_ssl as hs
 from hypergraph_ssl.datasets.downloads import load_plain_pickle
-
-
-@pytest.fixture
-def serve(monkeypatch):
-    """Serves a folder on the loopback address, and gives its URL and the requests so far."""
-    pytest.importorskip("pooch")
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    servers, requests = [], []
-
-    class Handler(SimpleHTTPRequestHandler):
-        def log_message(self, *_):
-            requests.append(self.path)
-
-    def serve(folder):
-        server = ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Handler, directory=folder))
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        servers.append(server)
-        return f"http://127.0.0.1:{server.server_port}", requests
-
-    yield serve
-    for server in servers:
-        server.shutdown()
-        server.server_close()
 
 
 @pytest.mark.parametrize("kind", ["coauthorship", "cocitation"])
