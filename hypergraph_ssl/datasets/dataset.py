@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
+from hypergraph_ssl.core.dihypergraph import DiHypergraph
 from hypergraph_ssl.core.hypergraph import Hypergraph
 
 
@@ -15,8 +16,8 @@ class Dataset:
 
     Parameters
     ----------
-    hypergraph : Hypergraph
-        The nodes and hyperedges.
+    hypergraph : Hypergraph or DiHypergraph
+        The nodes and hyperedges. Only some of `xgi_data` are directed.
     credit : str
         Who collected the data.
     labels : Series of shape (n_nodes,), optional
@@ -27,7 +28,7 @@ class Dataset:
         The labelled nodes of each published split. All others are its test nodes.
     """
 
-    hypergraph: Hypergraph
+    hypergraph: Hypergraph | DiHypergraph
     credit: str
     labels: pd.Series | None = field(default=None, repr=False)
     features: sp.csr_array | None = field(default=None, repr=False)

@@ -6,8 +6,10 @@ from pathlib import Path
 from types import ModuleType
 
 from hypergraph_ssl._utils.types import PathLike
-from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
+from hypergraph_ssl.core.dihypergraph import DiHypergraph
+from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.io.atomic import atomic_write
+from hypergraph_ssl.io.directions import check_any_hypergraph
 from hypergraph_ssl.io.formats import incidence
 from hypergraph_ssl.io.formats.errors import TableError
 from hypergraph_ssl.io.text import ENCODING, suffix
@@ -38,7 +40,7 @@ def read(
     encoding: str = ENCODING,
     *,
     separator: str | None = None,
-) -> Hypergraph:
+) -> Hypergraph | DiHypergraph:
     """Read a hypergraph from a local file, which may end in ``.gz``.
 
     Parameters
@@ -46,11 +48,12 @@ def read(
     path : str or path
         The file; for Benson's layouts, the folder.
     format : str, optional
-        By default the suffix decides: "hif" (.json, .hif), "edgelist" (.txt, .edges, .edgelist,
-        .dat), "incidence" (.csv, .tsv, .parquet, .xlsx), "hmetis" (.hgr, .hmetis), "matrix_market"
-        (.mtx) or "benson" (a folder). A .csv or .tsv file without the columns ``edge`` and
-        ``node`` is an edge list. No suffix implies "weighted_edgelist" (two nodes and a weight on
-        each line), "bipartite_edgelist" (a node and a hyperedge) or "incidence_matrix".
+        By default the suffix decides: "hif" (.json, .hif; also xgi's older JSON), "edgelist"
+        (.txt, .edges, .edgelist, .dat), "incidence" (.csv, .tsv, .parquet, .xlsx), "hmetis" (.hgr,
+        .hmetis), "matrix_market" (.mtx) or "benson" (a folder). A .csv or .tsv file without the
+        columns ``edge`` and ``node`` is an edge list. No suffix implies "weighted_edgelist" (two
+        nodes and a weight on each line), "bipartite_edgelist" (a node and a hyperedge) or
+        "incidence_matrix".
     encoding : str, default="utf-8-sig"
         Of a text file. The default is UTF-8, with or without a byte-order mark.
     separator : str, optional
@@ -59,8 +62,9 @@ def read(
 
     Returns
     -------
-    Hypergraph
-        With all the ids, weights and attributes that the file holds.
+    Hypergraph or DiHypergraph
+        With all the ids, weights and attributes that the file holds. It is directed if HIF or an
+        incidence table puts every incidence in a tail or a head.
 
     Raises
     ------
@@ -96,21 +100,25 @@ def read(
 
 
 def write(
-    hypergraph: Hypergraph, path: PathLike, format: str | None = None, *, lossy: bool = False
+    hypergraph: Hypergraph | DiHypergraph,
+    path: PathLike,
+    format: str | None = None,
+    *,
+    lossy: bool = False,
 ) -> None:
     """Write a hypergraph to a file, atomically.
 
     Parameters
     ----------
-    hypergraph : Hypergraph
+    hypergraph : Hypergraph or DiHypergraph
         What to write.
     path : str or path
         The file, which is replaced if it exists. Text is UTF-8, and ``.gz`` compresses it.
     format : {"hif", "edgelist", "incidence", "hmetis", "matrix_market"}, optional
         By default the suffix decides, as for `read`, but .xlsx is not written. HIF holds the most.
     lossy : bool, default=False
-        Whether to leave out the ids, weights, attributes, isolated nodes or empty hyperedges
-        that the format cannot hold.
+        Whether to leave out the directions, ids, weights, attributes, isolated nodes or empty
+        hyperedges that the format cannot hold.
 
     Raises
     ------
@@ -129,7 +137,7 @@ def write(
     ...     Path(folder, "edges.txt").read_text()
     '0,1,2\\n2,3\\n'
     """
-    check_hypergraph(hypergraph)
+    check_any_hypergraph(hypergraph)
     module = _format_module(format, path)
     if not hasattr(module, "dump"):
         raise ValueError(f"The format {format!r} is only read. Write an edge list or a HIF file.")

@@ -8,34 +8,36 @@ from collections.abc import Callable
 import pandas as pd
 
 from hypergraph_ssl.core import ids
-from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.core.dihypergraph import DiHypergraph
 from hypergraph_ssl.core.internal import (
     stored_edge_attributes,
     stored_incidence_attributes,
     stored_node_attributes,
 )
+from hypergraph_ssl.io.directions import AnyHypergraph, incidence_weights
 from hypergraph_ssl.io.text import parse_ids
 
 # All that a hypergraph may have beside its members and node ids, each with the test for it.
-_EXTRAS: dict[str, Callable[[Hypergraph], bool]] = {
+_EXTRAS: dict[str, Callable[[AnyHypergraph], bool]] = {
+    "directions": lambda h: isinstance(h, DiHypergraph),
     "hyperedge ids": lambda h: not ids.is_range(h.edges),
     "isolated nodes": lambda h: not h.degrees().all(),
     "empty hyperedges": lambda h: not h.sizes().all(),
     "hyperedge weights": lambda h: bool((h.weights != 1).any()),
     "node weights": lambda h: bool((h.node_weights != 1).any()),
-    "incidence weights": lambda h: h.by_edge.values is not None,
+    "incidence weights": lambda h: incidence_weights(h) is not None,
     "node attributes": lambda h: stored_node_attributes(h) is not None,
     "hyperedge attributes": lambda h: stored_edge_attributes(h) is not None,
     "incidence attributes": lambda h: stored_incidence_attributes(h) is not None,
 }
 
 
-def extras_among(hypergraph: Hypergraph, *extras: str) -> list[str]:
+def extras_among(hypergraph: AnyHypergraph, *extras: str) -> list[str]:
     """Those of these extras that the hypergraph has."""
     return [extra for extra in extras if _EXTRAS[extra](hypergraph)]
 
 
-def extras_beyond(hypergraph: Hypergraph, *held: str) -> list[str]:
+def extras_beyond(hypergraph: AnyHypergraph, *held: str) -> list[str]:
     """The hypergraph's extras, except those that a format holds."""
     return extras_among(hypergraph, *(extra for extra in _EXTRAS if extra not in held))
 

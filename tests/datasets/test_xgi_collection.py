@@ -8,7 +8,7 @@ import pytest
 import hypergraph_ssl as hs
 
 OLDER = {"hypergraph-data": {"name": "mail"}, "edge-dict": {"0": ["1", "2"], "1": ["2"]}}
-PLAY = hs.Hypergraph({"scene": ["witch", "king"]}, weights=3)
+PLAY = hs.DiHypergraph({"scene": (["witch"], ["king"])}, weights=3)
 
 
 @pytest.fixture

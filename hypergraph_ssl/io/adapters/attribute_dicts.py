@@ -8,6 +8,7 @@ A negative weight, which a hypergraph cannot have, is kept as the attribute "neg
 import math
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Sequence
+from functools import partial
 from numbers import Real
 from typing import Any, NamedTuple, TypeAlias
 
@@ -15,8 +16,9 @@ import numpy as np
 import pandas as pd
 
 from hypergraph_ssl.core import ids
-from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.core.flattening import Memberships
 from hypergraph_ssl.core.internal import (
+    dihypergraph_from_columns,
     hypergraph_from_columns,
     stored_edge_attributes,
     stored_incidence_attributes,
@@ -24,6 +26,7 @@ from hypergraph_ssl.core.internal import (
 )
 from hypergraph_ssl.core.tables import Table
 from hypergraph_ssl.core.types import Ids, Metadata
+from hypergraph_ssl.io.directions import AnyHypergraph, incidence_weights
 
 # A dict for each item, of a user's names and values; or none at all, if all would be empty.
 Dicts: TypeAlias = Sequence[dict[Any, Any]]
@@ -44,19 +47,21 @@ class Described(NamedTuple):
     weights: np.ndarray | None = None  # These take precedence over the dicts', except where NaN.
 
 
-def node_dicts(hypergraph: Hypergraph, reserved: Collection[str] = ()) -> Dicts:
+def node_dicts(hypergraph: AnyHypergraph, reserved: Collection[str] = ()) -> Dicts:
     """`to_dicts` for the nodes."""
     return to_dicts(stored_node_attributes(hypergraph), hypergraph.node_weights, reserved)
 
 
-def edge_dicts(hypergraph: Hypergraph, reserved: Collection[str] = ()) -> Dicts:
+def edge_dicts(hypergraph: AnyHypergraph, reserved: Collection[str] = ()) -> Dicts:
     """`to_dicts` for the hyperedges."""
     return to_dicts(stored_edge_attributes(hypergraph), hypergraph.weights, reserved)
 
 
-def incidence_dicts(hypergraph: Hypergraph, reserved: Collection[str] = ()) -> Dicts:
-    """`to_dicts` for the entries of ``hypergraph.by_edge``."""
-    return to_dicts(stored_incidence_attributes(hypergraph), hypergraph.by_edge.values, reserved)
+def incidence_dicts(hypergraph: AnyHypergraph, reserved: Collection[str] = ()) -> Dicts:
+    """`to_dicts` for the `stored_incidences`."""
+    return to_dicts(
+        stored_incidence_attributes(hypergraph), incidence_weights(hypergraph), reserved
+    )
 
 
 def to_dicts(table: Table, weights: np.ndarray | None, reserved: Collection[str] = ()) -> Dicts:
@@ -121,9 +126,17 @@ def as_column(cells: np.ndarray) -> pd.Series:
     return column
 
 
+def are_equal(first: object, second: object) -> bool:
+    """Whether two attribute values are equal, even if they are arrays."""
+    if first is second:
+        return True
+    if isinstance(first, np.ndarray):
+        return np.array_equal(first, np.asarray(second, object))
+    return bool(first == second)
+
+
 def hypergraph_from_dicts(
-    edge_column: Ids,
-    node_column: np.ndarray,
+    memberships: Memberships,
     nodes: Ids,
     edges: Ids,
     *,
@@ -132,18 +145,25 @@ def hypergraph_from_dicts(
     about_pairs: Described,
     metadata: Metadata,
     reserved: Collection[str] = (),
-) -> Hypergraph:
-    """A hypergraph from its (hyperedge, node) pairs, all its ids, and what is said about them."""
+) -> AnyHypergraph:
+    """A hypergraph from its memberships, all its ids, and what is said about them."""
+    edge_column, node_column, is_head = memberships
+    node_column = ids.as_array(node_column)
     node_index = ids.as_index(nodes, "node")
     edge_index = ids.as_index(edges, "hyperedge")
     node_weights, node_table = from_dicts(about_nodes, node_index, reserved)
     edge_weights, edge_table = from_dicts(about_edges, edge_index, reserved)
     pair_weights, pair_table = from_dicts(about_pairs, pd.RangeIndex(len(node_column)), reserved)
-    return hypergraph_from_columns(
+    build = (
+        hypergraph_from_columns
+        if is_head is None
+        else partial(dihypergraph_from_columns, is_head=is_head)
+    )
+    return build(
         edge_column,
         node_column,
-        node_index,
-        edge_index,
+        nodes=node_index,
+        edges=edge_index,
         ordered=False,  # Another library's order is often that of a set.
         node_weights=node_weights,
         node_attributes=node_table,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,9 @@ import pandas as pd
 from hypergraph_ssl._utils.optional import require
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.collector import paused_collector
-from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
+from hypergraph_ssl.core.dihypergraph import DiHypergraph
+from hypergraph_ssl.core.flattening import Memberships
+from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.io import losses
 from hypergraph_ssl.io.adapters.attribute_dicts import (
     Described,
@@ -21,6 +23,7 @@ from hypergraph_ssl.io.adapters.attribute_dicts import (
     incidence_dicts,
     node_dicts,
 )
+from hypergraph_ssl.io.directions import check_any_hypergraph, undirected
 
 if TYPE_CHECKING:
     import hypernetx as hnx
@@ -29,16 +32,16 @@ _MISC = "misc_properties"  # In this column, HyperNetX keeps a dict of further p
 
 
 @paused_collector()
-def to_hypernetx(hypergraph: Hypergraph, *, lossy: bool = False) -> hnx.Hypergraph:
+def to_hypernetx(hypergraph: Hypergraph | DiHypergraph, *, lossy: bool = False) -> hnx.Hypergraph:
     """Convert a hypergraph to HyperNetX's.
 
     Parameters
     ----------
-    hypergraph : Hypergraph
+    hypergraph : Hypergraph or DiHypergraph
         Its ids must be sortable.
     lossy : bool, default=False
-        Whether to leave out isolated nodes and empty hyperedges, which HyperNetX cannot hold.
-        By default they are a ValueError.
+        Whether to leave out directions, isolated nodes and empty hyperedges, which HyperNetX
+        cannot hold. By default they are a ValueError.
 
     Returns
     -------
@@ -51,9 +54,10 @@ def to_hypernetx(hypergraph: Hypergraph, *, lossy: bool = False) -> hnx.Hypergra
     2.0
     """
     library = require("hypernetx")
-    check_hypergraph(hypergraph)
-    lost = losses.extras_among(hypergraph, "isolated nodes", "empty hyperedges")
+    check_any_hypergraph(hypergraph)
+    lost = losses.extras_among(hypergraph, "directions", "isolated nodes", "empty hyperedges")
     losses.refuse(lost, "HyperNetX", lossy)
+    hypergraph = undirected(hypergraph)
     nodes = hypergraph.nodes
     edges = hypergraph.edges
     _check_sortable(nodes)
@@ -97,9 +101,8 @@ def from_hypernetx(hypergraph: hnx.Hypergraph) -> Hypergraph:
     node_column = ids.as_array(node for _, node in pairs)
     _, nodes = ids.factorize(node_column)
     _, edges = ids.factorize(edge_column)
-    return hypergraph_from_dicts(
-        edge_column,
-        node_column,
+    result = hypergraph_from_dicts(
+        Memberships(edge_column, node_column),
         nodes,
         edges,
         about_nodes=_properties(hypergraph.nodes, nodes.tolist()),
@@ -107,6 +110,7 @@ def from_hypernetx(hypergraph: hnx.Hypergraph) -> Hypergraph:
         about_pairs=_properties(hypergraph.incidences, pairs),
         metadata={} if hypergraph.name is None else {"name": hypergraph.name},
     )
+    return cast(Hypergraph, result)
 
 
 def _check_sortable(index: pd.Index) -> None:

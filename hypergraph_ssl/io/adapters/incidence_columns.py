@@ -7,12 +7,15 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.core.incidence import SIDES
 from hypergraph_ssl.core.internal import (
+    Incidences,
     stored_edge_attributes,
     stored_incidence_attributes,
+    stored_incidences,
     stored_node_attributes,
 )
+from hypergraph_ssl.io.directions import AnyHypergraph
 
 SUBJECTS = ("edge", "node", "incidence")
 
@@ -20,12 +23,14 @@ _ID_NAME = re.compile(r"(?:hyper)?(edge|node)[ _]?(?:id)?", re.IGNORECASE)
 _WEIGHT_NAME = re.compile(r"(?:hyper)?(edge|node)[ _]?weight", re.IGNORECASE)
 _INCIDENCE_WEIGHT_NAME = re.compile(r"(?:incidence[ _]?)?weight", re.IGNORECASE)
 
+DIRECTION = "direction"
+
 
 class Role(NamedTuple):
     """What a column holds."""
 
     subject: str  # one of SUBJECTS
-    content: str  # "id", "weight" or "attribute"
+    content: str  # "id", "weight", "side" or "attribute"
     attribute: Hashable = None  # its name
 
 
@@ -59,14 +64,30 @@ def role_of(name: Hashable) -> Role:
     return Role("incidence", "attribute", name)
 
 
-def columns_of(hypergraph: Hypergraph) -> dict[Hashable, Column]:
+def is_direction(name: Hashable) -> bool:
+    """Whether a column of this name may give each incidence's side, in place of an attribute."""
+    return isinstance(name, str) and name.strip().lower() == DIRECTION
+
+
+def side_codes(column: pd.Series) -> np.ndarray:
+    """0 for "tail" and 1 for "head", in any letter case, and -1 for anything else."""
+    codes, distinct = pd.factorize(column.astype(str), use_na_sentinel=False)
+    return pd.Index(SIDES).get_indexer([str(text).strip().lower() for text in distinct])[codes]
+
+
+def columns_of(hypergraph: AnyHypergraph) -> dict[Hashable, Column]:
     """Each column of a hypergraph's incidence table, by name."""
-    positions = _positions_by_row(hypergraph)
+    incidences = stored_incidences(hypergraph)
+    positions = _positions_by_row(hypergraph, incidences)
     columns: dict[Hashable, Column] = {}
     for subject, index in ("edge", hypergraph.edges), ("node", hypergraph.nodes):
         columns[subject] = Column(pd.Series(index, dtype=index.dtype), positions[subject])
+    if incidences.is_head is not None:
+        sides = pd.Series(SIDES)
+        codes = np.append(incidences.is_head, -1)[positions["incidence"]]
+        columns[DIRECTION] = Column(sides, codes)
     for subject, weight_name, weights, table in [
-        ("incidence", "weight", hypergraph.by_edge.values, stored_incidence_attributes(hypergraph)),
+        ("incidence", "weight", incidences.weights, stored_incidence_attributes(hypergraph)),
         ("edge", "edge_weight", hypergraph.weights, stored_edge_attributes(hypergraph)),
         ("node", "node_weight", hypergraph.node_weights, stored_node_attributes(hypergraph)),
     ]:
@@ -75,33 +96,39 @@ def columns_of(hypergraph: Hypergraph) -> dict[Hashable, Column]:
         if table is None:
             continue
         for attribute, values in table.items():
-            name = _column_name(subject, attribute)
+            name = attribute_column_name(subject, attribute)
+            if is_direction(name) and (incidences.is_head is not None or _could_be_sides(values)):
+                name = f"{subject}.{name}"
             if name in columns:
                 raise ValueError(f"Two attributes would share the column {name!r}: rename one.")
             columns[name] = Column(values, positions[subject])
     return columns
 
 
-def _column_name(subject: str, attribute: Hashable) -> Hashable:
+def attribute_column_name(subject: str, attribute: Hashable) -> Hashable:
     """An attribute's own name if that would be read correctly, and otherwise with a prefix."""
     is_understood = role_of(attribute) == Role(subject, "attribute", attribute)
     return attribute if is_understood else f"{subject}.{attribute}"
 
 
-def _positions_by_row(hypergraph: Hypergraph) -> dict[str, np.ndarray]:
+def _could_be_sides(values: pd.Series) -> bool:
+    return values.empty or bool((side_codes(values) >= 0).any())
+
+
+def _positions_by_row(hypergraph: AnyHypergraph, incidences: Incidences) -> dict[str, np.ndarray]:
     """For each subject, which one each row is about, or -1.
 
     There is a row for each incidence. An empty hyperedge has one in its place among them, and
     the isolated nodes have theirs at the end.
     """
-    by_edge = hypergraph.by_edge
-    empty = np.flatnonzero(by_edge.lengths() == 0)
+    n_incidences = len(incidences.nodes)
+    empty = np.flatnonzero(hypergraph.sizes() == 0)
     isolated = np.flatnonzero(hypergraph.degrees() == 0)
-    places = np.append(by_edge.offsets[empty], np.full(len(isolated), by_edge.nnz))
+    places = np.append(incidences.edges.searchsorted(empty), np.full(len(isolated), n_incidences))
     extra_edges = np.append(empty, np.full(len(isolated), -1))
     extra_nodes = np.append(np.full(len(empty), -1), isolated)
     return {
-        "edge": np.insert(by_edge.entry_rows(), places, extra_edges),
-        "node": np.insert(by_edge.indices, places, extra_nodes),
-        "incidence": np.insert(np.arange(by_edge.nnz), places, -1),
+        "edge": np.insert(incidences.edges, places, extra_edges),
+        "node": np.insert(incidences.nodes, places, extra_nodes),
+        "incidence": np.insert(np.arange(n_incidences), places, -1),
     }

@@ -1,5 +1,6 @@
 """To and from a DataFrame with one row for each node of each hyperedge."""
 
+import logging
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
@@ -7,23 +8,37 @@ import numpy as np
 import pandas as pd
 
 from hypergraph_ssl.core import ids, incidence
-from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
-from hypergraph_ssl.core.internal import hypergraph_from_csr
+from hypergraph_ssl.core.dihypergraph import DiHypergraph
+from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.core.internal import dihypergraph_from_columns, hypergraph_from_csr
+from hypergraph_ssl.core.storage import Details
 from hypergraph_ssl.core.tables import Table
-from hypergraph_ssl.io.adapters.incidence_columns import Column, Role, columns_of, role_of
+from hypergraph_ssl.io.adapters.attribute_dicts import are_equal
+from hypergraph_ssl.io.adapters.incidence_columns import (
+    Column,
+    Role,
+    columns_of,
+    is_direction,
+    role_of,
+    side_codes,
+)
+from hypergraph_ssl.io.directions import check_any_hypergraph
 from hypergraph_ssl.io.tables.columns import find_column
+
+_logger = logging.getLogger(__name__)
 
 _EDGE_IDS = Role("edge", "id")
 _NODE_IDS = Role("node", "id")
+_SIDES = Role("incidence", "side")
 _EXACT_FLOAT_LIMIT = 2**53  # From here on, a float cannot hold every integer.
 
 
-def to_pandas(hypergraph: Hypergraph) -> pd.DataFrame:
+def to_pandas(hypergraph: Hypergraph | DiHypergraph) -> pd.DataFrame:
     """The incidence table, with one row for each node of each hyperedge.
 
     Parameters
     ----------
-    hypergraph : Hypergraph
+    hypergraph : Hypergraph or DiHypergraph
         The table holds all of it but its metadata and node order.
 
     Returns
@@ -32,7 +47,8 @@ def to_pandas(hypergraph: Hypergraph) -> pd.DataFrame:
         The columns are ``edge`` and ``node``; the incidence's ``weight``, ``edge_weight`` and
         ``node_weight`` unless all are 1; the incidence attributes; and each other attribute as
         ``edge.NAME`` or ``node.NAME``. An isolated node has a row without a hyperedge, and an
-        empty hyperedge one without a node.
+        empty hyperedge one without a node. A directed hypergraph also has ``direction``, which is
+        "tail" or "head", and two rows for a node on both sides.
 
     See Also
     --------
@@ -45,14 +61,18 @@ def to_pandas(hypergraph: Hypergraph) -> pd.DataFrame:
     0    p  ann          2.0
     1    p   bo          2.0
     """
-    check_hypergraph(hypergraph)
+    check_any_hypergraph(hypergraph)
     columns = {name: column.expanded() for name, column in columns_of(hypergraph).items()}
     return pd.DataFrame(columns, copy=False)
 
 
 def from_pandas(
-    table: pd.DataFrame, edge: Hashable | None = None, node: Hashable | None = None
-) -> Hypergraph:
+    table: pd.DataFrame,
+    edge: Hashable | None = None,
+    node: Hashable | None = None,
+    *,
+    direction: Hashable | None = None,
+) -> Hypergraph | DiHypergraph:
     """The hypergraph of an incidence table.
 
     Parameters
@@ -61,10 +81,13 @@ def from_pandas(
         One row for each node of each hyperedge, with columns as `to_pandas` names them.
     edge, node : column name, optional
         The columns of ids, if they are not called so.
+    direction : column name, optional
+        The column that says "tail" or "head" for every incidence. By default it is the one called
+        so, if that does; otherwise the hypergraph is undirected.
 
     Returns
     -------
-    Hypergraph
+    Hypergraph or DiHypergraph
         With the table's weights and attributes. A blank weight is 1.
 
     Raises
@@ -84,10 +107,15 @@ def from_pandas(
     """
     if not isinstance(table, pd.DataFrame):
         raise TypeError(f"Expected a DataFrame, not a {type(table).__name__}.")
-    columns = _columns_by_role(table.reset_index(drop=True), edge, node)
+    columns = _columns_by_role(table.reset_index(drop=True), edge, node, direction)
     edge_of_row, edges = _number_ids(columns.pop(_EDGE_IDS), "hyperedge")
     node_of_row, nodes = _number_ids(columns.pop(_NODE_IDS), "node")
-    pair_of_row, owners, members = _number_pairs(edge_of_row, node_of_row, len(nodes))
+    is_pair = (edge_of_row >= 0) & (node_of_row >= 0)
+    is_head = _pop_sides(columns, is_pair, required=direction is not None)
+    pair_of_row, sides, members = _number_pairs(
+        incidence.side_rows(edge_of_row, is_head), node_of_row, is_pair, len(nodes)
+    )
+    owners = sides if is_head is None else sides // 2
 
     about_edges = _Subjects(edge_of_row, len(edges), lambda i: f"hyperedge {ids.show(edges[i])}")
     about_nodes = _Subjects(node_of_row, len(nodes), lambda i: f"node {ids.show(nodes[i])}")
@@ -98,16 +126,29 @@ def from_pandas(
     for role, column in columns.items():
         subjects[role.subject].add(role, column)
 
-    sizes = np.bincount(owners, minlength=len(edges))
-    return hypergraph_from_csr(
-        incidence.pack(sizes, members, about_pairs.weights, nodes, edges),
-        nodes,
-        edges,
+    details = Details(
         weights=about_edges.weights,
         node_weights=about_nodes.weights,
         edge_attributes=about_edges.table(edges),
         node_attributes=about_nodes.table(nodes),
-        incidence_attributes=about_pairs.table(pd.RangeIndex(len(owners))),
+    )
+    pair_table = about_pairs.table(pd.RangeIndex(len(owners)))
+    if is_head is None:
+        sizes = np.bincount(owners, minlength=len(edges))
+        by_edge = incidence.pack(sizes, members, about_pairs.weights, nodes, edges)
+        return hypergraph_from_csr(
+            by_edge, nodes, edges, incidence_attributes=pair_table, **details
+        )
+    return dihypergraph_from_columns(
+        edges[owners],
+        nodes[members],
+        sides % 2,
+        nodes,
+        edges,
+        ordered=False,
+        incidence_weights=about_pairs.weights,
+        incidence_attributes=pair_table,
+        **details,
     )
 
 
@@ -152,7 +193,7 @@ class _Subjects:
     def _check_agreement(self, column: pd.Series, rows: np.ndarray, partners: np.ndarray) -> None:
         cells = column.to_numpy()
         if cells.dtype == object:
-            agrees = np.fromiter(map(_are_equal, cells[rows], cells[partners]), bool, len(rows))
+            agrees = np.fromiter(map(are_equal, cells[rows], cells[partners]), bool, len(rows))
         else:
             agrees = cells[rows] == cells[partners]
         if not agrees.all():
@@ -165,9 +206,13 @@ class _Subjects:
 
 
 def _columns_by_role(
-    table: pd.DataFrame, edge: Hashable | None, node: Hashable | None
+    table: pd.DataFrame, edge: Hashable | None, node: Hashable | None, direction: Hashable | None
 ) -> dict[Role, pd.Series]:
     roles = [role_of(name) for name in table.columns]
+    if direction is None:
+        direction = next(filter(is_direction, table.columns), None)
+    if direction is not None:
+        roles[find_column(table, direction)] = _SIDES
     for id_role, name in (_EDGE_IDS, edge), (_NODE_IDS, node):
         if name is None and id_role in roles:
             continue
@@ -185,6 +230,27 @@ def _columns_by_role(
     if _EDGE_IDS not in columns or _NODE_IDS not in columns:
         raise ValueError("Hyperedges and nodes need a column each.")
     return columns
+
+
+def _pop_sides(
+    columns: dict[Role, pd.Series], is_pair: np.ndarray, required: bool
+) -> np.ndarray | None:
+    """Whether each row is in a head. A column that leaves a side open is a plain attribute."""
+    if _SIDES not in columns:
+        return None
+    column = columns.pop(_SIDES)
+    codes = side_codes(column)
+    lacks_side = is_pair & (codes < 0)
+    if not lacks_side.any():
+        return codes == 1
+    row = lacks_side.argmax()
+    fault = f"Row {row} has {ids.show(column[row]):.60} in {column.name!r}, not 'tail' or 'head'."
+    if required or role_of(column.name) in columns:
+        raise ValueError(fault)
+    if (codes >= 0).any():
+        _logger.warning("%s So the hypergraph is read as undirected.", fault)
+    columns[role_of(column.name)] = column
+    return None
 
 
 def _number_ids(column: pd.Series, kind: str) -> tuple[np.ndarray, pd.Index]:
@@ -207,20 +273,14 @@ def _are_integers_as_floats(values: pd.Series) -> bool:
 
 
 def _number_pairs(
-    edge_of_row: np.ndarray, node_of_row: np.ndarray, n_nodes: int
+    side_of_row: np.ndarray, node_of_row: np.ndarray, is_pair: np.ndarray, n_nodes: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each row's position among the incidences, or -1; and each incidence's hyperedge and node."""
-    is_pair = (edge_of_row >= 0) & (node_of_row >= 0)
-    keys = incidence.pair_keys(edge_of_row[is_pair], node_of_row[is_pair], n_nodes)
+    """Each row's position among the incidences, or -1; and each incidence's side and node.
+
+    Sides are numbered as by `incidence.side_rows`: an undirected hyperedge is its only side.
+    """
+    keys = incidence.pair_keys(side_of_row[is_pair], node_of_row[is_pair], n_nodes)
     pair_of_row = np.full(len(is_pair), -1)
     distinct_keys, pair_of_row[is_pair] = np.unique(keys, return_inverse=True)
-    owners, members = np.divmod(distinct_keys, n_nodes)
-    return pair_of_row, owners, members
-
-
-def _are_equal(first: object, second: object) -> bool:
-    if first is second:
-        return True
-    if isinstance(first, np.ndarray):
-        return np.array_equal(first, np.asarray(second, object))
-    return bool(first == second)
+    sides, members = np.divmod(distinct_keys, n_nodes)
+    return pair_of_row, sides, members

@@ -5,12 +5,10 @@ from __future__ import annotations
 from itertools import chain
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from hypergraph_ssl._utils.optional import require
-from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.collector import paused_collector
-from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
+from hypergraph_ssl.core.dihypergraph import DiHypergraph
+from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.io import losses
 from hypergraph_ssl.io.adapters.attribute_dicts import (
     Described,
@@ -18,19 +16,21 @@ from hypergraph_ssl.io.adapters.attribute_dicts import (
     hypergraph_from_dicts,
     node_dicts,
 )
-from hypergraph_ssl.io.formats.hif.schema import REPEATS
+from hypergraph_ssl.io.directions import check_any_hypergraph, memberships_of
 
 if TYPE_CHECKING:
     import xgi
 
 
 @paused_collector()
-def to_xgi(hypergraph: Hypergraph, *, lossy: bool = False) -> xgi.Hypergraph:
+def to_xgi(
+    hypergraph: Hypergraph | DiHypergraph, *, lossy: bool = False
+) -> xgi.Hypergraph | xgi.DiHypergraph:
     """Convert a hypergraph to xgi's.
 
     Parameters
     ----------
-    hypergraph : Hypergraph
+    hypergraph : Hypergraph or DiHypergraph
         Its weights become the attribute "weight".
     lossy : bool, default=False
         Whether to leave out incidence weights and incidence attributes, which xgi cannot hold.
@@ -38,7 +38,7 @@ def to_xgi(hypergraph: Hypergraph, *, lossy: bool = False) -> xgi.Hypergraph:
 
     Returns
     -------
-    xgi.Hypergraph
+    xgi.Hypergraph or xgi.DiHypergraph
         With the same ids, attributes and metadata.
 
     Examples
@@ -47,12 +47,14 @@ def to_xgi(hypergraph: Hypergraph, *, lossy: bool = False) -> xgi.Hypergraph:
     {'weight': 2.0}
     """
     library = require("xgi")
-    check_hypergraph(hypergraph)
+    check_any_hypergraph(hypergraph)
     lost = losses.extras_among(hypergraph, "incidence weights", "incidence attributes")
     losses.refuse(lost, "xgi", lossy)
     nodes = hypergraph.nodes.tolist()
     edges = hypergraph.edges.tolist()
-    result = library.Hypergraph()
+    result = (
+        library.DiHypergraph() if isinstance(hypergraph, DiHypergraph) else library.Hypergraph()
+    )
     result.add_nodes_from(nodes)
     result.add_edges_from(hypergraph.to_dict())
     # There are no dicts where there is nothing to say.
@@ -64,19 +66,18 @@ def to_xgi(hypergraph: Hypergraph, *, lossy: bool = False) -> xgi.Hypergraph:
 
 
 @paused_collector()
-def from_xgi(hypergraph: xgi.Hypergraph | xgi.DiHypergraph) -> Hypergraph:
+def from_xgi(hypergraph: xgi.Hypergraph | xgi.DiHypergraph) -> Hypergraph | DiHypergraph:
     """Convert a hypergraph from any of xgi's.
 
     Parameters
     ----------
     hypergraph : xgi.Hypergraph, xgi.SimplicialComplex or xgi.DiHypergraph
-        Its attribute "weight" gives the weights. In a directed one, "head" or "tail" becomes the
-        incidence attribute "direction".
+        Its attribute "weight" gives the weights.
 
     Returns
     -------
-    Hypergraph
-        With the same ids, attributes and metadata.
+    Hypergraph or DiHypergraph
+        With the same directions, ids, attributes and metadata.
 
     Examples
     --------
@@ -89,26 +90,17 @@ def from_xgi(hypergraph: xgi.Hypergraph | xgi.DiHypergraph) -> Hypergraph:
         raise TypeError(f"Expected a hypergraph of xgi, not a {type(hypergraph).__name__}.")
     nodes = list(hypergraph.nodes)
     edges = list(hypergraph.edges)
-    groups = [hypergraph.edges.members(edge) for edge in edges]
-    directions = []
-    if isinstance(hypergraph, library.DiHypergraph):
-        for edge, members in zip(edges, groups, strict=True):
-            tail, head = hypergraph.edges.dimembers(edge)
-            directions += [_direction(node in tail, node in head) for node in members]
+    directed = isinstance(hypergraph, library.DiHypergraph)
+    if directed:
+        sides = list(chain.from_iterable(hypergraph.edges.dimembers()))
+    else:
+        sides = hypergraph.edges.members()
     return hypergraph_from_dicts(
-        np.repeat(ids.as_array(edges), list(map(len, groups))),
-        ids.as_array(chain.from_iterable(groups)),
+        memberships_of(edges, sides, directed),
         nodes,
         edges,
         about_nodes=Described([hypergraph.nodes[node] for node in nodes]),
         about_edges=Described([hypergraph.edges[edge] for edge in edges]),
-        about_pairs=Described(directions),
+        about_pairs=Described([]),
         metadata=getattr(hypergraph, "_net_attr", {}),  # xgi has no public way to list these.
     )
-
-
-def _direction(in_tail: bool, in_head: bool) -> dict[str, object]:
-    """An incidence's attributes. A node on both sides is kept as the HIF reader keeps it."""
-    if in_tail and in_head:
-        return {"direction": "tail", REPEATS: [{"direction": "head"}]}
-    return {"direction": "tail" if in_tail else "head"}

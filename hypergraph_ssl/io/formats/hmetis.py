@@ -14,6 +14,7 @@ from hypergraph_ssl.core import ids, incidence
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.core.internal import hypergraph_from_members
 from hypergraph_ssl.io import losses
+from hypergraph_ssl.io.directions import AnyHypergraph, undirected
 from hypergraph_ssl.io.formats import integers
 from hypergraph_ssl.io.text import read_text, unix_lines
 
@@ -77,9 +78,10 @@ def read(path: PathLike, encoding: str) -> Hypergraph:
     )
 
 
-def dump(hypergraph: Hypergraph, path: PathLike, lossy: bool) -> bytes:
+def dump(hypergraph: AnyHypergraph, path: PathLike, lossy: bool) -> bytes:
     """Weights are written only if some differ from 1."""
     lost = losses.extras_beyond(hypergraph, "isolated nodes", "hyperedge weights", "node weights")
+    hypergraph = undirected(hypergraph)
     comment = ""
     if losses.are_consecutive(hypergraph.nodes, first=1):
         node_numbers = hypergraph.nodes.to_numpy(np.int64)

@@ -19,6 +19,7 @@ from hypergraph_ssl.core import incidence
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.core.internal import hypergraph_from_csr
 from hypergraph_ssl.io import losses
+from hypergraph_ssl.io.directions import AnyHypergraph, undirected
 from hypergraph_ssl.io.formats import integers
 from hypergraph_ssl.io.text import NUMBER, read_text, unix_lines
 
@@ -87,12 +88,12 @@ def read(path: PathLike, encoding: str) -> Hypergraph:
     return hypergraph_from_csr(incidence.pack_matrix(by_column, nodes, edges), nodes, edges)
 
 
-def dump(hypergraph: Hypergraph, path: PathLike, lossy: bool) -> bytes:
+def dump(hypergraph: AnyHypergraph, path: PathLike, lossy: bool) -> bytes:
     """The coordinate layout, with values only if there are incidence weights."""
     lost = losses.extras_beyond(
         hypergraph, "hyperedge ids", "isolated nodes", "empty hyperedges", "incidence weights"
     )
-    by_edge = hypergraph.by_edge
+    by_edge = undirected(hypergraph).by_edge
     rows = _coordinates(by_edge.indices, hypergraph.nodes, "node", lost)
     columns = _coordinates(by_edge.entry_rows(), hypergraph.edges, "hyperedge", lost)
     losses.refuse(lost, "Matrix Market", lossy)

@@ -59,8 +59,8 @@ def test_other_bipartite_graphs():
     for edges, message in (None, "bipartite=0 or 1"), (["p"], "one side"), (["z"], "no vertex"):
         with pytest.raises(ValueError, match=message):
             hs.from_networkx(graph, edges)
-    with pytest.raises(TypeError, match="undirected"):
-        hs.from_networkx(nx.DiGraph())
+    with pytest.raises(TypeError, match="parallel links"):
+        hs.from_networkx(nx.MultiGraph())
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -105,7 +105,7 @@ def test_xgi_recovers_weights_and_we_recover_its(tmp_path):
     assert hs.read(tmp_path / "theirs.json") == hs.from_xgi(hs.to_xgi(rich(), lossy=True))
 
 
-def test_direction_and_negative_weights_survive_as_attributes(load, dump):
+def test_a_node_on_both_sides_and_negative_weights_survive(load, dump):
     data = {
         "network-type": "directed",
         "edges": [{"edge": "r", "weight": -3}],
@@ -116,8 +116,8 @@ def test_direction_and_negative_weights_survive_as_attributes(load, dump):
         ],
     }
     hypergraph = load(data)
-    assert hypergraph.incidence().toarray().tolist() == [[2], [1]]
-    assert hypergraph.incidence_attributes["direction"].tolist() == ["tail", "tail"]
+    assert hypergraph.tails.incidence().toarray().tolist() == [[2], [1]]
+    assert hypergraph.heads.incidence().toarray().tolist() == [[5], [0]]
     assert hypergraph.edge_attributes["negative_weight"].tolist() == [-3]
     written = dump(hypergraph)
     assert facts(written) == facts(data)

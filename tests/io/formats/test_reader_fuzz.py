@@ -26,6 +26,10 @@ SAMPLES = {
     "dense.mtx": b"%%MatrixMarket matrix array integer general\n2 2\n1\n0\n2\n3\n",
     "repeats.json": b'{"nodes":[{"node":1,"attrs":{"weight":2}},{"node":1,"weight":-1}],'
     b'"incidences":[{"edge":0,"node":1,"direction":"head"},{"edge":0,"node":1,"direction":"tail"}]}',
+    "older.json": b'{"node-data":{"1":{"weight":2}},"edge-data":{"0":{}},'
+    b'"edge-dict":{"0":["1",2]}}',
+    "directed.csv": b"edge,node,direction,weight,hif_repeats\nr,a,tail,2,{'direction': 'head'}\n"
+    b"r,b,head,,\ns,b,tail,,\ns,b,head,3,\n",
     "h.txt.gz": gzip.compress(b"1,2\n2,3\n", mtime=0),
 }
 FOLDERS = [
@@ -33,6 +37,8 @@ FOLDERS = [
     | {"x-node-labels.txt": b"1 a\n2 b\n"},
     {"hyperedges-x.txt": b"1,2\n2\n", "node-labels-x.txt": b"1\n2\n"}
     | {"label-names-x.txt": b"a\nb\n", "node-names-x.txt": b"c\nd\n"},
+    {"hyperedges.txt": b"1\t2\n2\n", "hyperedge-labels.txt": b"1\n2\n"}
+    | {"hyperedge-label-identities.txt": b"a\nb\n", "node-labels.txt": b"1 c\n2 d\n"},
 ]
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, TypeAlias, overload
 
 import numpy as np
 import pandas as pd
@@ -10,8 +10,9 @@ import scipy.sparse as sp
 
 from hypergraph_ssl._utils.checks import check_choice
 from hypergraph_ssl.core import flattening, foreign, ids, incidence
+from hypergraph_ssl.core.dihypergraph import DiHypergraph
 from hypergraph_ssl.core.hypergraph import Hypergraph
-from hypergraph_ssl.core.internal import hypergraph_from_csr
+from hypergraph_ssl.core.internal import dihypergraph_from_csr, hypergraph_from_csr
 from hypergraph_ssl.core.storage import Details
 from hypergraph_ssl.core.types import Pairs
 from hypergraph_ssl.io.adapters.networkx.nodes import nodes_and_details
@@ -21,12 +22,24 @@ if TYPE_CHECKING:
     import networkx as nx
 
 
+Citations: TypeAlias = "Pairs | pd.DataFrame | nx.DiGraph"
+Grouping: TypeAlias = Literal["cocitation", "coupling", "both"]
+
+
+@overload
 def from_citations(
-    citations: Pairs | pd.DataFrame | nx.DiGraph,
-    kind: Literal["cocitation", "coupling", "both"] = "cocitation",
+    citations: Citations, kind: Grouping = ..., *, closed: bool = ...
+) -> Hypergraph: ...
+@overload
+def from_citations(
+    citations: Citations, kind: Literal["directed"], *, closed: bool = ...
+) -> DiHypergraph: ...
+def from_citations(
+    citations: Citations,
+    kind: Grouping | Literal["directed"] = "cocitation",
     *,
     closed: bool = False,
-) -> Hypergraph:
+) -> Hypergraph | DiHypergraph:
     """Papers as nodes, grouped by their citations. Weights of citations are ignored.
 
     Parameters
@@ -34,15 +47,17 @@ def from_citations(
     citations : iterable of pairs, DataFrame or networkx.DiGraph
         Pairs are (citing, cited). A DataFrame has those two columns, by name or in that order.
         A graph has links from citing to cited papers, whose attributes stay.
-    kind : {"cocitation", "coupling", "both"}, default="cocitation"
+    kind : {"cocitation", "coupling", "both", "directed"}, default="cocitation"
         With "cocitation", a hyperedge groups the papers that one paper cites. With "coupling",
-        it groups those that cite one paper.
+        it groups those that cite one paper. With "directed", it leads from one paper, its tail,
+        to those that it cites.
     closed : bool, default=False
         Whether each hyperedge also holds that paper, so that a citation links its two ends.
+        A directed one always does.
 
     Returns
     -------
-    Hypergraph
+    Hypergraph or DiHypergraph
         A hyperedge has the id of that paper. With "both", hyperedges are numbered instead, and
         have the attributes ``kind`` and ``paper``.
 
@@ -53,10 +68,14 @@ def from_citations(
     ['x', 'y']
     >>> from_citations(pairs, "coupling").members("y").tolist()
     ['a', 'b']
+    >>> from_citations(pairs, "directed").to_dict()
+    {'a': (['a'], ['x', 'y']), 'b': (['b'], ['y'])}
     """
-    check_choice(kind, "kind", "cocitation", "coupling", "both")
+    check_choice(kind, "kind", "cocitation", "coupling", "both", "directed")
     cites, papers, details = _citation_matrix(citations)
     n_papers = len(papers)
+    if kind == "directed":
+        return _directed(cites, papers, details)
 
     # Row i of a block lists the papers that paper i cites, or those that cite it.
     blocks = {"cocitation": [cites], "coupling": [cites.T], "both": [cites, cites.T]}[kind]
@@ -77,8 +96,16 @@ def from_citations(
     return hypergraph_from_csr(by_edge, papers, edges, **details)
 
 
+def _directed(cites: sp.csr_array, papers: pd.Index, details: Details) -> DiHypergraph:
+    citing = np.flatnonzero(np.diff(cites.indptr))
+    edges = ids.take(papers, citing)
+    tails = incidence.pack(np.ones_like(citing), citing.copy(), None, papers, edges)
+    heads = incidence.pack_matrix(cites[citing], papers, edges)
+    return dihypergraph_from_csr(tails, heads, papers, edges, **details)
+
+
 def _citation_matrix(
-    citations: Pairs | pd.DataFrame | nx.DiGraph,
+    citations: Citations,
 ) -> tuple[sp.csr_array, pd.Index, Details]:
     """Whether each row's paper cites each column's; the papers; and what is known about them."""
     declared = None

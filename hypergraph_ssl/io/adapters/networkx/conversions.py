@@ -11,9 +11,10 @@ import scipy.sparse as sp
 
 from hypergraph_ssl.core import foreign, ids
 from hypergraph_ssl.core.collector import paused_collector
+from hypergraph_ssl.core.dihypergraph import DiHypergraph
 from hypergraph_ssl.core.graph import Graph
 from hypergraph_ssl.core.hypergraph import Hypergraph
-from hypergraph_ssl.core.internal import stored_node_attributes
+from hypergraph_ssl.core.internal import stored_incidences, stored_node_attributes
 from hypergraph_ssl.core.types import GraphOrHypergraph, Ids
 from hypergraph_ssl.io.adapters.attribute_dicts import (
     Described,
@@ -24,6 +25,8 @@ from hypergraph_ssl.io.adapters.attribute_dicts import (
     node_dicts,
     to_dicts,
 )
+from hypergraph_ssl.io.adapters.networkx.expansion import arc_weights
+from hypergraph_ssl.io.directions import AnyHypergraph, memberships_by_size
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -35,20 +38,26 @@ _RESERVED = ["bipartite"]  # By networkx's convention, this attribute gives a ve
 
 
 @paused_collector()
-def to_networkx(data: GraphOrHypergraph) -> nx.Graph:
+def to_networkx(data: GraphOrHypergraph | DiHypergraph, *, expand: bool = False) -> nx.Graph:
     """A graph as a weighted networkx graph, or a hypergraph as its bipartite graph.
 
     Parameters
     ----------
-    data : Hypergraph, Graph or networkx.Graph
+    data : Hypergraph, DiHypergraph, Graph or networkx.Graph
         A factored graph is expanded.
+    expand : bool, default=False
+        Whether to link a hypergraph's nodes directly: by its clique expansion or, if it is
+        directed, by an arc from each node of a tail to each node of the head. Those from one node
+        weigh the hyperedge's weight times the node's incidence weight in all, divided in
+        proportion to the head's incidence weights. Parallel arcs add up.
 
     Returns
     -------
-    networkx.Graph
+    networkx.Graph or networkx.DiGraph
         The bipartite graph has the vertices ``("node", id)``, with ``bipartite=0``, and
         ``("edge", id)``, with ``bipartite=1``. Vertices and links carry their attributes, and a
-        ``weight`` unless all of their kind weigh 1.
+        ``weight`` unless all of their kind weigh 1. If it is directed, links lead from a tail to
+        its hyperedge, and from there to the head.
 
     See Also
     --------
@@ -62,30 +71,36 @@ def to_networkx(data: GraphOrHypergraph) -> nx.Graph:
     {'bipartite': 1, 'weight': 3.0}
     >>> to_networkx(H.clique_expansion()).edges["ann", "bo"]
     {'weight': 1.5}
+    >>> D = DiHypergraph([(["a"], ["b", "c"])])
+    >>> list(to_networkx(D, expand=True).edges(data="weight"))
+    [('a', 'b', 0.5), ('a', 'c', 0.5)]
     """
     if foreign.is_networkx(data):
         data = Graph(data)
-    if isinstance(data, Graph):
+    if expand and isinstance(data, Hypergraph):
+        data = data.clique_expansion()
+    if isinstance(data, Graph) or (expand and isinstance(data, DiHypergraph)):
         return _weighted_graph(data)
-    if isinstance(data, Hypergraph):
+    if isinstance(data, AnyHypergraph):
         return _bipartite_graph(data)
     raise foreign.wrong_type(data, "a Hypergraph or a Graph")
 
 
 @paused_collector()
-def from_networkx(graph: nx.Graph, edges: Ids | None = None) -> Hypergraph:
+def from_networkx(graph: nx.Graph, edges: Ids | None = None) -> Hypergraph | DiHypergraph:
     """The hypergraph of a bipartite networkx graph.
 
     Parameters
     ----------
-    graph : networkx.Graph
-        Simple and undirected. The vertices of `to_networkx` get their ids back.
+    graph : networkx.Graph or networkx.DiGraph
+        The vertices of `to_networkx` get their ids back. In a DiGraph, links into a hyperedge
+        come from its tail, and those out of it go to its head.
     edges : iterable of vertices, optional
         The vertices that stand for hyperedges; by default those with ``bipartite=1``.
 
     Returns
     -------
-    Hypergraph
+    Hypergraph or DiHypergraph
         With the weights and attributes of the vertices and links.
 
     See Also
@@ -100,60 +115,70 @@ def from_networkx(graph: nx.Graph, edges: Ids | None = None) -> Hypergraph:
     """
     if not foreign.is_networkx(graph):
         raise foreign.wrong_type(graph, "a networkx graph")
-    if graph.is_directed() or graph.is_multigraph():
-        raise TypeError(
-            "Expected a simple undirected graph: use nx.Graph(graph), or from_citations."
-        )
+    if graph.is_multigraph():
+        raise TypeError("Expected a graph without parallel links: use nx.Graph or nx.DiGraph.")
     node_side, edge_side = _sides(graph, edges)
-    links_of = dict(graph.adjacency())
-    links_by_edge = [links_of[vertex] for vertex in edge_side]
+    adjacencies = [dict(graph.adjacency())]
+    if graph.is_directed():
+        adjacencies.insert(0, dict(graph.reverse(copy=False).adjacency()))
+    # These are the links of each hyperedge, or those of each one's tail and then of its head.
+    links_by_side = [links_of[vertex] for vertex in edge_side for links_of in adjacencies]
     position_of = {vertex: position for position, vertex in enumerate(node_side)}
     members = np.array(
-        [position_of.get(vertex, -1) for links in links_by_edge for vertex in links], np.int64
+        [position_of.get(vertex, -1) for links in links_by_side for vertex in links], np.int64
     )
     # Each link of a hyperedge must lead to a node, and the nodes must have no other links.
-    n_links_at_nodes = sum(len(links_of[vertex]) for vertex in node_side)
+    n_links_at_nodes = sum(
+        len(links_of[vertex]) for vertex in node_side for links_of in adjacencies
+    )
     if (members < 0).any() or len(members) != n_links_at_nodes:
         link = next((u, v) for u, v in graph.edges if (u in node_side) == (v in node_side))
         raise ValueError(f"The graph is not bipartite: the link {link!r} stays on one side.")
 
     node_ids, edge_ids = _untagged_ids(list(node_side), list(edge_side))
+    sizes = list(map(len, links_by_side))
     return hypergraph_from_dicts(
-        np.repeat(edge_ids, [len(links) for links in links_by_edge]),
-        node_ids[members],
+        memberships_by_size(edge_ids, sizes, node_ids[members], graph.is_directed()),
         node_ids,
         edge_ids,
         about_nodes=Described(list(node_side.values())),
         about_edges=Described(list(edge_side.values())),
-        about_pairs=Described([values for links in links_by_edge for values in links.values()]),
+        about_pairs=Described([values for links in links_by_side for values in links.values()]),
         metadata=graph.graph,
         reserved=_RESERVED,
     )
 
 
-def _weighted_graph(graph: Graph) -> nx.Graph:
+def _weighted_graph(data: Graph | DiHypergraph) -> nx.Graph:
     import networkx as nx
 
-    result = nx.Graph()
-    dicts = to_dicts(stored_node_attributes(graph), None)
-    vertices = _add_vertices(result, graph.nodes.tolist(), dicts)
-    upper = sp.triu(graph.adjacency(), format="coo")
-    columns = vertices[upper.row].tolist(), vertices[upper.col].tolist(), upper.data.tolist()
+    if isinstance(data, Graph):
+        result = nx.Graph()
+        links = sp.triu(data.adjacency(), format="coo")
+    else:
+        result = nx.DiGraph()
+        links = arc_weights(data).tocoo()
+    dicts = to_dicts(stored_node_attributes(data), None)
+    vertices = _add_vertices(result, data.nodes.tolist(), dicts)
+    columns = vertices[links.row].tolist(), vertices[links.col].tolist(), links.data.tolist()
     result.add_weighted_edges_from(zip(*columns, strict=True))
     return result
 
 
-def _bipartite_graph(hypergraph: Hypergraph) -> nx.Graph:
+def _bipartite_graph(hypergraph: AnyHypergraph) -> nx.Graph:
     import networkx as nx
 
-    graph = nx.Graph()
+    owners, members, is_head, _ = stored_incidences(hypergraph)
+    graph = nx.Graph() if is_head is None else nx.DiGraph()
     graph.graph.update(hypergraph.metadata)
     tagged_nodes = list(zip(repeat("node"), hypergraph.nodes.tolist()))
     tagged_edges = list(zip(repeat("edge"), hypergraph.edges.tolist()))
     nodes = _add_vertices(graph, tagged_nodes, node_dicts(hypergraph, _RESERVED), bipartite=0)
     edges = _add_vertices(graph, tagged_edges, edge_dicts(hypergraph, _RESERVED), bipartite=1)
-    by_edge = hypergraph.by_edge
-    columns = [nodes[by_edge.indices].tolist(), edges[by_edge.entry_rows()].tolist()]
+    ends = np.array([nodes[members], edges[owners]])
+    if is_head is not None:
+        ends = np.where(is_head, ends[::-1], ends)
+    columns = ends.tolist()
     dicts = incidence_dicts(hypergraph, _RESERVED)
     if dicts:
         columns.append(dicts)

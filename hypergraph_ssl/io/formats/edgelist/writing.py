@@ -1,21 +1,22 @@
 """From a hypergraph to an edge list."""
 
 from hypergraph_ssl._utils.types import PathLike
-from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.io import losses
+from hypergraph_ssl.io.directions import AnyHypergraph, undirected
 from hypergraph_ssl.io.formats import integers
 from hypergraph_ssl.io.tables.csv_cells import join_lines, to_cells
 from hypergraph_ssl.io.text import suffix
 
 
-def dump(hypergraph: Hypergraph, path: PathLike, lossy: bool) -> bytes:
+def dump(hypergraph: AnyHypergraph, path: PathLike, lossy: bool) -> bytes:
     """A line for each hyperedge that is not empty."""
+    lost = losses.extras_beyond(hypergraph)
+    hypergraph = undirected(hypergraph)
     nodes = hypergraph.nodes
     members = hypergraph.by_edge.indices
     sizes = hypergraph.sizes()
     sizes = sizes[sizes > 0]
     separator = separator_for(path)
-    lost = losses.extras_beyond(hypergraph)
     if nodes.dtype.kind == "i" and not (nodes < 0).any():
         losses.refuse(lost, "An edge list", lossy)
         return integers.format_lines(sizes, nodes.to_numpy()[members], separator)

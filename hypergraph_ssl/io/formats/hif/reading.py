@@ -1,9 +1,10 @@
 """From HIF to a hypergraph."""
 
+import logging
 import math
 from collections.abc import Sequence
 from operator import attrgetter
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,8 +12,9 @@ import pandas as pd
 from hypergraph_ssl._utils.types import PathLike
 from hypergraph_ssl.core import ids, incidence
 from hypergraph_ssl.core.collector import paused_collector
-from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.core.flattening import Memberships
 from hypergraph_ssl.io.adapters.attribute_dicts import Described, Dicts, hypergraph_from_dicts
+from hypergraph_ssl.io.directions import AnyHypergraph
 from hypergraph_ssl.io.formats.hif.decoding import Decoded, decode
 from hypergraph_ssl.io.formats.hif.schema import (
     NETWORK_TYPE,
@@ -21,22 +23,23 @@ from hypergraph_ssl.io.formats.hif.schema import (
     Incidence,
     Node,
     Record,
+    SomeRecord,
 )
 from hypergraph_ssl.io.formats.hif.xgi_json import Collection, XgiFile, from_xgi_file
 from hypergraph_ssl.io.text import read_text
 
-SomeRecord = TypeVar("SomeRecord", bound=Record)
+_logger = logging.getLogger(__name__)
 
 _BLANK = Node(0)  # This stands for a node or hyperedge that has no record. Its id is never read.
 
 
 @paused_collector()
-def read(path: PathLike, encoding: str) -> Hypergraph:
+def read(path: PathLike, encoding: str) -> AnyHypergraph:
     """From HIF, or from the JSON that xgi wrote before it."""
     return hypergraph_in(decode(read_text(path, encoding)))
 
 
-def hypergraph_in(file: Decoded) -> Hypergraph:
+def hypergraph_in(file: Decoded) -> AnyHypergraph:
     """The hypergraph of a decoded file."""
     if isinstance(file, Collection):
         paths = ", ".join(part.relative_path for part in file.datasets.values())
@@ -44,25 +47,28 @@ def hypergraph_in(file: Decoded) -> Hypergraph:
     return from_xgi_file(file) if isinstance(file, XgiFile) else _from_hif(file)
 
 
-def _from_hif(file: File) -> Hypergraph:
+def _from_hif(file: File) -> AnyHypergraph:
     """A node or hyperedge needs no record of its own, and may have several."""
     pairs = file.incidences
     members, nodes, about_nodes = _number_items(file.nodes, pairs, "node")
     owners, edges, about_edges = _number_items(file.edges, pairs, "edge")
-    about_pairs = _describe_pairs(pairs)
+    is_head = _sides(file)
+    # Without sides, any directions that there are can only be attributes.
+    describe_pairs = _describe_with_directions if is_head is None else _describe
+    about_pairs = describe_pairs(pairs)
     # A repeated pair counts once in any case, so only one that says more needs merging.
     if about_pairs.dicts or about_pairs.weights is not None:
-        keys = incidence.pair_keys(owners, members, len(nodes))
+        keys = incidence.pair_keys(incidence.side_rows(owners, is_head), members, len(nodes))
         pairs, firsts = _merge_repeats(pairs, keys)
         owners = owners[firsts]
         members = members[firsts]
-        about_pairs = _describe_pairs(pairs)
+        is_head = None if is_head is None else is_head[firsts]
+        about_pairs = describe_pairs(pairs)
     metadata = file.metadata
-    if file.network_type != "undirected":
+    if is_head is None and file.network_type in ("directed", "asc"):
         metadata = metadata | {NETWORK_TYPE: file.network_type}
     return hypergraph_from_dicts(
-        edges.to_numpy()[owners],
-        nodes.to_numpy()[members],
+        Memberships(edges.to_numpy()[owners], nodes.to_numpy()[members], is_head),
         nodes,
         edges,
         about_nodes=about_nodes,
@@ -70,6 +76,22 @@ def _from_hif(file: File) -> Hypergraph:
         about_pairs=about_pairs,
         metadata=metadata,
     )
+
+
+def _sides(file: File) -> np.ndarray | None:
+    """Whether each incidence is in a head, if the file holds a directed hypergraph."""
+    if file.network_type in ("undirected", "asc"):
+        return None
+    directions = list(map(attrgetter("direction"), file.incidences))
+    if file.network_type is None and not any(directions):
+        return None
+    if not all(directions):  # The schema allows this.
+        _logger.warning(
+            "$.incidences[%d] has no direction, so the hypergraph is read as undirected.",
+            directions.index(None),
+        )
+        return None
+    return np.array(directions, object) == "head"
 
 
 def _number_items(
@@ -162,7 +184,7 @@ def _describe(records: Sequence[Record]) -> Described:
     return Described(dicts, None if np.isnan(weights).all() else weights)
 
 
-def _describe_pairs(pairs: list[Incidence]) -> Described:
+def _describe_with_directions(pairs: Sequence[Incidence]) -> Described:
     """`_describe`, with each direction as an attribute."""
     described = _describe(pairs)
     if not any(map(attrgetter("direction"), pairs)):

@@ -1,7 +1,7 @@
 """HIF's schema as classes: decoding checks a file against them."""
 
 import math
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, TypeVar
 
 import msgspec
 
@@ -45,7 +45,8 @@ class File(_Object, rename={"network_type": NETWORK_TYPE}):
     nodes: list[Node] = []
     edges: list[Edge] = []
     metadata: dict[str, Any] = {}
-    network_type: Literal["undirected", "directed", "asc"] = "undirected"
+    network_type: Literal["undirected", "directed", "asc"] = _ABSENT
 
 
 Record: TypeAlias = Node | Edge | Incidence
+SomeRecord = TypeVar("SomeRecord", bound=Record)

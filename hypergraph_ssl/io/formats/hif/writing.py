@@ -12,8 +12,8 @@ import pandas as pd
 from hypergraph_ssl._utils.types import PathLike
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.collector import paused_collector
-from hypergraph_ssl.core.hypergraph import Hypergraph
-from hypergraph_ssl.core.internal import stored_incidence_attributes
+from hypergraph_ssl.core.incidence import SIDES
+from hypergraph_ssl.core.internal import stored_incidences
 from hypergraph_ssl.io import losses
 from hypergraph_ssl.io.adapters.attribute_dicts import (
     Dicts,
@@ -21,6 +21,7 @@ from hypergraph_ssl.io.adapters.attribute_dicts import (
     incidence_dicts,
     node_dicts,
 )
+from hypergraph_ssl.io.directions import AnyHypergraph, side_names
 from hypergraph_ssl.io.formats.hif.schema import (
     MAX_DEPTH,
     NETWORK_TYPE,
@@ -28,7 +29,7 @@ from hypergraph_ssl.io.formats.hif.schema import (
     Edge,
     Incidence,
     Node,
-    Record,
+    SomeRecord,
 )
 
 _JSON_SCALARS = {str, int, bool, type(None)}
@@ -39,28 +40,28 @@ _ATTRS_DEPTH = 4
 
 
 @paused_collector()
-def dump(hypergraph: Hypergraph, path: PathLike, lossy: bool) -> bytes:
+def dump(hypergraph: AnyHypergraph, path: PathLike, lossy: bool) -> bytes:
     """Every node and hyperedge gets a record, so that the file keeps their order."""
     lost: list[str] = []
     node_ids = _json_ids(hypergraph.nodes, "node", lost)
     edge_ids = _json_ids(hypergraph.edges, "hyperedge", lost)
     metadata = _json_object(hypergraph.metadata, lost, _METADATA_DEPTH)
 
-    by_edge = hypergraph.by_edge
-    edge_column = edge_ids[by_edge.entry_rows()].tolist()
-    node_column = node_ids[by_edge.indices].tolist()
-    nodes: list[Record] = list(map(Node, node_ids.tolist()))
-    edges: list[Record] = list(map(Edge, edge_ids.tolist()))
-    pairs: list[Record] = list(map(Incidence, edge_column, node_column))
+    owners, members, is_head, _ = stored_incidences(hypergraph)
+    nodes = list(map(Node, node_ids.tolist()))
+    edges = list(map(Edge, edge_ids.tolist()))
+    pairs = list(map(Incidence, edge_ids[owners].tolist(), node_ids[members].tolist()))
+    if is_head is not None:
+        for pair, side in zip(pairs, side_names(is_head), strict=True):
+            pair.direction = side
     _fill_in(nodes, node_dicts(hypergraph), lost)
     _fill_in(edges, edge_dicts(hypergraph), lost)
     _fill_in(pairs, incidence_dicts(hypergraph), lost)
     losses.refuse(list(dict.fromkeys(lost)), "HIF", lossy)
 
-    if metadata.get(NETWORK_TYPE) in ("directed", "asc"):
+    network_type = "undirected" if is_head is None else "directed"
+    if is_head is None and metadata.get(NETWORK_TYPE) in ("directed", "asc"):
         network_type = metadata.pop(NETWORK_TYPE)
-    else:
-        network_type = "directed" if _all_have_directions(hypergraph, pairs) else "undirected"
     file = {
         NETWORK_TYPE: network_type,
         "metadata": metadata,
@@ -83,7 +84,7 @@ def _json_ids(index: pd.Index, kind: str, lost: list[str]) -> np.ndarray:
     return ids.as_index(written, kind).to_numpy(object)
 
 
-def _fill_in(records: list[Record], dicts: Dicts, lost: list[str]) -> None:
+def _fill_in(records: list[SomeRecord], dicts: Dicts, lost: list[str]) -> None:
     """Give the records their attributes, and append the repeats that the reader had set aside."""
     repeats = []
     for record, attrs in zip(records, dicts, strict=False):
@@ -93,14 +94,18 @@ def _fill_in(records: list[Record], dicts: Dicts, lost: list[str]) -> None:
         record.attrs = attrs
         if "weight" in attrs:  # xgi reads it among the attributes, and HyperNetX beside the ids.
             record.weight = attrs["weight"]
-        if isinstance(record, Incidence) and attrs.get("direction") in ("head", "tail"):
+        if (
+            isinstance(record, Incidence)
+            and not record.direction
+            and attrs.get("direction") in SIDES
+        ):
             record.direction = attrs.pop("direction")
         if attrs.get(REPEATS):
             repeats += _pop_repeats(record)
     records += repeats
 
 
-def _pop_repeats(record: Record) -> list[Record]:
+def _pop_repeats(record: SomeRecord) -> list[SomeRecord]:
     """The attribute `REPEATS` as records. If it holds no valid ones, it stays an attribute."""
     id_fields = {name: getattr(record, name) for name in ("edge", "node") if hasattr(record, name)}
     try:
@@ -111,13 +116,6 @@ def _pop_repeats(record: Record) -> list[Record]:
         return []
     del record.attrs[REPEATS]
     return repeats
-
-
-def _all_have_directions(hypergraph: Hypergraph, pairs: list[Record]) -> bool:
-    attributes = stored_incidence_attributes(hypergraph)
-    if attributes is None or "direction" not in attributes or not pairs:
-        return False
-    return all(isinstance(pair, Incidence) and pair.direction for pair in pairs)
 
 
 def _json_object(values: Mapping[Any, object], lost: list[str], depth: int) -> dict[str, Any]:

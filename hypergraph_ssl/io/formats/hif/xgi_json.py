@@ -5,10 +5,11 @@ from typing import Any, Literal
 
 import msgspec
 import numpy as np
+import pandas as pd
 
-from hypergraph_ssl.core import flattening, ids
-from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.core import ids
 from hypergraph_ssl.io.adapters.attribute_dicts import Described, hypergraph_from_dicts
+from hypergraph_ssl.io.directions import AnyHypergraph, memberships_of
 
 _logger = logging.getLogger(__name__)
 
@@ -35,21 +36,22 @@ class Collection(msgspec.Struct):
     datasets: dict[str, Part]
 
 
-def from_xgi_file(file: XgiFile) -> Hypergraph:
+def from_xgi_file(file: XgiFile) -> AnyHypergraph:
     """All ids are strings, since JSON's keys are. As in xgi, "edge-dict" alone lists hyperedges."""
-    edges, sizes, members = flattening.flatten(file.edge_dict)
-    if members.dtype != object or int in set(map(type, members)):
+    edges = list(file.edge_dict)
+    memberships = memberships_of(edges, list(file.edge_dict.values()), directed=False)
+    members = ids.as_array(memberships.nodes)
+    if pd.api.types.infer_dtype(members) != "string":
         members = np.fromiter(map(str, members.tolist()), object, len(members))
     nodes = dict.fromkeys([*file.node_data, *ids.first_seen(members)[1]])
     if n_unlisted := len(file.edge_data.keys() - file.edge_dict.keys()):
         _logger.warning("Skipped %d records of edge-data that edge-dict lacks.", n_unlisted)
     return hypergraph_from_dicts(
-        np.repeat(edges.to_numpy(), sizes),
-        members,
+        memberships._replace(nodes=members),
         nodes,
         edges,
         about_nodes=Described([file.node_data.get(node, {}) for node in nodes]),
-        about_edges=Described([file.edge_data.get(edge, {}) for edge in file.edge_dict]),
+        about_edges=Described([file.edge_data.get(edge, {}) for edge in edges]),
         about_pairs=Described([]),
         metadata=file.hypergraph_data,
     )

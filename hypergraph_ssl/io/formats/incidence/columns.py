@@ -2,7 +2,6 @@
 
 import pandas as pd
 
-from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.core.internal import (
     stored_edge_attributes,
     stored_incidence_attributes,
@@ -10,19 +9,21 @@ from hypergraph_ssl.core.internal import (
 )
 from hypergraph_ssl.io.adapters.incidence_columns import Column, columns_of
 from hypergraph_ssl.io.adapters.pandas import from_pandas
+from hypergraph_ssl.io.directions import AnyHypergraph
+from hypergraph_ssl.io.formats.incidence.repeats import with_both_sides
 
 _INDEX_NAMES = ("", "__index_level_0__")  # under which pandas and R save a table's row numbers
 
 
-def from_file_columns(columns: list[tuple[str, pd.Series]]) -> Hypergraph:
+def from_file_columns(columns: list[tuple[str, pd.Series]]) -> AnyHypergraph:
     """The hypergraph of named columns, apart from any of row numbers."""
     kept = [(name, values) for name, values in columns if not _is_row_number(name, values)]
     # The names are set afterwards, so that `from_pandas` sees any that is repeated.
     table = pd.DataFrame({i: values for i, (_, values) in enumerate(kept)}, copy=False)
-    return from_pandas(table.set_axis([name for name, _ in kept], axis=1))
+    return from_pandas(with_both_sides(table.set_axis([name for name, _ in kept], axis=1)))
 
 
-def to_file_columns(hypergraph: Hypergraph) -> tuple[dict[str, Column], list[str]]:
+def to_file_columns(hypergraph: AnyHypergraph) -> tuple[dict[str, Column], list[str]]:
     """The columns by their names as text, and the loss if such a name would come back changed."""
     tables = [
         stored_node_attributes(hypergraph),

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from hypergraph_ssl._utils.types import PathLike
-from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.core.tables import same_column
 from hypergraph_ssl.io import losses
 from hypergraph_ssl.io.adapters.incidence_columns import Column, role_of
 from hypergraph_ssl.io.adapters.pandas import from_pandas
+from hypergraph_ssl.io.directions import AnyHypergraph
 from hypergraph_ssl.io.formats import integers
 from hypergraph_ssl.io.formats.incidence.columns import from_file_columns, to_file_columns
 from hypergraph_ssl.io.formats.lines import SEPARATORS
@@ -34,7 +34,7 @@ def has_header(path: PathLike, encoding: str) -> bool:
     return bool(_id_column_names(read_text(path, encoding)))
 
 
-def read(path: PathLike, encoding: str, separator: str | None) -> Hypergraph:
+def read(path: PathLike, encoding: str, separator: str | None) -> AnyHypergraph:
     """Each column's name says whether its texts are ids, weights or attributes."""
     expected = ["edge", "node"]
     if suffix(path) != ".xlsx":
@@ -49,7 +49,7 @@ def read(path: PathLike, encoding: str, separator: str | None) -> Hypergraph:
     )
 
 
-def dump(hypergraph: Hypergraph, separator: str, lossy: bool) -> bytes:
+def dump(hypergraph: AnyHypergraph, separator: str, lossy: bool) -> bytes:
     """A header, and a line for each row."""
     columns, lost = to_file_columns(hypergraph)
     header = (separator.join(to_cells(list(columns))) + "\n").encode()

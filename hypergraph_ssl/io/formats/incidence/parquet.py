@@ -10,11 +10,11 @@ import pandas as pd
 
 from hypergraph_ssl._utils.optional import require
 from hypergraph_ssl._utils.types import PathLike
-from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.core.tables import same_column
 from hypergraph_ssl.io import losses
 from hypergraph_ssl.io.adapters.attribute_dicts import as_column
 from hypergraph_ssl.io.adapters.incidence_columns import role_of
+from hypergraph_ssl.io.directions import AnyHypergraph
 from hypergraph_ssl.io.formats.incidence.columns import from_file_columns, to_file_columns
 from hypergraph_ssl.io.tables.reading import read_table
 
@@ -22,13 +22,13 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 
-def read(path: PathLike) -> Hypergraph:
+def read(path: PathLike) -> AnyHypergraph:
     """The values keep the types that the file gives them."""
     table = read_table(path, typed=True)
     return from_file_columns([(name, _from_arrow(cells)) for name, cells in table.items()])
 
 
-def dump(hypergraph: Hypergraph, lossy: bool) -> bytes:
+def dump(hypergraph: AnyHypergraph, lossy: bool) -> bytes:
     """A column that Arrow cannot hold as it is becomes text, which is a loss."""
     arrow = require("pyarrow", "parquet")
     columns, lost = to_file_columns(hypergraph)
