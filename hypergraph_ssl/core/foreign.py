@@ -19,7 +19,7 @@ _CONVERSIONS = {
     "networkx": "Use Hypergraph(graph.edges), from_cliques or from_networkx.",
     "xgi": "Convert the hypergraph with from_xgi.",
     "hypernetx": "Convert the hypergraph with from_hypernetx.",
-    "hypergraphx": "Use Hypergraph(h.get_edges(), h.get_weights(), h.get_nodes()).",
+    "hypergraphx": "Convert the hypergraph with from_hypergraphx.",
     "torch_geometric": "Convert its hyperedge index with from_hyperedge_index.",
 }
 

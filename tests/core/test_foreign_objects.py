@@ -193,7 +193,7 @@ def foreign_hypergraph(library):
         ("networkx", "graph.edges"),
         ("xgi", "from_xgi"),
         ("hypernetx", "from_hypernetx"),
-        ("hypergraphx", "get_edges"),
+        ("hypergraphx", "from_hypergraphx"),
     ],
 )
 def test_a_foreign_hypergraph_is_no_list_of_hyperedges(library, advice):
@@ -209,7 +209,7 @@ def test_a_foreign_hypergraph_is_no_list_of_hyperedges(library, advice):
 
 def test_the_advice_for_hypergraphx_works():
     h = pytest.importorskip("hypergraphx").Hypergraph(EDGES, weighted=True, weights=W)
-    assert hs.Hypergraph(h.get_edges(), h.get_weights(), h.get_nodes()) == H.reweight(W)
+    assert hs.from_hypergraphx(h) == H.reweight(W)
 
 
 def test_the_edge_view_of_xgi_lists_ids():
