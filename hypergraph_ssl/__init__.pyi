@@ -25,6 +25,8 @@ from .geometry.graphs import knn_hypergraph as knn_hypergraph
 from .geometry.hypergraphs import geometric_hypergraph as geometric_hypergraph
 from .geometry.hypergraphs import random_geometric_hypergraph as random_geometric_hypergraph
 from .geometry.skeletons import geometric_skeletons as geometric_skeletons
+from .io.adapters.hypergraphx import from_hypergraphx as from_hypergraphx
+from .io.adapters.hypergraphx import to_hypergraphx as to_hypergraphx
 from .io.adapters.hypernetx import from_hypernetx as from_hypernetx
 from .io.adapters.hypernetx import to_hypernetx as to_hypernetx
 from .io.adapters.networkx import from_citations as from_citations
