@@ -41,7 +41,10 @@ def _describe_size(source: Source, opening: str, summary: Summary) -> None:
     n_nodes = len(source.nodes)
     if isinstance(source.data, Hypergraph):
         summary.record(nodes=n_nodes, hyperedges=source.data.n_edges)
-        if source.table is None:
+        if source.directed is not None:
+            summary.record(directed=True)
+            size = f"{n_nodes:,} nodes, {source.data.n_edges:,} directed hyperedges"
+        elif source.table is None:
             size = f"{n_nodes:,} nodes, {source.data.n_edges:,} hyperedges"
         else:
             size = f"{n_nodes:,} rows, {source.table.frame.shape[1]:,} columns"

@@ -17,10 +17,13 @@ _OPTIONS = {
 _REMEDY = re.compile(rf"(?<= )(?:{'|'.join(map(re.escape, _OPTIONS))})(?=[.,:;]?(?: |$))")
 
 
-def in_terms_of_options(message: str) -> str:
+def in_terms_of_options(message: str, format: str = _OPTIONS["format="]) -> str:
     """The message with each Python remedy replaced by its option.
+
+    ``format`` is the option that names the format of the file which the message is about.
 
     >>> in_terms_of_options("Cannot read format=csv/a.txt. Name its format with format=.")
     'Cannot read format=csv/a.txt. Name its format with --format.'
     """
-    return _REMEDY.sub(lambda remedy: _OPTIONS[remedy[0]], message)
+    options = _OPTIONS | {"format=": format}
+    return _REMEDY.sub(lambda remedy: options[remedy[0]], message)

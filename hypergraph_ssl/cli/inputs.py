@@ -13,7 +13,8 @@ import pandas as pd
 from hypergraph_ssl.cli.request import ALL_COLUMNS, Request
 from hypergraph_ssl.cli.source import Source
 from hypergraph_ssl.cli.table_input import UnlinkedTableError, source_from_table
-from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.core.dihypergraph import DiHypergraph
+from hypergraph_ssl.io.directions import AnyHypergraph
 from hypergraph_ssl.io.files import implied_format, read
 from hypergraph_ssl.io.formats.errors import TableError
 from hypergraph_ssl.io.tables.citations import read_citations
@@ -101,10 +102,12 @@ def _read_hypergraph(request: Request, typed: bool) -> Source:
             f"{path.name} holds decimals. Add --format points, or --format edgelist "
             "if they are node ids."
         )
+    if isinstance(hypergraph, DiHypergraph):
+        return Source(hypergraph.to_undirected(), directed=hypergraph)
     return Source(hypergraph)
 
 
-def _are_nodes_decimals(hypergraph: Hypergraph) -> bool:
+def _are_nodes_decimals(hypergraph: AnyHypergraph) -> bool:
     n_decimals = sum(1 for node in hypergraph.nodes if _DECIMAL.fullmatch(str(node)))
     return is_majority(n_decimals, hypergraph.n_nodes)
 

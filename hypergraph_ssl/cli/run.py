@@ -40,6 +40,7 @@ class Run:
         needs_labels: bool = False,
         predicts: bool = False,
         can_list: bool = False,
+        uses_directions: bool = False,
     ) -> Source:
         """Check that the output can be written, then read the input and describe it.
 
@@ -53,6 +54,8 @@ class Run:
             Whether the command is about the nodes that have no label.
         can_list
             Whether the command has a use for labels that list several classes.
+        uses_directions
+            Whether the command tells a directed hyperedge's tail from its head.
         """
         if needs_labels and not request.names_labels:
             raise click.UsageError("Name the known labels, with --label COLUMN or --labels FILE.")
@@ -72,6 +75,11 @@ class Run:
         if needs_labels and (source.labels is None or source.labels.empty):
             raise ValueError("No label is filled in. Give at least one for each class.")
         describe(source, f"Read {request.path.name}", self.summary)
+        if source.directed is not None and not uses_directions:
+            self.summary.say(
+                "Directions are ignored: this uses the undirected hypergraph.",
+                directions_ignored=True,
+            )
         return source
 
     def attach(self, results: pd.DataFrame, source: Source) -> pd.DataFrame:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
+from hypergraph_ssl.core.dihypergraph import DiHypergraph
 from hypergraph_ssl.core.hypergraph import Hypergraph
 
 # The column of `Source.features` with each row's texts, joined. A user's own may be called "text".
@@ -40,6 +41,7 @@ class Source:
     labels: pd.Series | None = None
     notes: list[str] = field(default_factory=list)  # on what the readers skipped or chose
     links: list[Link] = field(default_factory=list)
+    directed: DiHypergraph | None = None  # if the file is directed; `data` is then its undirected
 
     @property
     def nodes(self) -> pd.Index:
@@ -49,8 +51,10 @@ class Source:
     def texts(self) -> pd.Series | None:
         return None if self.features is None else self.features.get(TEXT_FEATURE)
 
-    def as_hypergraph(self) -> Hypergraph:
-        """The hypergraph, or for points that of their nearest neighbours."""
+    def as_hypergraph(self) -> Hypergraph | DiHypergraph:
+        """The hypergraph with any directions, or for points that of their nearest neighbours."""
+        if self.directed is not None:
+            return self.directed
         if isinstance(self.data, Hypergraph):
             return self.data
         from hypergraph_ssl.geometry.graphs import knn_hypergraph

@@ -6,6 +6,7 @@ import click
 
 import hypergraph_ssl as hs
 from hypergraph_ssl.cli import options
+from hypergraph_ssl.cli.errors import in_terms_of_options
 from hypergraph_ssl.cli.request import Request
 from hypergraph_ssl.cli.run import Run
 
@@ -37,6 +38,10 @@ def convert(
     path = target or output
     if path is None or (target and output):
         raise click.UsageError("Name one file to write.")
-    source = run.read(request, path, writes_table=False)
-    hs.write(source.as_hypergraph(), path, to, lossy=lossy)
+    source = run.read(request, path, writes_table=False, uses_directions=True)
+    hypergraph = source.as_hypergraph()
+    try:
+        hs.write(hypergraph, path, to, lossy=lossy)
+    except ValueError as error:
+        raise click.ClickException(in_terms_of_options(str(error), format="--to")) from error
     run.finish(path)

@@ -1,5 +1,7 @@
 """The command ``info``."""
 
+from __future__ import annotations
+
 from dataclasses import replace
 
 import click
@@ -27,7 +29,7 @@ def info(request: Request, run: Run) -> None:
     from hypergraph_ssl.cli.table_input import UnlinkedTableError
 
     try:
-        source = run.read(request)
+        source = run.read(request, uses_directions=True)
     except UnlinkedTableError:
         run.quiet = True  # it has said once that it is reading
         run.read(replace(request, link=[ALL_COLUMNS]))
@@ -36,6 +38,9 @@ def info(request: Request, run: Run) -> None:
 
     if isinstance(source.data, hs.Hypergraph):
         measures = hs.analysis.summary(source.data)
+        if source.directed is not None:
+            for name, value in _directed_measures(source.directed).items():
+                measures[name] = value
         if source.labels is not None:
             measures["homophily"] = hs.analysis.homophily(source.data, source.labels)
         measures = measures.where(measures.notna(), None)
@@ -43,6 +48,18 @@ def info(request: Request, run: Run) -> None:
         for name, value in measures.items():
             run.summary.say(f"  {name}: {_format_measure(value)}")
     run.finish()
+
+
+def _directed_measures(hypergraph: hs.DiHypergraph) -> dict[str, float]:
+    n_edges = max(hypergraph.n_edges, 1)
+    in_degrees = hypergraph.in_degrees()
+    out_degrees = hypergraph.out_degrees()
+    return {
+        "mean tail size": float(out_degrees.sum() / n_edges),
+        "mean head size": float(in_degrees.sum() / n_edges),
+        "largest in-degree": int(in_degrees.max(initial=0)),
+        "largest out-degree": int(out_degrees.max(initial=0)),
+    }
 
 
 def _format_measure(value: object) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -48,7 +49,7 @@ def plot(request: Request, run: Run, output: Path, kind: str) -> None:
     from hypergraph_ssl.io.atomic import atomic_write
 
     require("matplotlib", "plot").use("Agg")  # this backend needs no screen
-    source = run.read(request, output, writes_table=False)
+    source = run.read(request, output, writes_table=False, uses_directions=True)
     run.progress("Drawing")
     figure = _draw(source, kind).get_figure(root=True)
     assert figure is not None  # only an Axes that was removed has none
@@ -58,12 +59,14 @@ def plot(request: Request, run: Run, output: Path, kind: str) -> None:
 
 
 def _draw(source: Source, kind: str) -> Axes:
+    from hypergraph_ssl.io.directions import undirected
+
     hypergraph = source.as_hypergraph()
     if kind == "sizes":
-        return hs.plot.size_distribution(hypergraph)
+        return hs.plot.size_distribution(undirected(hypergraph))
     if kind == "degrees":
-        return hs.plot.degree_distribution(hypergraph)
+        return hs.plot.degree_distribution(undirected(hypergraph))
     # Points in the plane are drawn where they are.
     is_planar = not isinstance(source.data, hs.Hypergraph) and source.data.shape[1] == 2
-    draw = hs.plot.bipartite if kind == "bipartite" else hs.plot.hypergraph
+    draw: Callable[..., Axes] = hs.plot.bipartite if kind == "bipartite" else hs.plot.hypergraph
     return draw(hypergraph, source.labels, positions=source.data if is_planar else None)
