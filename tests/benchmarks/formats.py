@@ -147,12 +147,39 @@ def names(folder):
     yield Row(f"Read an edge list: {SMALL}", seconds, "xgi", peer, 2, note="text ids")
 
 
+def directed(folder):
+    """Each hyperedge leads from its first node to the others."""
+    import xgi
+
+    edges = [(edge[:1], edge[1:]) for edge in read_edges(data(SMALL))]
+    ours, theirs, path = hs.DiHypergraph(edges), xgi.DiHypergraph(edges), folder / "d.json"
+    peer = once(partial(xgi.write_hif, theirs, path))
+    seconds = timed(partial(hs.write, ours, path))[0]
+    yield Row(f"Write HIF: {SMALL}", seconds, "xgi", peer, 5, note="directed")
+    del theirs
+    peer = once(partial(xgi.read_hif, path))
+    seconds = timed(partial(hs.read, path))[0]
+    yield Row(f"Read HIF: {SMALL}", seconds, "xgi", peer, 2, note="directed")
+
+
+def older_json(folder):
+    import xgi
+
+    path = folder / "older.json"
+    path.write_text(json.dumps(xgi.to_hypergraph_dict(xgi.Hypergraph(read_edges(data(SMALL))))))
+    peer = once(lambda: xgi.from_hypergraph_dict(json.loads(path.read_bytes())))
+    seconds = timed(partial(hs.read, path))[0]
+    return Row(f"Read xgi's older JSON: {SMALL}", seconds, "xgi", peer, 2)
+
+
 def run():
     logging.getLogger("hypergraphx").setLevel(logging.ERROR)
     with tempfile.TemporaryDirectory() as folder:
         yield from compare(SMALL, Path(folder))
         yield from_networkx()
         yield from names(Path(folder))
+        yield from directed(Path(folder))
+        yield older_json(Path(folder))
         yield from compare(LARGE, Path(folder))
 
 
