@@ -27,6 +27,12 @@ def test_info_says_that_it_is_directed():
     assert "directed" not in run("info", "u.json").stdout
 
 
+def test_info_counts_both_sides_of_a_node_and_no_reverse_as_a_repeat():
+    hs.write(hs.DiHypergraph([([1], [1, 2]), ([1, 2], [1])]), "d.json")
+    summary = facts("info", "d.json")["summary"]
+    assert (summary["incidences"], summary["repeated hyperedges"]) == (6, 0)
+
+
 def test_convert_keeps_directions_or_asks():
     assert "directed hyperedges" in run("convert", "d.json", "d.hif").stdout
     assert hs.read("d.hif") == DIRECTED

@@ -51,10 +51,13 @@ def info(request: Request, run: Run) -> None:
 
 
 def _directed_measures(hypergraph: hs.DiHypergraph) -> dict[str, float]:
+    """What only a directed hypergraph has, and what its undirected one would miscount."""
     n_edges = max(hypergraph.n_edges, 1)
     in_degrees = hypergraph.in_degrees()
     out_degrees = hypergraph.out_degrees()
     return {
+        "incidences": int(in_degrees.sum() + out_degrees.sum()),
+        "repeated hyperedges": len(hypergraph.duplicates()),
         "mean tail size": float(out_degrees.sum() / n_edges),
         "mean head size": float(in_degrees.sum() / n_edges),
         "largest in-degree": int(in_degrees.max(initial=0)),
