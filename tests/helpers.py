@@ -20,6 +20,13 @@ def random_hypergraph(seed, n=12, m=9, largest=5):
     return hs.Hypergraph(edges, weights, range(n)), edges
 
 
+def with_incidence_weights(seed, n=12, m=9):
+    """Such a hypergraph, with incidence weights from 0 to 3."""
+    H, _ = random_hypergraph(seed, n, m)
+    rng = np.random.default_rng(seed)
+    return H.reweight(incidence_weights=rng.integers(4, size=H.sizes().sum()))
+
+
 def clique_matrix(edges, weights, n):
     """The clique expansion, pair by pair."""
     matrix = np.zeros((n, n))

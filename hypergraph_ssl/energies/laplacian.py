@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence, Sized
+from collections.abc import Mapping, Sequence, Sized
+from typing import Literal
+
+import numpy as np
+import pandas as pd
 
 from hypergraph_ssl._utils.arrays import unwrap
+from hypergraph_ssl._utils.checks import check_count
 from hypergraph_ssl.core.foreign import wrong_type
 from hypergraph_ssl.core.graph import Graph, accept_networkx
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.core.types import GraphLike, Sizes, SkeletonWeights
 from hypergraph_ssl.energies.energy import Energy
+from hypergraph_ssl.solvers.laplacians import CliqueLaplacian
+from hypergraph_ssl.solvers.operators import Scaled
 
 _DEFAULT_N_LEVELS = 3
 
@@ -48,12 +55,22 @@ class CliqueEnergy(GraphEnergy):
     ----------
     hypergraph : Hypergraph
         Its incidence weights, if it has any, multiply each term.
-    normalized : bool, default=False
-        Use the normalised Laplacian of the clique expansion, as for `GraphEnergy`.
+    normalized : bool or "zhou", default=False
+        True gives the normalised Laplacian of the clique expansion, as for `GraphEnergy`. "zhou"
+        gives Zhou's, I − Dv^(−1/2) B W De⁻¹ Bᵀ Dv^(−1/2), which is the energy of vᵢ/√dᵢ for the
+        hypergraph's own weighted degrees d. An isolated node's row is zero in both.
+
+    Notes
+    -----
+    xgi 0.10's ``normalized_hypergraph_laplacian`` leaves the weights out of the degrees. This
+    follows the paper, and so is positive semidefinite for any weights.
 
     References
     ----------
     Weihs, Bertozzi and Thorpe, "Analysis of Semi-Supervised Learning on Hypergraphs", equation 2.
+
+    Zhou, Huang and Schölkopf, "Learning with hypergraphs: clustering, classification, and
+    embedding" (2006).
 
     Examples
     --------
@@ -61,9 +78,61 @@ class CliqueEnergy(GraphEnergy):
     3.0
     """
 
-    def __init__(self, hypergraph: Hypergraph, *, normalized: bool = False) -> None:
+    def __init__(
+        self, hypergraph: Hypergraph, *, normalized: bool | Literal["zhou"] = False
+    ) -> None:
         _check_type(hypergraph, Hypergraph)
-        super().__init__(hypergraph.clique_expansion(), normalized=normalized)
+        if not isinstance(normalized, str):
+            super().__init__(hypergraph.clique_expansion(), normalized=normalized)
+        elif normalized == "zhou":
+            super().__init__(hypergraph.clique_expansion())
+            degrees = hypergraph.degrees(weighted=True)
+            self.operator = Scaled(self.operator, 1 / np.sqrt(np.where(degrees > 0, degrees, 1)))
+        else:
+            raise ValueError(f"normalized must be False, True or 'zhou', not {normalized!r}.")
+
+
+class MultiorderEnergy(Energy):
+    """The multi-order Laplacian Σ_s γ_s L_s / ⟨K_s⟩, over the hyperedge sizes s.
+
+    L_s is the Laplacian of ``hypergraph.skeleton(s, "sum")``, and ⟨K_s⟩ is the mean, over all
+    nodes, of the weighted degree in the hyperedges of that size. It stays factored.
+
+    Parameters
+    ----------
+    hypergraph : Hypergraph
+        Its weights and incidence weights count in both L_s and ⟨K_s⟩.
+    coefficients : mapping or Series, optional
+        The γ_s ≥ 0 by size, which is one more than the paper's order. By default all are 1.
+        A size that is left out, or that no hyperedge has, adds nothing.
+
+    See Also
+    --------
+    HOHLEnergy : A sum of powers of the skeletons' Laplacians.
+
+    References
+    ----------
+    Lucas, Cencetti and Battiston, "Multiorder Laplacian for synchronization in higher-order
+    networks" (2020).
+
+    Examples
+    --------
+    >>> MultiorderEnergy(Hypergraph([[0, 1], [0, 1, 2]]), {2: 2, 3: 1}).matrix().toarray()
+    array([[ 5., -4., -1.],
+           [-4.,  5., -1.],
+           [-1., -1.,  2.]])
+    """
+
+    def __init__(
+        self, hypergraph: Hypergraph, coefficients: Mapping[int, float] | pd.Series | None = None
+    ) -> None:
+        _check_type(hypergraph, Hypergraph)
+        sizes = hypergraph.sizes()
+        total_degrees = np.bincount(sizes, hypergraph.weights * hypergraph.by_edge.sums())
+        mean_degrees = np.where(total_degrees > 0, total_degrees, 1) / max(hypergraph.n_nodes, 1)
+        factors = _by_size(coefficients, len(mean_degrees)) / mean_degrees
+        self.nodes = hypergraph.nodes
+        self.operator = CliqueLaplacian(hypergraph.by_edge, hypergraph.weights * factors[sizes])
 
 
 class HOHLEnergy(Energy):
@@ -151,6 +220,22 @@ def _sum_of_powers(
         for graph, power, coefficient in zip(graphs, powers, coefficients, strict=True)
     ]
     return sum(terms[1:], start=terms[0])
+
+
+def _by_size(coefficients: Mapping[int, float] | pd.Series | None, n_sizes: int) -> np.ndarray:
+    """A user's coefficients as an array, for the sizes from 0."""
+    if coefficients is None:
+        return np.ones(n_sizes)
+    if not isinstance(coefficients, Mapping | pd.Series):
+        raise wrong_type(coefficients, "coefficients by size, such as {2: 1, 3: 0.5}")
+    by_size = np.zeros(n_sizes)
+    for size, coefficient in coefficients.items():
+        size = check_count(size, "A coefficient's size", 2)
+        if not 0 <= coefficient < np.inf:
+            raise ValueError(f"A coefficient must be finite and not negative, not {coefficient}.")
+        if size < n_sizes:
+            by_size[size] = coefficient
+    return by_size
 
 
 def _check_type(value: object, expected: type) -> None:
