@@ -1,26 +1,32 @@
 """k-cores: the parts of a hypergraph in which every degree reaches k."""
 
+from __future__ import annotations
+
 import heapq
+from typing import overload
 
 import numpy as np
 import pandas as pd
 
 from hypergraph_ssl._sparse.compilation import compiled
 from hypergraph_ssl._utils.checks import check_count
-from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
+from hypergraph_ssl.analysis.inputs import as_hypergraph, undirected
+from hypergraph_ssl.core.graph import Graph
+from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.core.types import GraphLike, GraphOrHypergraph
 
 # Weighted core numbers come from repeated subtraction, and so can fall short by this share.
 _ROUNDING = 1e-12
 
 
 def core_numbers(
-    hypergraph: Hypergraph, min_size: int | None = None, *, weighted: bool = False
+    hypergraph: GraphOrHypergraph, min_size: int | None = None, *, weighted: bool = False
 ) -> pd.Series:
     """For each node, the largest k whose k-core holds it.
 
     Parameters
     ----------
-    hypergraph : Hypergraph
+    hypergraph : Hypergraph, Graph or networkx.Graph
         Its weights count only if ``weighted``.
     min_size : int, optional
         As for `k_core`.
@@ -37,7 +43,7 @@ def core_numbers(
     >>> core_numbers(Hypergraph([[0, 1], [1, 2], [0, 2], [2, 3]])).tolist()
     [2, 2, 2, 1]
     """
-    check_hypergraph(hypergraph)
+    hypergraph = as_hypergraph(hypergraph)
     by_edge = hypergraph.by_edge
     by_node = hypergraph.by_node
     sizes = hypergraph.sizes()
@@ -66,14 +72,22 @@ def core_numbers(
     return pd.Series(numbers, hypergraph.nodes, name="core")
 
 
+@overload
 def k_core(
     hypergraph: Hypergraph, k: float, min_size: int | None = None, *, weighted: bool = False
-) -> Hypergraph:
+) -> Hypergraph: ...
+@overload
+def k_core(
+    hypergraph: GraphLike, k: float, min_size: int | None = None, *, weighted: bool = False
+) -> Graph: ...
+def k_core(
+    hypergraph: GraphOrHypergraph, k: float, min_size: int | None = None, *, weighted: bool = False
+) -> Hypergraph | Graph:
     """The largest sub-hypergraph in which every node has a degree of at least ``k``.
 
     Parameters
     ----------
-    hypergraph : Hypergraph
+    hypergraph : Hypergraph, Graph or networkx.Graph
         Its weights count only if ``weighted``.
     k : float
         The least degree.
@@ -85,8 +99,8 @@ def k_core(
 
     Returns
     -------
-    Hypergraph
-        The core, which may be empty.
+    Hypergraph or Graph
+        The core, which may be empty. That of a graph is a `Graph`.
 
     See Also
     --------
@@ -97,8 +111,12 @@ def k_core(
     >>> k_core(Hypergraph([[0, 1], [0, 1, 2]]), 2, min_size=2).to_dict()
     {0: [0, 1], 1: [0, 1]}
     """
+    hypergraph = undirected(hypergraph)
     numbers = core_numbers(hypergraph, min_size, weighted=weighted).to_numpy()
     is_inside = numbers >= float(k) * (1 - _ROUNDING)
+    if isinstance(hypergraph, Graph):
+        adjacency = hypergraph.adjacency()[is_inside][:, is_inside]
+        return Graph(adjacency, hypergraph.nodes[is_inside], hypergraph.node_attributes[is_inside])
     if min_size is None:
         return hypergraph.restrict(is_inside, size=(1, None))
     return hypergraph.restrict(is_inside, size=(min_size, None), trim=True)

@@ -1,130 +1,175 @@
-"""Eigenvector centrality."""
+"""Eigenvector centralities, and Katz's."""
 
-import contextlib
+from __future__ import annotations
+
+from typing import Literal
 
 import numpy as np
 import pandas as pd
-import scipy.sparse as sp
-from scipy.sparse.linalg import ArpackNoConvergence, LinearOperator, eigsh
+from scipy.sparse.linalg import LinearOperator, cg
 
-from hypergraph_ssl._sparse.backends import DEFAULT_BACKEND
-from hypergraph_ssl._sparse.gram import gram_steps
-from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
+from hypergraph_ssl._sparse.csr import CSR
+from hypergraph_ssl._utils.checks import check_choice, check_positive, check_tolerance
+from hypergraph_ssl.analysis.inputs import as_graph, undirected
+from hypergraph_ssl.analysis.perron import leading_pair
+from hypergraph_ssl.analysis.tensor import AdjacencyTensor
+from hypergraph_ssl.analysis.tensor_eigenvectors import h_eigenvector, z_eigenvector
+from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.core.internal import connecting_by_edge
+from hypergraph_ssl.core.types import GraphOrHypergraph
 from hypergraph_ssl.solvers.errors import ConvergenceError
-from hypergraph_ssl.solvers.factorization import Band, Factorization
 from hypergraph_ssl.solvers.laplacians import CliqueLaplacian
 
-_DENSE_NODES = 100
-_LANCZOS_VECTORS = 12
-_FIRST_RESTARTS = 15  # of Lanczos iteration, before a factorisation is considered
-_MIN_RESTARTS = 300  # of the last attempt, which goes on further while products are cheap
-_LAST_ATTEMPT_COST = 200_000_000  # restarts times the entries of a product
-_MAX_EXPANSION = 50  # W is written out only if it costs no more than so many products
-_MAX_NODA_STEPS = 200
-_NODA_MARGIN = 1e-13  # keeps the shifted matrix definite
+_KATZ_DAMPING = 0.85  # the default of alpha times the largest eigenvalue
+_EIGENVALUE_TOLERANCE = 1e-8
 
 
-def eigenvector_centrality(hypergraph: Hypergraph, tol: float = 1e-8) -> pd.Series:
-    """The leading eigenvector, of length 1, of the matrix of shared hyperedges.
-
-    A pair of nodes weighs the sum of w(e) over the hyperedges that hold it, times its incidence
-    weights. Only the component with the largest eigenvalue gets positive scores;
-    components that tie share them.
+def eigenvector_centrality(
+    hypergraph: GraphOrHypergraph,
+    tol: float = 1e-8,
+    *,
+    kind: Literal["clique", "H", "Z"] = "clique",
+) -> pd.Series:
+    """The leading eigenvector, of length 1, of the matrix or the tensor of the hyperedges.
 
     Parameters
     ----------
-    hypergraph : Hypergraph
-        It is not expanded.
+    hypergraph : Hypergraph, Graph or networkx.Graph
+        It is not expanded. Its hyperedges count by their weights. The tensor ignores incidence
+        weights, except that 0 is no membership. On a graph, all three kinds are the same.
     tol : float, default=1e-8
         The relative accuracy of the iteration.
+    kind : {"clique", "H", "Z"}, default="clique"
+        "clique" solves Wx = λx, where a pair weighs the sum of w(e) over the hyperedges that hold
+        it, times its incidence weights. So a node earns the sum of its partners' scores.
+        With the others it earns their product in each hyperedge: "H" solves
+        (A xʳ⁻¹)ᵢ = λ xᵢʳ⁻¹ and "Z" solves A xʳ⁻¹ = λx, for the adjacency tensor A, whose order r
+        is the largest size. A smaller hyperedge fills its r places by repeating members.
 
     Returns
     -------
     Series of shape (n_nodes,)
-        By node id.
+        By node id. For "clique" and "H", only the component with the largest eigenvalue gets
+        positive scores; components that tie share them.
+
+    Raises
+    ------
+    ValueError
+        For "H" and "Z", if r exceeds 500 or the sum of |e| (r − |e| + 1)² exceeds 2 × 10¹⁰.
+    ConvergenceError
+        If the iteration does not reach ``tol``.
+
+    Notes
+    -----
+    There can be many Z-eigenvectors. This is the one that the shifted power method reaches from
+    equal scores. On sparse data, it often gives all its weight to a few nodes.
+
+    Where sizes differ, the vector of xgi 0.10's ``z_eigenvector_centrality`` does not solve the
+    published equation, and so is not this one.
+
+    References
+    ----------
+    Benson, "Three hypergraph eigenvector centralities" (2019).
+
+    Aksoy, Amburg and Young, "Scalable tensor methods for nonuniform hypergraphs" (2024).
 
     Examples
     --------
     >>> eigenvector_centrality(Hypergraph([[0, 1], [1, 2]])).round(2).tolist()
     [0.5, 0.71, 0.5]
+    >>> eigenvector_centrality(Hypergraph([[0, 1, 2], [2, 3, 4]]), kind="H").round(2).tolist()
+    [0.42, 0.42, 0.53, 0.42, 0.42]
     """
-    check_hypergraph(hypergraph)
-    links = CliqueLaplacian(hypergraph.by_edge, hypergraph.weights)
-    if not links.degrees.any():
-        scores = np.ones(links.size)
-    elif links.size <= _DENSE_NODES:
-        scores = _by_decomposition(links)
+    data = undirected(hypergraph)
+    check_choice(kind, "kind", "clique", "H", "Z")
+    if kind != "clique" and isinstance(data, Hypergraph):
+        scores = _tensor_scores(data, kind, check_tolerance(tol))
     else:
-        scores = _by_iteration(links, tol)
-    scores = np.abs(scores) / np.linalg.norm(scores)
-    return pd.Series(scores, hypergraph.nodes, name="eigenvector")
+        scores = leading_pair(as_graph(data).operator, tol).vector
+    return pd.Series(scores, data.nodes, name="eigenvector")
 
 
-def _by_decomposition(links: CliqueLaplacian) -> np.ndarray:
-    """The projection of the ones on the leading eigenspace."""
-    adjacency = links.adjacency_product(np.eye(links.size))
-    values, vectors = np.linalg.eigh(adjacency / links.degrees.max())
-    leading = vectors[:, values >= values[-1] * (1 - 1e-12)]
-    return leading @ leading.sum(axis=0)
+def katz_centrality(
+    hypergraph: GraphOrHypergraph, alpha: float | None = None, tol: float = 1e-10
+) -> pd.Series:
+    """The number of walks from each node, where one of k steps counts αᵏ: Σ αᵏ Wᵏ 1, from k = 1.
 
+    Parameters
+    ----------
+    hypergraph : Hypergraph, Graph or networkx.Graph
+        It is not expanded. In W, a pair weighs the sum of w(e) over the hyperedges that hold it,
+        times its incidence weights.
+    alpha : float, optional
+        The attenuation α, below 1/λ for W's largest eigenvalue λ; by default 0.85/λ. Near 0 the
+        scores follow the degrees, and near 1/λ they follow `eigenvector_centrality`.
+    tol : float, default=1e-10
+        The relative residual of the linear solve.
 
-def _by_iteration(links: CliqueLaplacian, tol: float) -> np.ndarray:
-    """The same, from one eigenvector, in which components that tie come in an arbitrary mix."""
-    scale = links.degrees.max()
+    Returns
+    -------
+    Series of shape (n_nodes,)
+        By node id, and not normalised. An isolated node has 0.
 
-    def product(x: np.ndarray) -> np.ndarray:
-        return links.adjacency_product(x.ravel()) / scale
+    Raises
+    ------
+    ValueError
+        If ``alpha`` is so large that the sum is infinite. The message gives 1/λ.
 
-    matrix = LinearOperator((links.size, links.size), product, dtype=float)
-    value, vector = _leading_pair(matrix, links, tol)
-    components = links.null_space.components
-    squares = np.bincount(components, vector**2)
-    is_leading = np.bincount(components, vector * product(vector)) > value * squares * (1 - 1e-9)
-    factors = np.zeros(len(squares))
-    factors[is_leading] = np.bincount(components, vector)[is_leading] / squares[is_leading]
-    return vector * factors[components]
+    Notes
+    -----
+    This is Katz's own sum. networkx adds 1 for the walk of no steps. xgi 0.10 fixes α at 2⁻ⁿ for
+    n nodes, which leaves little but the first step on all but the smallest hypergraphs.
 
+    References
+    ----------
+    Katz, "A new status index derived from sociometric analysis" (1953).
 
-def _leading_pair(
-    matrix: LinearOperator, links: CliqueLaplacian, tol: float
-) -> tuple[float, np.ndarray]:
-    """The leading eigenpair of W over its largest degree."""
-
-    def lanczos(restarts: int) -> tuple[float, np.ndarray]:
-        start = np.ones(links.size)
-        values, vectors = eigsh(
-            matrix, 1, which="LA", v0=start, ncv=_LANCZOS_VECTORS, maxiter=restarts, tol=tol
-        )
-        return values[0], vectors[:, 0]
-
-    with contextlib.suppress(ArpackNoConvergence):
-        return lanczos(_FIRST_RESTARTS)
-    if gram_steps(links.cliques) < _MAX_EXPANSION * links.cost:
-        adjacency = links.adjacency() / links.degrees.max()
-        if Band.of(adjacency).is_thin():
-            return _noda(adjacency, tol)
-    try:
-        return lanczos(max(_LAST_ATTEMPT_COST // links.cost, _MIN_RESTARTS))
-    except ArpackNoConvergence:
-        raise ConvergenceError(
-            "The leading eigenvalues are too close to tell apart. Raise tol, or use pagerank."
-        ) from None
-
-
-def _noda(adjacency: sp.csr_array, tol: float) -> tuple[float, np.ndarray]:
-    """Noda's inverse iteration, whose shift falls from 1 towards the eigenvalue and never below.
-
-    It parts the crowded eigenvalues of chains and grids, whose factors are small.
+    Examples
+    --------
+    >>> katz_centrality(Hypergraph([[0, 1], [1, 2]]), alpha=0.5).round(2).tolist()
+    [2.0, 3.0, 2.0]
     """
-    n = adjacency.shape[0]
-    shift = 1.0
-    x = np.full(n, n**-0.5)
-    for _ in range(_MAX_NODA_STEPS):
-        factor = Factorization(-adjacency, shift + _NODA_MARGIN)
-        y = factor.solve(x[:, None], DEFAULT_BACKEND)[:, 0]
-        shift += _NODA_MARGIN - (x / y).min()  # the bound of Collatz and Wielandt
-        previous, x = x, np.maximum(y / np.linalg.norm(y), 1e-100)
-        value = float(x @ (adjacency @ x))
-        if np.linalg.norm(x - previous) <= tol or shift - value <= _NODA_MARGIN:
-            return value, x
-    raise ConvergenceError("The leading eigenvector did not settle. Raise tol, or use pagerank.")
+    graph = as_graph(hypergraph)
+    links = graph.operator
+    tol = check_tolerance(tol)
+    largest = leading_pair(links, _EIGENVALUE_TOLERANCE).value
+    alpha = _KATZ_DAMPING / (largest or 1) if alpha is None else check_positive(alpha, "alpha")
+    if alpha * largest > 1 - _EIGENVALUE_TOLERANCE:
+        raise ValueError(
+            f"alpha must be below {1 / largest:.6g}, one over the largest eigenvalue, not {alpha}: "
+            "the sum over the walks would be infinite."
+        )
+
+    # The sum x solves (I − αW) x = αW1. Dividing by α keeps a tiny one from underflowing.
+    def product(x: np.ndarray) -> np.ndarray:
+        return x - alpha * links.adjacency_product(x)
+
+    scores, has_failed = cg(
+        LinearOperator((links.size, links.size), product, dtype=float), links.degrees, rtol=tol
+    )
+    if has_failed:
+        raise ConvergenceError("The Katz centrality did not settle. Lower alpha, or raise tol.")
+    return pd.Series(alpha * scores, graph.nodes, name="katz")
+
+
+def _tensor_scores(hypergraph: Hypergraph, kind: Literal["H", "Z"], tol: float) -> np.ndarray:
+    members = connecting_by_edge(hypergraph).with_values(None)
+    has_members = members.lengths() > 0
+    members = members.take(has_members)
+    weights = hypergraph.weights[has_members]
+    if members.lengths().max(initial=0) <= 2:
+        return _matrix_scores(members, weights, tol)
+    is_member = np.bincount(members.indices, minlength=hypergraph.n_nodes) > 0
+    numbers = np.cumsum(is_member) - 1
+    renumbered = CSR(members.offsets, numbers[members.indices], None, int(is_member.sum()))
+    eigenvector = h_eigenvector if kind == "H" else z_eigenvector
+    scores = np.zeros(hypergraph.n_nodes)
+    scores[is_member] = eigenvector(AdjacencyTensor(renumbered, weights), tol)
+    return scores / np.linalg.norm(scores)
+
+
+def _matrix_scores(members: CSR, weights: np.ndarray, tol: float) -> np.ndarray:
+    """A tensor of order 2 is a matrix, with the one-node hyperedges on its diagonal."""
+    is_loop = members.lengths() == 1
+    loops = np.bincount(members.take(is_loop).indices, weights[is_loop], members.n_columns)
+    return leading_pair(CliqueLaplacian(members, weights), tol, loops).vector

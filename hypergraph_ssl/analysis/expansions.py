@@ -1,30 +1,34 @@
 """Graphs derived from a hypergraph: its star expansion and its s-line graphs."""
 
+from __future__ import annotations
+
 from itertools import repeat
 from typing import Literal
 
 import numpy as np
 
 from hypergraph_ssl._utils.checks import check_choice
+from hypergraph_ssl.analysis.inputs import as_hypergraph
 from hypergraph_ssl.analysis.overlaps import Side, incidence_from, line_adjacency, star_adjacency
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.graph import Graph
-from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
+from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.core.internal import (
     connecting_by_edge,
     graph_from_laplacian,
     stored_edge_attributes,
     stored_node_attributes,
 )
+from hypergraph_ssl.core.types import GraphLike
 from hypergraph_ssl.solvers.laplacians import PairLaplacian
 
 
-def star_expansion(hypergraph: Hypergraph) -> Graph:
+def star_expansion(hypergraph: Hypergraph | GraphLike) -> Graph:
     """The bipartite graph that joins each hyperedge to its members.
 
     Parameters
     ----------
-    hypergraph : Hypergraph
+    hypergraph : Hypergraph, Graph or networkx.Graph
         A link weighs its hyperedge's weight times its incidence weight.
 
     Returns
@@ -41,7 +45,7 @@ def star_expansion(hypergraph: Hypergraph) -> Graph:
     >>> star_expansion(Hypergraph([[0, 1]])).nodes.tolist()
     [('node', 0), ('node', 1), ('edge', 0)]
     """
-    check_hypergraph(hypergraph)
+    hypergraph = as_hypergraph(hypergraph, named_links=True)
     by_edge = connecting_by_edge(hypergraph)
     edge_weights = np.repeat(hypergraph.weights, by_edge.lengths())
     links = by_edge.with_values(by_edge.entry_values() * edge_weights)
@@ -51,7 +55,7 @@ def star_expansion(hypergraph: Hypergraph) -> Graph:
 
 
 def line_graph(
-    hypergraph: Hypergraph,
+    hypergraph: Hypergraph | GraphLike,
     s: int = 1,
     weights: Literal["binary", "overlap", "jaccard"] = "binary",
     on: Side = "edges",
@@ -60,7 +64,7 @@ def line_graph(
 
     Parameters
     ----------
-    hypergraph : Hypergraph
+    hypergraph : Hypergraph, Graph or networkx.Graph
         Its weights count only in that weight 0 connects nothing.
     s : int, default=1
         The least overlap.
@@ -88,6 +92,7 @@ def line_graph(
            [0. , 0. , 0. ]])
     """
     check_choice(weights, "weights", "binary", "overlap", "jaccard")
+    hypergraph = as_hypergraph(hypergraph, named_links=on == "edges")
     index, by_vertex, by_group = incidence_from(hypergraph, on)
     adjacency = line_adjacency(by_vertex, by_group, s, counted=weights != "binary")
     if weights == "jaccard":

@@ -4,6 +4,8 @@ Both questions are one, asked of the incidence matrix or of its transpose. So th
 speak of vertices, the side that is asked about, and of the groups that hold them.
 """
 
+from __future__ import annotations
+
 from math import comb
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -14,8 +16,11 @@ from hypergraph_ssl._sparse.csr import CSR, index_type
 from hypergraph_ssl._sparse.gram import gram, gram_steps
 from hypergraph_ssl._utils.checks import check_choice, check_count
 from hypergraph_ssl._utils.limits import MAX_ENTRIES
-from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
+from hypergraph_ssl.analysis.inputs import as_hypergraph
+from hypergraph_ssl.core.dihypergraph import DiHypergraph
+from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.core.internal import connecting_by_edge, connecting_by_node
+from hypergraph_ssl.core.types import GraphLike, GraphOrHypergraph
 
 Side: TypeAlias = Literal["nodes", "edges"]
 
@@ -32,15 +37,46 @@ class Incidence(NamedTuple):
     by_group: CSR
 
 
-def incidence_from(hypergraph: Hypergraph, on: Side) -> Incidence:
+class SearchGraph(NamedTuple):
+    """Links without weights, whose first rows are the vertices'. A step follows one or two."""
+
+    ids: pd.Index  # of the vertices
+    links: CSR
+    links_per_step: int
+
+
+def incidence_from(data: GraphOrHypergraph, on: Side) -> Incidence:
     """The incidences with a user's choice of side as the vertices."""
-    check_hypergraph(hypergraph)
     check_choice(on, "on", "nodes", "edges")
+    hypergraph = as_hypergraph(data, named_links=on == "edges")
     by_edge = connecting_by_edge(hypergraph)
     by_node = connecting_by_node(hypergraph)
     if on == "nodes":
         return Incidence(hypergraph.nodes, by_vertex=by_node, by_group=by_edge)
     return Incidence(hypergraph.edges, by_vertex=by_edge, by_group=by_node)
+
+
+def search_graph(data: Hypergraph | DiHypergraph | GraphLike, s: int, on: Side) -> SearchGraph:
+    """The graph to search for s-walks. It is directed if the data is."""
+    s = check_count(s, "s")
+    if isinstance(data, DiHypergraph) and s == 1:
+        # A node leads on to the hyperedges whose tails hold it, and a hyperedge to its head.
+        tails = incidence_from(data.tails, on)
+        heads = incidence_from(data.heads, on)
+        leaving, entering = (tails, heads) if on == "nodes" else (heads, tails)
+        index, by_vertex, by_group = tails.ids, leaving.by_vertex, entering.by_group
+    elif isinstance(data, DiHypergraph):
+        raise TypeError(
+            f"A DiHypergraph has walks only at s=1, not {s}. To ignore its directions, convert it "
+            "with to_undirected()."
+        )
+    else:
+        index, by_vertex, by_group = incidence_from(data, on)
+    if s > 1:
+        return SearchGraph(index, line_adjacency(by_vertex, by_group, s), links_per_step=1)
+    # The star expansion is as small as the hypergraph, however large the overlaps.
+    star = star_adjacency(by_vertex.with_values(None), by_group.with_values(None))
+    return SearchGraph(index, star, links_per_step=2)
 
 
 def star_adjacency(by_vertex: CSR, by_group: CSR) -> CSR:
@@ -85,6 +121,13 @@ def line_adjacency(by_vertex: CSR, by_group: CSR, s: int, *, counted: bool = Fal
     return _sharing(by_vertex, by_group, s, counted, s)
 
 
+def later_entries(entries: np.ndarray, row_ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """How many entries follow each of these in its row, and all those, one run after another."""
+    n_later = row_ends - entries - 1
+    run_starts = np.cumsum(n_later) - n_later
+    return n_later, np.arange(n_later.sum()) + np.repeat(entries + 1 - run_starts, n_later)
+
+
 def _sharing(by_vertex: CSR, by_column: CSR, min_shared: int, counted: bool, s: int) -> CSR:
     """The vertices that share so many columns, or an error about the s-line graph's size."""
     if gram_steps(by_column) <= MAX_STEPS:
@@ -104,10 +147,8 @@ def _group_pairs(by_vertex: CSR) -> CSR:
     groups = by_vertex.indices
     lengths = by_vertex.lengths()
     # Each entry is the first of a pair with each of the later entries in its row.
-    next_entries = np.arange(by_vertex.nnz) + 1
-    n_later = np.repeat(by_vertex.offsets[1:], lengths) - next_entries
-    first_pairs = np.cumsum(n_later) - n_later
-    second_entries = np.arange(n_later.sum()) + np.repeat(next_entries - first_pairs, n_later)
+    row_ends = np.repeat(by_vertex.offsets[1:], lengths)
+    n_later, second_entries = later_entries(np.arange(by_vertex.nnz), row_ends)
     keys = np.repeat(groups.astype(np.int64) * by_vertex.n_columns, n_later)
     keys += groups[second_entries]
     columns, distinct = pd.factorize(keys)

@@ -26,11 +26,12 @@ from hypergraph_ssl.analysis.overlaps import (
     Side,
     incidence_from,
     line_adjacency,
-    star_adjacency,
+    search_graph,
 )
 from hypergraph_ssl.core import ids
+from hypergraph_ssl.core.dihypergraph import DiHypergraph
 from hypergraph_ssl.core.hypergraph import Hypergraph
-from hypergraph_ssl.core.types import Ids
+from hypergraph_ssl.core.types import GraphLike, Ids
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -40,12 +41,12 @@ _EXACT_UP_TO = 128  # Sampling the sources saves little in a component of so few
 _DISTANCES_PER_SEARCH = 4_000_000  # This bounds the memory of one call to csgraph.
 
 
-def s_components(hypergraph: Hypergraph, s: int = 1, on: Side = "nodes") -> pd.Series:
+def s_components(hypergraph: Hypergraph | GraphLike, s: int = 1, on: Side = "nodes") -> pd.Series:
     """The s-connected component of each node or hyperedge.
 
     Parameters
     ----------
-    hypergraph : Hypergraph
+    hypergraph : Hypergraph, Graph or networkx.Graph
         Its weights count only in that weight 0 connects nothing.
     s : int, default=1
         The least overlap for a step.
@@ -71,14 +72,18 @@ def s_components(hypergraph: Hypergraph, s: int = 1, on: Side = "nodes") -> pd.S
 
 
 def s_distances(
-    hypergraph: Hypergraph, sources: Ids | None = None, s: int = 1, on: Side = "nodes"
+    hypergraph: Hypergraph | DiHypergraph | GraphLike,
+    sources: Ids | None = None,
+    s: int = 1,
+    on: Side = "nodes",
 ) -> pd.DataFrame:
     """The fewest steps of an s-walk from some sources to every node or hyperedge.
 
     Parameters
     ----------
-    hypergraph : Hypergraph
-        Its weights count only in that weight 0 connects nothing.
+    hypergraph : Hypergraph, DiHypergraph, Graph or networkx.Graph
+        Its weights count only in that weight 0 connects nothing. A directed hyperedge leads from
+        any node of its tail to any of its head, and needs ``s=1``.
     sources : iterable of ids, optional
         Where the walks start; by default at all nodes, or at all hyperedges.
     s : int, default=1
@@ -96,31 +101,24 @@ def s_distances(
     >>> s_distances(Hypergraph([["a", "b", "c"], ["c", "d"], ["e"]]), ["a"])["a"].tolist()
     [0.0, 1.0, 1.0, 2.0, inf]
     """
-    index, by_vertex, by_group = incidence_from(hypergraph, on)
+    index, adjacency, links_per_step = search_graph(hypergraph, s, on)
     kind = "node" if on == "nodes" else "hyperedge"
     starts = np.arange(len(index)) if sources is None else ids.locate(index, sources, kind)
     check_entries(len(starts) * len(index), "The table of distances", "Pass fewer sources.")
-    if s == 1:
-        # The star expansion is as small as the hypergraph, however large the overlaps.
-        adjacency = star_adjacency(by_vertex, by_group).with_values(None)
-        links_per_step = 2
-    else:
-        adjacency = line_adjacency(by_vertex, by_group, s)
-        links_per_step = 1
     table = np.empty((len(starts), len(index)))
     for span, distances in _searches(adjacency.to_scipy(), starts):
         table[span] = distances[:, : len(index)] / links_per_step
     return pd.DataFrame(table.T, index, index[starts], copy=False)
 
 
-def s_closeness(hypergraph: Hypergraph, s: int = 1, on: Side = "nodes") -> pd.Series:
+def s_closeness(hypergraph: Hypergraph | GraphLike, s: int = 1, on: Side = "nodes") -> pd.Series:
     """One over the mean s-distance to the rest of the component.
 
     Like `s_harmonic` and `s_eccentricity`, it searches each component once from every vertex.
 
     Parameters
     ----------
-    hypergraph : Hypergraph
+    hypergraph : Hypergraph, Graph or networkx.Graph
         Its weights count only in that weight 0 connects nothing.
     s : int, default=1
         The least overlap for a step.
@@ -149,12 +147,12 @@ def s_closeness(hypergraph: Hypergraph, s: int = 1, on: Side = "nodes") -> pd.Se
     return _score_distances(hypergraph, s, on, closeness).rename("closeness")
 
 
-def s_harmonic(hypergraph: Hypergraph, s: int = 1, on: Side = "nodes") -> pd.Series:
+def s_harmonic(hypergraph: Hypergraph | GraphLike, s: int = 1, on: Side = "nodes") -> pd.Series:
     """The sum of one over the s-distance to each of the others.
 
     Parameters
     ----------
-    hypergraph : Hypergraph
+    hypergraph : Hypergraph, Graph or networkx.Graph
         Its weights count only in that weight 0 connects nothing.
     s : int, default=1
         The least overlap for a step.
@@ -183,12 +181,12 @@ def s_harmonic(hypergraph: Hypergraph, s: int = 1, on: Side = "nodes") -> pd.Ser
     return _score_distances(hypergraph, s, on, harmonic).rename("harmonic")
 
 
-def s_eccentricity(hypergraph: Hypergraph, s: int = 1, on: Side = "nodes") -> pd.Series:
+def s_eccentricity(hypergraph: Hypergraph | GraphLike, s: int = 1, on: Side = "nodes") -> pd.Series:
     """The greatest s-distance within the component.
 
     Parameters
     ----------
-    hypergraph : Hypergraph
+    hypergraph : Hypergraph, Graph or networkx.Graph
         Its weights count only in that weight 0 connects nothing.
     s : int, default=1
         The least overlap for a step.
@@ -215,7 +213,7 @@ def s_eccentricity(hypergraph: Hypergraph, s: int = 1, on: Side = "nodes") -> pd
 
 
 def s_betweenness(
-    hypergraph: Hypergraph,
+    hypergraph: Hypergraph | GraphLike,
     s: int = 1,
     on: Side = "nodes",
     samples: int | None = None,
@@ -225,7 +223,7 @@ def s_betweenness(
 
     Parameters
     ----------
-    hypergraph : Hypergraph
+    hypergraph : Hypergraph, Graph or networkx.Graph
         Its weights count only in that weight 0 connects nothing.
     s : int, default=1
         The least overlap for a step.
@@ -293,7 +291,7 @@ def _betweenness(
 
 
 def _score_distances(
-    hypergraph: Hypergraph, s: int, on: Side, score: Callable[[np.ndarray], np.ndarray]
+    hypergraph: Hypergraph | GraphLike, s: int, on: Side, score: Callable[[np.ndarray], np.ndarray]
 ) -> pd.Series:
     """Score each vertex from its row of distances, in which 0 also stands for no walk."""
     index, by_vertex, by_group = incidence_from(hypergraph, on)

@@ -1,28 +1,34 @@
 """Counts and coefficients that describe a hypergraph."""
 
+from __future__ import annotations
+
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
+from scipy.special import comb
 
 from hypergraph_ssl._sparse.csr import CSR
+from hypergraph_ssl.analysis.inputs import as_hypergraph
 from hypergraph_ssl.analysis.overlaps import MAX_STEPS, line_adjacency
 from hypergraph_ssl.core.components import connected_components
-from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
+from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.core.internal import connecting_by_node
 from hypergraph_ssl.core.redundancy import first_equal
+from hypergraph_ssl.core.removals import in_size_range
+from hypergraph_ssl.core.types import GraphOrHypergraph, Sizes
 
 _PATHS_PER_BATCH = 20_000_000  # This bounds the memory of one sparse product.
 _ROUNDING = 1e-12  # Weighted degrees that differ by less than this share count as equal.
 
 
-def summary(hypergraph: Hypergraph) -> pd.Series:
+def summary(hypergraph: GraphOrHypergraph) -> pd.Series:
     """The main counts of a hypergraph.
 
     Parameters
     ----------
-    hypergraph : Hypergraph
+    hypergraph : Hypergraph, Graph or networkx.Graph
         Its sizes and degrees are counted, not weighed.
 
     Returns
@@ -38,7 +44,7 @@ def summary(hypergraph: Hypergraph) -> pd.Series:
     components             2
     dtype: object
     """
-    check_hypergraph(hypergraph)
+    hypergraph = as_hypergraph(hypergraph)
     n_nodes = hypergraph.n_nodes
     n_edges = hypergraph.n_edges
     sizes = hypergraph.sizes()
@@ -67,12 +73,45 @@ def summary(hypergraph: Hypergraph) -> pd.Series:
     return pd.Series(python_numbers, dtype=object)
 
 
-def clustering_coefficient(hypergraph: Hypergraph) -> pd.Series:
+def density(hypergraph: GraphOrHypergraph, size: Sizes | None = None) -> float:
+    """The share of the possible sets of nodes that are hyperedges.
+
+    Parameters
+    ----------
+    hypergraph : Hypergraph, Graph or networkx.Graph
+        Its weights are ignored. A repeated hyperedge counts once, where xgi counts each repeat.
+    size : int or (int, int or None), optional
+        The number of nodes in the sets, or an inclusive range; None is no limit. By default it is
+        2 for a graph, and any from 1 for a hypergraph. That makes 2ⁿ − 1 sets, so give a size
+        unless the nodes are few.
+
+    Returns
+    -------
+    float
+        From 0 to 1. It is 0 if no set is possible, or if over 10³⁰⁸ are.
+
+    Examples
+    --------
+    >>> density(Hypergraph([[0, 1], [0, 1, 2], [1, 2, 3]]), size=3)
+    0.5
+    """
+    if size is None:
+        size = (1, None) if isinstance(hypergraph, Hypergraph) else 2
+    hypergraph = as_hypergraph(hypergraph)
+    chosen = hypergraph.by_edge.with_values(None).take(in_size_range(hypergraph.sizes(), size))
+    n_distinct = np.count_nonzero(first_equal(chosen) == np.arange(len(chosen)))
+    sizes = np.flatnonzero(in_size_range(np.arange(hypergraph.n_nodes + 1), size))
+    with np.errstate(over="ignore"):
+        n_possible = comb(hypergraph.n_nodes, sizes).round().sum()
+    return float(n_distinct / max(n_possible, 1))
+
+
+def clustering_coefficient(hypergraph: GraphOrHypergraph) -> pd.Series:
     """For each node, the share of pairs of its neighbours that are neighbours.
 
     Parameters
     ----------
-    hypergraph : Hypergraph
+    hypergraph : Hypergraph, Graph or networkx.Graph
         Its weights count only in that weight 0 connects nothing.
 
     Returns
@@ -90,7 +129,7 @@ def clustering_coefficient(hypergraph: Hypergraph) -> pd.Series:
     >>> clustering_coefficient(Hypergraph([[0, 1, 2], [2, 3]])).round(2).tolist()
     [1.0, 1.0, 0.33, 0.0]
     """
-    check_hypergraph(hypergraph)
+    hypergraph = as_hypergraph(hypergraph)
     by_node = connecting_by_node(hypergraph).with_values(None)
     # Twins, the nodes with the same hyperedges, become one vertex. So a huge hyperedge does not
     # become a huge clique.
@@ -116,12 +155,12 @@ def clustering_coefficient(hypergraph: Hypergraph) -> pd.Series:
     return pd.Series(shares[vertex_of_node], hypergraph.nodes, name="clustering")
 
 
-def degree_assortativity(hypergraph: Hypergraph, *, weighted: bool = False) -> float:
+def degree_assortativity(hypergraph: GraphOrHypergraph, *, weighted: bool = False) -> float:
     """The correlation of two members' degrees, over all pairs in all hyperedges.
 
     Parameters
     ----------
-    hypergraph : Hypergraph
+    hypergraph : Hypergraph, Graph or networkx.Graph
         Its weights count only if ``weighted``.
     weighted : bool, default=False
         Whether degrees are weighted, and each pair counts by its hyperedge's weight.
@@ -136,7 +175,7 @@ def degree_assortativity(hypergraph: Hypergraph, *, weighted: bool = False) -> f
     >>> round(degree_assortativity(Hypergraph([[0, 1], [0, 2], [0, 3]])), 6)
     -1.0
     """
-    check_hypergraph(hypergraph)
+    hypergraph = as_hypergraph(hypergraph)
     members = hypergraph.by_edge.with_values(None).to_scipy()
     degrees = hypergraph.degrees(weighted=weighted)
     weights = hypergraph.weights if weighted else np.ones(hypergraph.n_edges)

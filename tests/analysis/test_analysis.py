@@ -13,7 +13,14 @@ import pytest
 import hypergraph_ssl as hs
 from hypergraph_ssl import analysis
 from hypergraph_ssl._sparse.gram import gram
-from tests.helpers import clique_matrix, random_edges, random_hypergraph, read_edges
+from tests.analysis.helpers import check_walk, walk_weights
+from tests.helpers import (
+    clique_matrix,
+    random_edges,
+    random_hypergraph,
+    read_edges,
+    with_incidence_weights,
+)
 
 seeds = pytest.mark.parametrize("seed", range(4))
 approx = pytest.approx
@@ -28,20 +35,6 @@ def overlap_graph(H, s, on):
         if (shared := len(sets[a] & sets[b])) >= s:
             graph.add_edge(a, b, binary=1, overlap=shared, jaccard=shared / len(sets[a] | sets[b]))
     return graph
-
-
-def with_incidence_weights(seed):
-    H, _ = random_hypergraph(seed)
-    return H.reweight(
-        incidence_weights=np.random.default_rng(seed).integers(4, size=H.sizes().sum())
-    )
-
-
-def walk_matrix(H):
-    gamma, matrix = H.incidence().toarray(), np.zeros((H.n_nodes, H.n_nodes))
-    for node, edge in zip(*np.nonzero(gamma), strict=True):
-        matrix[node] += H.weights[edge] * gamma[:, edge] / gamma[:, edge].sum()
-    return matrix
 
 
 @seeds
@@ -217,19 +210,8 @@ def test_partitions_equal_brute_force(seed):
 @seeds
 def test_the_walk_and_pagerank(seed):
     H = with_incidence_weights(seed)
-    matrix = walk_matrix(H)
-    steps = matrix + np.diag(matrix.sum(axis=1) == 0)
-    steps /= steps.sum(axis=1, keepdims=True)
-    assert analysis.transition_matrix(H).toarray() == approx(steps)
-    graph = nx.from_numpy_array(matrix, create_using=nx.DiGraph)
-    for alpha, restart in (0.85, None), (0.5, {0: 1, 5: 3}), (0, None):
-        expected = nx.pagerank(graph, alpha, restart, max_iter=500, tol=1e-13)
-        assert analysis.pagerank(H, alpha, restart).to_dict() == approx(expected, abs=1e-9)
-    walks = analysis.random_walks(H, np.repeat(H.nodes, 3_000), steps=2, random_state=seed)
-    seen = np.zeros((12, 12))
-    np.add.at(seen, (walks[:, 0], walks[:, 2]), 1 / 3_000)
-    assert seen == approx(steps @ steps, abs=0.04)
-    assert not seen[steps @ steps == 0].any()
+    incidence = H.incidence().toarray()
+    check_walk(H, walk_weights(incidence, incidence, H.weights))
 
 
 def test_incidence_weights_in_partitions():
@@ -305,14 +287,14 @@ def test_errors(call, message):
         call(hs.Hypergraph([["a", "b"]]))
 
 
-def test_a_graph_is_refused_by_name():
-    graph = hs.Hypergraph([[0, 1]]).clique_expansion()
+def test_anything_else_is_refused_by_name():
     for name in analysis.__all__:
         function = getattr(analysis, name)
         parameters = signature(function).parameters if callable(function) else {}
         if "hypergraph" in parameters:
-            with pytest.raises(TypeError, match=r"not a hypergraph_ssl\.Graph"):
-                function(graph, *(1 for other in ("labels", "k") if other in parameters))
+            n_required = sum(each.default is each.empty for each in parameters.values())
+            with pytest.raises(TypeError, match=r"Hypergraph.*not a list"):
+                function([[0, 1]], *[1] * (n_required - 1))
 
 
 @pytest.mark.parametrize("name", [None, "cora-coauthorship"])

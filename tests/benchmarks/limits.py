@@ -152,6 +152,28 @@ LIMITS = [
         lambda: hs.analysis.random_walks(hs.Hypergraph([[0, 1]]), steps=150_000_001),
     ),
     (
+        "The largest hyperedge, for H- and Z-eigenvectors",
+        "500 nodes",
+        lambda: hs.analysis.eigenvector_centrality(hs.Hypergraph([range(501)]), kind="H"),
+    ),
+    (
+        "One product with their tensor",
+        "2 × 10¹⁰ steps",
+        lambda: hs.analysis.eigenvector_centrality(
+            hs.Hypergraph([range(500), *[[0, 1]] * 40_161]), kind="H"
+        ),
+    ),
+    (
+        "A downward closure, before repeats are merged",
+        "100 million members",
+        lambda: hs.analysis.downward_closure(hs.Hypergraph([range(10_001)]), max_size=2),
+    ),
+    (
+        "A flag complex",
+        "300 million members",
+        lambda: hs.analysis.flag_complex(hs.Graph(np.ones((845, 845)))),
+    ),
+    (
         "A generated hypergraph",
         "300 million memberships",
         lambda: hs.analysis.random_hypergraph(1_000, 3_000_001, size=100),
