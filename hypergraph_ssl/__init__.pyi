@@ -11,6 +11,7 @@ from .energies.energy import Energy as Energy
 from .energies.laplacian import CliqueEnergy as CliqueEnergy
 from .energies.laplacian import GraphEnergy as GraphEnergy
 from .energies.laplacian import HOHLEnergy as HOHLEnergy
+from .energies.laplacian import MultiorderEnergy as MultiorderEnergy
 from .energies.minimize import Minimizer as Minimizer
 from .energies.minimize import minimize as minimize
 from .energies.minimize import plan as plan
