@@ -22,8 +22,6 @@ from hypergraph_ssl.solvers.laplacians import CliqueLaplacian
 Scores: TypeAlias = tuple[np.ndarray, np.ndarray]  # of the nodes, and of the hyperedges
 HalfStep: TypeAlias = Callable[[np.ndarray], np.ndarray]
 
-_MAX_POWER = 10  # The norm of this order stands in for the maximum, as in the paper.
-
 
 def node_edge_centrality(
     hypergraph: Hypergraph | GraphLike,
@@ -116,7 +114,10 @@ class _Incidence(NamedTuple):
         return DEFAULT_BACKEND.vector_product(self.by_edge, self.node_weights * x)
 
     def norm_at_edges(self, x: np.ndarray) -> np.ndarray:
-        return self.sum_at_edges((x / x.max()) ** _MAX_POWER) ** (1 / _MAX_POWER)
+        """The norm of order 10, which stands in for the maximum."""
+        squares = (x / x.max()) ** 2
+        tenth_powers = squares * (squares**2) ** 2  # numpy's general power is several times slower.
+        return self.sum_at_edges(tenth_powers) ** 0.1
 
     def product_at_edges(self, x: np.ndarray) -> np.ndarray:
         logs = self.sum_at_edges(np.log(x))

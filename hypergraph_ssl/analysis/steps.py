@@ -103,7 +103,7 @@ def _step_to_others(nodes: pd.Index, exits: CSR, groups: CSR, *, by_links: bool 
 
 
 def _values_at(matrix: CSR, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    """Some entries of a matrix with sorted rows, and 0 where it has none."""
+    """Some entries of a matrix, and 0 where it has none."""
     keys = pd.Index(incidence.keys_of(matrix))
     entries = keys.get_indexer(incidence.pair_keys(rows, columns, matrix.n_columns))
     return np.append(matrix.entry_values(), 0)[entries]

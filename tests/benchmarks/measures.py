@@ -1,16 +1,16 @@
 """Laplacians, centralities and complexes.
 
 On coauth-dblp-whatsnet. xgi's eigenvector and node-edge centralities need a connected hypergraph,
-so in those rows both sides get the largest component. xgi runs with its defaults, under which it
-stops after 100 iterations, converged or not. It is stopped after 2 seconds or 12 times our time,
-whichever is longer. The directed rows take each paper's first author as its tail.
+so in those rows both sides get the largest component, and xgi's tolerance of 10⁻⁶. xgi may iterate
+until it converges, which its node-edge centrality does not within its default of 100 steps. A peer
+is stopped after 2 seconds or 12 times our time, whichever is longer. The directed rows take each
+paper's first listed author as its tail.
 """
 
 import copy
 import gc
 import signal
 import time
-import warnings
 
 import networkx as nx
 import numpy as np
@@ -36,11 +36,8 @@ def row(name, ours, peer, theirs, target=TARGET):
     signal.setitimer(signal.ITIMER_REAL, limit)
     start = time.perf_counter()
     try:
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always")
-            theirs()
-        seconds = time.perf_counter() - start
-        note = "peer did not converge" * any("converge" in str(each.message) for each in caught)
+        theirs()
+        seconds, note = time.perf_counter() - start, ""
     except Stopped:
         seconds, note = limit, "peer stopped"
     signal.setitimer(signal.ITIMER_REAL, 0)
@@ -59,6 +56,9 @@ def undirected_rows(edges):
 
     def same(x):
         return x
+
+    def xgi_node_edge(g, phi, psi):
+        xgi.node_edge_centrality(connected, same, g, phi, psi, max_iter=100_000)
 
     def xgi_closure():
         xgi.SimplicialComplex().add_simplices_from(edges, max_order=2)
@@ -93,21 +93,19 @@ def undirected_rows(edges):
             "Node-edge centrality, linear",
             part,
             lambda H: analysis.node_edge_centrality(H, tol=1e-6),
-            lambda: xgi.node_edge_centrality(connected, same, same, same, same),
+            lambda: xgi_node_edge(same, same, same),
         ),
         (
             "Node-edge centrality, max",
             part,
             lambda H: analysis.node_edge_centrality(H, "max", 1e-6),
-            lambda: xgi.node_edge_centrality(
-                connected, same, same, lambda x: x**10, lambda x: x**0.1
-            ),
+            lambda: xgi_node_edge(same, lambda x: x**10, lambda x: x**0.1),
         ),
         (
             "Node-edge centrality, log-exp",
             part,
             lambda H: analysis.node_edge_centrality(H, "log-exp", 1e-6),
-            lambda: xgi.node_edge_centrality(connected, same, np.sqrt, np.log, np.exp),
+            lambda: xgi_node_edge(np.sqrt, np.log, np.exp),
         ),
         ("Density of triples", whole, lambda H: analysis.density(H, 3), lambda: xgi.density(X, 2)),
         (
