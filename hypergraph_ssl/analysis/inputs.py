@@ -7,11 +7,16 @@ import pandas as pd
 
 from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl.core import ids
-from hypergraph_ssl.core.foreign import is_networkx, wrong_type
+from hypergraph_ssl.core.dihypergraph import DiHypergraph
+from hypergraph_ssl.core.foreign import is_networkx, networkx_matrix, wrong_type
 from hypergraph_ssl.core.graph import Graph
 from hypergraph_ssl.core.hypergraph import Hypergraph
-from hypergraph_ssl.core.internal import hypergraph_from_csr, stored_node_attributes
-from hypergraph_ssl.core.types import GraphOrHypergraph
+from hypergraph_ssl.core.internal import (
+    dihypergraph_from_csr,
+    hypergraph_from_csr,
+    stored_node_attributes,
+)
+from hypergraph_ssl.core.types import GraphLike, GraphOrHypergraph
 
 
 def undirected(data: GraphOrHypergraph) -> Hypergraph | Graph:
@@ -20,6 +25,20 @@ def undirected(data: GraphOrHypergraph) -> Hypergraph | Graph:
     if not isinstance(data, Hypergraph | Graph):
         raise wrong_type(data, "a Hypergraph or a Graph")
     return data
+
+
+def accept_digraph(
+    data: Hypergraph | DiHypergraph | GraphLike, *, named_links: bool = False
+) -> Hypergraph | DiHypergraph | GraphLike:
+    """A directed networkx graph as the `DiHypergraph` of its links, and anything else as it is."""
+    if not (is_networkx(data) and data.is_directed()):
+        return data
+    nodes = ids.as_index(data, "node")
+    links = CSR.from_scipy(networkx_matrix(data))
+    ends = links.entry_rows(), links.indices
+    tails, heads = (CSR(np.arange(links.nnz + 1), end, None, len(nodes)) for end in ends)
+    names = _pair_ids(nodes, *ends) if named_links else pd.RangeIndex(links.nnz)
+    return dihypergraph_from_csr(tails, heads, nodes, names, weights=links.values)
 
 
 def as_hypergraph(data: GraphOrHypergraph, *, named_links: bool = False) -> Hypergraph:
@@ -35,11 +54,8 @@ def as_hypergraph(data: GraphOrHypergraph, *, named_links: bool = False) -> Hype
     first, second = upper.entry_rows(), upper.indices
     ends = np.column_stack([first, second]).ravel()
     by_link = CSR.from_lengths(np.full(upper.nnz, 2), ends, None, data.n_nodes)
-    links = None
-    if named_links:
-        pairs = zip(data.nodes[first], data.nodes[second], strict=True)
-        links = ids.wrap(np.fromiter(pairs, object))
-    return on_same_nodes(data, by_link, links, upper.values)
+    names = _pair_ids(data.nodes, first, second) if named_links else None
+    return on_same_nodes(data, by_link, names, upper.values)
 
 
 def as_graph(data: GraphOrHypergraph) -> Graph:
@@ -64,3 +80,7 @@ def on_same_nodes(
         node_weights=data.node_weights if isinstance(data, Hypergraph) else None,
         node_attributes=None if stored_node_attributes(data) is None else data.node_attributes,
     )
+
+
+def _pair_ids(nodes: pd.Index, first: np.ndarray, second: np.ndarray) -> pd.Index:
+    return ids.wrap(np.fromiter(zip(nodes[first], nodes[second], strict=True), object))

@@ -16,7 +16,7 @@ from hypergraph_ssl._sparse.csr import CSR, index_type
 from hypergraph_ssl._sparse.gram import gram, gram_steps
 from hypergraph_ssl._utils.checks import check_choice, check_count
 from hypergraph_ssl._utils.limits import MAX_ENTRIES
-from hypergraph_ssl.analysis.inputs import as_hypergraph
+from hypergraph_ssl.analysis.inputs import accept_digraph, as_hypergraph
 from hypergraph_ssl.core.dihypergraph import DiHypergraph
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.core.internal import connecting_by_edge, connecting_by_node
@@ -59,6 +59,7 @@ def incidence_from(data: GraphOrHypergraph, on: Side) -> Incidence:
 def search_graph(data: Hypergraph | DiHypergraph | GraphLike, s: int, on: Side) -> SearchGraph:
     """The graph to search for s-walks. It is directed if the data is."""
     s = check_count(s, "s")
+    data = accept_digraph(data, named_links=on == "edges")
     if isinstance(data, DiHypergraph) and s == 1:
         # A node leads on to the hyperedges whose tails hold it, and a hyperedge to its head.
         tails = incidence_from(data.tails, on)
@@ -67,7 +68,7 @@ def search_graph(data: Hypergraph | DiHypergraph | GraphLike, s: int, on: Side) 
         index, by_vertex, by_group = tails.ids, leaving.by_vertex, entering.by_group
     elif isinstance(data, DiHypergraph):
         raise TypeError(
-            f"A DiHypergraph has walks only at s=1, not {s}. To ignore its directions, convert it "
+            f"Directed walks need s=1, not {s}. To ignore the directions, convert the data "
             "with to_undirected()."
         )
     else:

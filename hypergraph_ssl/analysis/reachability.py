@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 import pandas as pd
@@ -10,13 +10,16 @@ from scipy.sparse import csgraph
 
 from hypergraph_ssl._sparse.compilation import compiled
 from hypergraph_ssl._utils.checks import check_choice
+from hypergraph_ssl.analysis.inputs import accept_digraph
 from hypergraph_ssl.analysis.overlaps import Side, search_graph
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.dihypergraph import DiHypergraph
-from hypergraph_ssl.core.foreign import wrong_type
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.core.internal import connecting_by_edge, connecting_by_node
 from hypergraph_ssl.core.types import GraphLike, Id, Ids
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 
 def shortest_path(
@@ -78,13 +81,13 @@ def shortest_path(
 
 
 def reachable(
-    hypergraph: DiHypergraph, sources: Ids, tail: Literal["any", "all"] = "any"
+    hypergraph: DiHypergraph | nx.DiGraph, sources: Ids, tail: Literal["any", "all"] = "any"
 ) -> pd.Index:
     """The nodes that directed hyperedges lead to from some sources.
 
     Parameters
     ----------
-    hypergraph : DiHypergraph
+    hypergraph : DiHypergraph or networkx.DiGraph
         It is not expanded. Its weights count only in that weight 0 connects nothing. Pass
         ``hypergraph.reverse()`` for the nodes from which any tail leads to the sources.
     sources : iterable of ids
@@ -109,7 +112,7 @@ def reachable(
     >>> reachable(D, ["a"]).tolist(), reachable(D, ["a"], tail="all").tolist()
     (['a', 'b', 'd'], ['a', 'b'])
     """
-    _check_directed(hypergraph)
+    hypergraph = _directed(hypergraph)
     check_choice(tail, "tail", "any", "all")
     exits = connecting_by_node(hypergraph.tails)
     heads = connecting_by_edge(hypergraph.heads)
@@ -125,12 +128,12 @@ def reachable(
     return hypergraph.nodes[is_reached]
 
 
-def strong_components(hypergraph: DiHypergraph) -> pd.Series:
+def strong_components(hypergraph: DiHypergraph | nx.DiGraph) -> pd.Series:
     """The strongly connected component of each node: those that it reaches and is reached from.
 
     Parameters
     ----------
-    hypergraph : DiHypergraph
+    hypergraph : DiHypergraph or networkx.DiGraph
         It is not expanded. A hyperedge leads from any node of its tail to any of its head. Weights
         count only in that weight 0 connects nothing.
 
@@ -148,17 +151,21 @@ def strong_components(hypergraph: DiHypergraph) -> pd.Series:
     >>> strong_components(DiHypergraph([([0], [1, 2]), ([1], [0])])).tolist()
     [0, 0, 1]
     """
-    _check_directed(hypergraph)
+    hypergraph = _directed(hypergraph)
     nodes, links, _ = search_graph(hypergraph, s=1, on="nodes")
     _, components = csgraph.connected_components(links.to_scipy().copy(), connection="strong")
     numbers, _ = pd.factorize(components[: len(nodes)])
     return pd.Series(numbers, nodes, np.int64, name="component")
 
 
-def _check_directed(value: object) -> None:
-    if not isinstance(value, DiHypergraph):
-        error = wrong_type(value, "a DiHypergraph")
-        raise TypeError(f"{error} Without directions, s_components tells what reaches what.")
+def _directed(data: DiHypergraph | nx.DiGraph) -> DiHypergraph:
+    directed = accept_digraph(data)
+    if not isinstance(directed, DiHypergraph):
+        raise TypeError(
+            f"Expected a DiHypergraph or a directed networkx graph, not a {type(data).__name__}. "
+            "Without directions, s_components tells what reaches what."
+        )
+    return directed
 
 
 def _visit(

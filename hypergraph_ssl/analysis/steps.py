@@ -12,7 +12,7 @@ import pandas as pd
 import scipy.sparse as sp
 
 from hypergraph_ssl._sparse.csr import CSR
-from hypergraph_ssl.analysis.inputs import undirected
+from hypergraph_ssl.analysis.inputs import accept_digraph, undirected
 from hypergraph_ssl.core import incidence
 from hypergraph_ssl.core.dihypergraph import DiHypergraph
 from hypergraph_ssl.core.graph import Graph
@@ -51,6 +51,7 @@ class Step(NamedTuple):
 
 def step_of(data: Hypergraph | DiHypergraph | GraphLike, lazy: bool) -> Step:
     """The step on a user's graph or hypergraph. Only a ``lazy`` one may draw its own node."""
+    data = accept_digraph(data)
     if isinstance(data, DiHypergraph):
         tails, heads = data.tails, data.heads
     else:

@@ -22,7 +22,7 @@ _LOG_NEGLIGIBLE = np.log(1e-20)  # A hyperedge that adds less, beside a Z-eigenv
 def h_eigenvector(tensor: AdjacencyTensor, tol: float) -> np.ndarray:
     """The x ≥ 0 with A xʳ⁻¹ = λ xʳ⁻¹, entry by entry, for the largest λ.
 
-    The power method needs thousands of steps on real data, so this is a damped Newton's method.
+    The power method crawls where hubs nearly tie, so this is a damped Newton's method.
     """
     components = column_components(tensor.members)
     ratios = _Ratios(tensor, np.zeros(len(components)), components)

@@ -41,7 +41,8 @@ def transition_matrix(
         where it is.
     lazy : bool, default=True
         Whether that member may be the node itself. If not, the walk picks among the hyperedges
-        with another member, and then among those others. The walk on a graph is never lazy.
+        with another member, and then among those others. An undirected graph has no loops, so
+        its walk is never lazy.
 
     Returns
     -------

@@ -90,7 +90,7 @@ def test_slow_iterations_still_settle():
     x, y = analysis.node_edge_centrality(chain, "max")
     image = chain.incidence() @ y.to_numpy()
     assert x.to_numpy() == approx(image / image.sum(), abs=1e-8)
-    # Here the plain power method nears its limit only as the root of the number of steps.
+    # Here the power method without momentum has not settled after 5,000 steps.
     H = analysis.random_hypergraph(30, 40, 4, random_state=1)
     x = analysis.eigenvector_centrality(H, kind="Z").to_numpy()
     image, _ = tensor_product(H, x)

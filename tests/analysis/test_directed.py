@@ -77,10 +77,19 @@ def test_distances_and_shortest_paths(seed, on):
         assert analysis.shortest_path(D, source, target, on=on) == expected
 
 
-def test_a_directed_graph_gives_networkxs_pagerank():
-    graph = nx.gnm_random_graph(60, 150, seed=0, directed=True)
-    D = hs.DiHypergraph([([tail], [head]) for tail, head in graph.edges], nodes=list(graph))
-    assert analysis.pagerank(D).to_dict() == pytest.approx(nx.pagerank(graph, tol=1e-13))
+def test_a_directed_networkx_graph_gives_networkxs_measures():
+    graph = nx.relabel_nodes(nx.gnm_random_graph(60, 110, seed=0, directed=True), str)
+    graph.add_weighted_edges_from([("0", "0", 2), ("0", "1", 5), ("1", "2", 0.5)])
+    expected = nx.pagerank(graph, tol=1e-13, max_iter=500)
+    assert analysis.pagerank(graph).to_dict() == pytest.approx(expected)
+    assert set(analysis.reachable(graph, ["0"])) == {"0", *nx.descendants(graph, "0")}
+    distances = analysis.s_distances(graph, ["0"])["0"]
+    assert distances[distances < np.inf].to_dict() == nx.shortest_path_length(graph, "0")
+    numbers = analysis.strong_components(graph)
+    found = {frozenset(part.index) for _, part in numbers.groupby(numbers)}
+    assert found == set(map(frozenset, nx.strongly_connected_components(graph)))
+    links = [("0", "1"), ("1", "2")]
+    assert analysis.shortest_path(graph, *links, on="edges") == links
 
 
 def test_huge_sides_are_not_expanded():
@@ -110,6 +119,8 @@ def test_errors():
         analysis.reachable(D, ["a"], "whole")
     with pytest.raises(TypeError, match=r"s=1.*to_undirected"):
         analysis.s_distances(D, s=2)
+    with pytest.raises(ValueError, match="negative"):
+        analysis.pagerank(nx.DiGraph([(0, 1, {"weight": -1})]))
     with pytest.raises(TypeError, match="s_components"):
         analysis.strong_components(D.to_undirected())
 
@@ -138,9 +149,5 @@ def test_no_measure_ignores_directions(name):
     """The others are checked against brute force above."""
     with pytest.raises(TypeError, match="to_undirected"):
         call(name, hs.DiHypergraph([([0], [1]), ([1], [2])]))
-
-
-@pytest.mark.parametrize("name", MEASURES)
-def test_no_measure_ignores_the_directions_of_networkx(name):
     with pytest.raises((TypeError, ValueError), match=r"to_undirected|not a networkx\.DiGraph"):
         call(name, nx.DiGraph([(0, 1), (1, 2)]))

@@ -1,16 +1,17 @@
 """Laplacians, centralities and complexes.
 
 On coauth-dblp-whatsnet. xgi's eigenvector and node-edge centralities need a connected hypergraph,
-so in those rows both sides get the largest component, and xgi's tolerance of 10⁻⁶. xgi may iterate
-until it converges, which its node-edge centrality does not within its default of 100 steps. A peer
-is stopped after 2 seconds or 12 times our time, whichever is longer. The directed rows take each
-paper's first listed author as its tail.
+so in those rows both sides get the largest component, and xgi's tolerance of 10⁻⁶. Its node-edge
+iteration runs until it converges, except with log-exp: that one ends in NaN, and so keeps its
+default of 100 steps, unconverged. A peer is stopped after 2 seconds or 12 times our time, whichever
+is longer. The directed rows take each paper's first listed author as its tail.
 """
 
 import copy
 import gc
 import signal
 import time
+import warnings
 
 import networkx as nx
 import numpy as np
@@ -36,7 +37,8 @@ def row(name, ours, peer, theirs, target=TARGET):
     signal.setitimer(signal.ITIMER_REAL, limit)
     start = time.perf_counter()
     try:
-        theirs()
+        with warnings.catch_warnings(action="ignore"):
+            theirs()
         seconds, note = time.perf_counter() - start, ""
     except Stopped:
         seconds, note = limit, "peer stopped"
@@ -57,8 +59,8 @@ def undirected_rows(edges):
     def same(x):
         return x
 
-    def xgi_node_edge(g, phi, psi):
-        xgi.node_edge_centrality(connected, same, g, phi, psi, max_iter=100_000)
+    def xgi_node_edge(g, phi, psi, max_iter=100_000):
+        xgi.node_edge_centrality(connected, same, g, phi, psi, max_iter)
 
     def xgi_closure():
         xgi.SimplicialComplex().add_simplices_from(edges, max_order=2)
@@ -102,10 +104,10 @@ def undirected_rows(edges):
             lambda: xgi_node_edge(same, lambda x: x**10, lambda x: x**0.1),
         ),
         (
-            "Node-edge centrality, log-exp",
+            "Node-edge centrality, log-exp, against 100 unconverged steps",
             part,
             lambda H: analysis.node_edge_centrality(H, "log-exp", 1e-6),
-            lambda: xgi_node_edge(np.sqrt, np.log, np.exp),
+            lambda: xgi_node_edge(np.sqrt, np.log, np.exp, max_iter=100),
         ),
         ("Density of triples", whole, lambda H: analysis.density(H, 3), lambda: xgi.density(X, 2)),
         (

@@ -199,9 +199,10 @@ def foreign_hypergraph(library):
 def test_a_foreign_hypergraph_is_no_list_of_hyperedges(library, advice):
     theirs = foreign_hypergraph(library)
     calls = [hs.Hypergraph, hs.Hypergraph.from_pairs, hs.Hypergraph.from_incidence, hs.knn_graph]
-    calls += [H.add_edges, H.add_members, analysis.summary]
+    calls += [H.add_edges, H.add_members]
     if library != "networkx":
         calls += [hs.from_citations, hs.cluster, hs.connected_components, hs.Graph]
+        calls += [analysis.summary]
     for call in calls:
         with pytest.raises(TypeError, match=advice):
             call(theirs)
