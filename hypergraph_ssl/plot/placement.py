@@ -15,13 +15,14 @@ from hypergraph_ssl._utils.types import NodeValues
 from hypergraph_ssl.analysis.overlaps import incidence_from, star_adjacency
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.components import connected_components
-from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
-
-# A larger picture shows nothing, and its layout would need dense matrices of too many nodes.
-MAX_NODES = 2_000
-MAX_EDGES = 5_000
+from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.plot.subject import Drawable, Subject
 
 _RADIUS_PER_ROOT_SIZE = 0.35  # So a hyperedge's area grows in proportion to its size.
+_SOURCES_AT_ONCE = 200  # Each has a distance to every hyperedge too, which takes memory.
+_DENSE_DEGREES = (10, 20)  # Between these median degrees, shared neighbours come to count in full.
+_CONTRAST = 3  # This power of the unlikeness draws like nodes together.
+_MAX_UNLIKENESS = 1.5  # times the mean, so that an odd node stays near the others
 _LANCZOS_FROM = 300  # For so many nodes, Lanczos iteration beats a dense eigensolver.
 _JITTER = 0.05  # Nodes with the same hyperedges would otherwise start, and stay, at one point.
 _MAX_STRESS_STEPS = 200
@@ -34,16 +35,17 @@ _COMPONENT_GAP = 0.9
 _ASPECT_RATIO = 1.5  # of the block of all components, if they filled it
 
 
-def layout(hypergraph: Hypergraph) -> pd.DataFrame:
+def layout(hypergraph: Drawable) -> pd.DataFrame:
     """Repeatable coordinates for the nodes, to pass as ``positions`` to several pictures.
 
     Each component is placed so that distances on the page follow those along hyperedges (stress
-    majorisation), and the components are then set in rows.
+    majorisation), and the components are then set in rows. In a dense component all nodes are a
+    few steps apart, so there those with the same neighbours are drawn together.
 
     Parameters
     ----------
-    hypergraph : Hypergraph
-        Of at most 2,000 nodes and 5,000 hyperedges.
+    hypergraph : Hypergraph or DiHypergraph
+        Of at most 2,000 nodes and 20,000 hyperedges.
 
     Returns
     -------
@@ -55,28 +57,20 @@ def layout(hypergraph: Hypergraph) -> pd.DataFrame:
     >>> layout(Hypergraph([["a", "b"], ["b", "c"]])).shape
     (3, 2)
     """
-    check_size(hypergraph)
-    distances = _target_distances(hypergraph)
+    hypergraph = Subject(hypergraph).hypergraph
+    distances = _path_lengths(hypergraph)
     labels = connected_components(hypergraph)
     by_component = CSR.from_groups(labels, labels.max(initial=-1) + 1)
     largest_first = np.argsort(-by_component.lengths(), kind="stable")
     components = [by_component[label] for label in largest_first]
-    shapes = [_place_component(distances[np.ix_(nodes, nodes)]) for nodes in components]
+    shapes = [
+        _place_component(distances[np.ix_(nodes, nodes)] + _extra_distances(hypergraph, nodes))
+        for nodes in components
+    ]
     points = np.empty((hypergraph.n_nodes, 2))
     for nodes, shape in zip(components, _arrange_in_rows(shapes), strict=True):
         points[nodes] = shape
     return pd.DataFrame(points, hypergraph.nodes, ["x", "y"])
-
-
-def check_size(hypergraph: Hypergraph) -> None:
-    """Refuse a hypergraph that no picture could show."""
-    check_hypergraph(hypergraph)
-    if hypergraph.n_nodes > MAX_NODES or hypergraph.n_edges > MAX_EDGES:
-        raise ValueError(
-            f"A picture holds at most {MAX_NODES:,} nodes and {MAX_EDGES:,} hyperedges, not "
-            f"{hypergraph.n_nodes:,} and {hypergraph.n_edges:,}. Draw a part, from restrict or "
-            "analysis.k_core, or plot the distributions."
-        )
 
 
 def checked_positions(positions: NodeValues, nodes: pd.Index) -> np.ndarray:
@@ -95,11 +89,8 @@ def checked_positions(positions: NodeValues, nodes: pd.Index) -> np.ndarray:
     return points
 
 
-def _target_distances(hypergraph: Hypergraph) -> np.ndarray:
-    """The shortest paths from the nodes, if each hyperedge is a disc with its members on the rim.
-
-    The first columns are the nodes, and the others the hyperedges' centres.
-    """
+def _path_lengths(hypergraph: Hypergraph) -> np.ndarray:
+    """The shortest paths between nodes, if each hyperedge is a disc with its members on the rim."""
     _, by_node, by_edge = incidence_from(hypergraph, "nodes")
     radii = np.sqrt(by_edge.lengths()) * _RADIUS_PER_ROOT_SIZE
     spokes = star_adjacency(
@@ -107,7 +98,30 @@ def _target_distances(hypergraph: Hypergraph) -> np.ndarray:
         by_edge.with_values(radii[by_edge.entry_rows()]),
     )
     lengths = spokes.to_scipy().copy()  # csgraph refuses read-only arrays.
-    return csgraph.dijkstra(lengths, indices=np.arange(hypergraph.n_nodes))
+    n = hypergraph.n_nodes
+    distances = np.empty((n, n))
+    for start in range(0, n, _SOURCES_AT_ONCE):
+        sources = np.arange(start, min(start + _SOURCES_AT_ONCE, n))
+        distances[sources] = csgraph.dijkstra(lengths, indices=sources)[:, :n]
+    return distances
+
+
+def _extra_distances(hypergraph: Hypergraph, nodes: np.ndarray) -> np.ndarray | float:
+    """What to add to the paths in a dense component: more, the less two nodes' neighbours agree."""
+    by_node = hypergraph.by_node
+    degrees = by_node.offsets[nodes + 1] - by_node.offsets[nodes]
+    density = np.interp(np.median(degrees), _DENSE_DEGREES, (0, 1))
+    if density == 0 or len(nodes) <= 2:
+        return 0.0
+    incidence = by_node.with_values(None).to_scipy()[nodes]
+    links = ((incidence / np.maximum(hypergraph.sizes() - 1, 1)) @ incidence.T).toarray()
+    np.fill_diagonal(links, 0)
+    # These rows have length 1, and their products are Bhattacharyya coefficients.
+    profiles = np.sqrt(links / np.maximum(links.sum(axis=1, keepdims=True), _MIN_DIVISOR))
+    unlikeness = np.maximum(1 - profiles @ profiles.T, 0) ** _CONTRAST
+    np.fill_diagonal(unlikeness, 0)
+    unlikeness = np.minimum(unlikeness / max(unlikeness.mean(), _MIN_DIVISOR), _MAX_UNLIKENESS)
+    return density * _RADIUS_PER_ROOT_SIZE * np.sqrt(len(nodes)) * unlikeness
 
 
 def _place_component(distances: np.ndarray) -> np.ndarray:
