@@ -25,6 +25,11 @@ def axes(ax: Axes | None, inches: tuple[float, float] = _CHART_INCHES) -> Axes:
     return new
 
 
+def inches_of(ax: Axes) -> np.ndarray:
+    """The width and height of Axes."""
+    return np.array(ax.bbox.size) / ax.figure.dpi
+
+
 def palette(count: int) -> np.ndarray:
     """Distinct RGBA colours. Grey is not among them, since it stands for no label."""
     colormaps = require("matplotlib", "plot").colormaps

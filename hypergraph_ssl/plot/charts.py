@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
 from hypergraph_ssl.plot.canvas import axes, literal
+from hypergraph_ssl.plot.subject import Drawable, undirected
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -23,13 +23,13 @@ _LOG_RATIO_OF_COUNTS = 100
 _LOG_RATIO_OF_RATES = 10
 
 
-def size_distribution(hypergraph: Hypergraph, ax: Axes | None = None) -> Axes:
+def size_distribution(hypergraph: Drawable, ax: Axes | None = None) -> Axes:
     """Chart the number of hyperedges of each size. An axis with a wide range is logarithmic.
 
     Parameters
     ----------
-    hypergraph : Hypergraph
-        Of any size. Its weights do not count.
+    hypergraph : Hypergraph or DiHypergraph
+        Of any size. Its weights do not count, and tails and heads count together.
     ax : matplotlib.axes.Axes, optional
         Where to draw; by default in a new figure.
 
@@ -40,20 +40,20 @@ def size_distribution(hypergraph: Hypergraph, ax: Axes | None = None) -> Axes:
 
     Examples
     --------
-    >>> size_distribution(Hypergraph([[0, 1], [1, 2, 3]])).get_xlabel()
+    >>> import hypergraph_ssl as hs
+    >>> size_distribution(hs.Hypergraph([[0, 1], [1, 2, 3]])).get_xlabel()
     'Size'
     """
-    check_hypergraph(hypergraph)
-    return _distribution(axes(ax), hypergraph.sizes(), "Size", "Hyperedges")
+    return _distribution(axes(ax), undirected(hypergraph).sizes(), "Size", "Hyperedges")
 
 
-def degree_distribution(hypergraph: Hypergraph, ax: Axes | None = None) -> Axes:
+def degree_distribution(hypergraph: Drawable, ax: Axes | None = None) -> Axes:
     """Chart the number of nodes of each degree. An axis with a wide range is logarithmic.
 
     Parameters
     ----------
-    hypergraph : Hypergraph
-        Of any size. Its weights do not count.
+    hypergraph : Hypergraph or DiHypergraph
+        Of any size. Its weights do not count, and tails and heads count together.
     ax : matplotlib.axes.Axes, optional
         Where to draw; by default in a new figure.
 
@@ -64,11 +64,11 @@ def degree_distribution(hypergraph: Hypergraph, ax: Axes | None = None) -> Axes:
 
     Examples
     --------
-    >>> degree_distribution(Hypergraph([[0, 1], [1, 2, 3]])).get_xlabel()
+    >>> import hypergraph_ssl as hs
+    >>> degree_distribution(hs.Hypergraph([[0, 1], [1, 2, 3]])).get_xlabel()
     'Degree'
     """
-    check_hypergraph(hypergraph)
-    return _distribution(axes(ax), hypergraph.degrees(), "Degree", "Nodes")
+    return _distribution(axes(ax), undirected(hypergraph).degrees(), "Degree", "Nodes")
 
 
 def accuracy(results: pd.DataFrame, metric: str = "accuracy", ax: Axes | None = None) -> Axes:

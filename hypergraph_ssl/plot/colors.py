@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeAlias, TypeGuard
 
@@ -48,15 +49,20 @@ class Coloring:
         return cls(rgba, np.zeros(len(rgba), bool))
 
 
-def coloring(items: Items, style: Style, palette: Palette | None, argument: str) -> Coloring:
-    """The colours for a style argument. An attribute's name goes before a colour's."""
-    from matplotlib.colors import is_color_like, to_rgba
+def coloring(
+    items: Items, style: Style, palette: Palette | None, argument: str, taken: int = 0
+) -> Coloring:
+    """The colours for a style argument. An attribute's name goes before a colour's.
+
+    The first ``taken`` default colours already stand for other categories.
+    """
+    from matplotlib.colors import is_color_like
 
     is_rgb = isinstance(style, tuple) and all(map(is_number, style)) and is_color_like(style)
     if is_rgb or (isinstance(style, str) and not items.has_attribute(style)):
         if not is_color_like(style):
             raise ValueError(f"{argument}={style!r} is no colour and no {items.attribute_hint()}")
-        rgba = np.tile(to_rgba(style), (len(items), 1))  # type: ignore[arg-type]
+        rgba = np.tile(_as_rgba([style]), (len(items), 1))  # type: ignore[list-item]
         return Coloring(rgba, np.ones(len(items), bool))
     if is_number(style):
         raise TypeError(f"{argument}={style!r} is one number, which is no colour.")
@@ -68,7 +74,7 @@ def coloring(items: Items, style: Style, palette: Palette | None, argument: str)
         rgba = np.tile(MISSING_COLOR, (len(items), 1))
         rgba[has_value] = _as_rgba(values[has_value].tolist())
         return Coloring(rgba, has_value)
-    return by_category(values, palette)
+    return by_category(values, palette, taken)
 
 
 def by_number(numbers: pd.Series, palette: Palette | None) -> Coloring:
@@ -80,7 +86,7 @@ def by_number(numbers: pd.Series, palette: Palette | None) -> Coloring:
     has_value = ~np.ma.getmaskarray(finite)
     if not has_value.any():
         return Coloring.plain(np.tile(MISSING_COLOR, (len(numbers), 1)))
-    norm = palette.norm if isinstance(palette, ScalarMappable) else Normalize()
+    norm = deepcopy(palette.norm) if isinstance(palette, ScalarMappable) else Normalize()
     if not norm.scaled() and finite.min() == finite.max() and type(norm) is Normalize:
         margin = abs(finite.min()) / 10 or 1  # A colour bar needs a range.
         norm.autoscale_None([finite.min() - margin, finite.min() + margin])
@@ -91,12 +97,15 @@ def by_number(numbers: pd.Series, palette: Palette | None) -> Coloring:
     )
 
 
-def by_category(values: pd.Series, palette: Palette | None) -> Coloring:
+def by_category(values: pd.Series, palette: Palette | None, taken: int = 0) -> Coloring:
     """A colour for each distinct value. Gaps are grey."""
     codes, categories = _sorted_categories(values)
     if len(categories) == 0:
         return Coloring.plain(np.tile(NEUTRAL_COLOR, (len(values), 1)))
-    colors = _category_colors(categories, palette)
+    if palette is None:
+        colors = canvas.palette(taken + len(categories))[taken:]
+    else:
+        colors = _category_colors(categories, palette)
     rgba = np.vstack([colors, MISSING_COLOR])[codes]
     listed = list(zip(categories, colors, strict=True))
     return Coloring(rgba, codes >= 0, values.name, listed, codes)
@@ -143,10 +152,8 @@ def _sorted_categories(values: pd.Series) -> tuple[np.ndarray, pd.Index]:
     return codes, categories[order]
 
 
-def _category_colors(categories: pd.Index, palette: Palette | None) -> np.ndarray:
+def _category_colors(categories: pd.Index, palette: Palette) -> np.ndarray:
     count = len(categories)
-    if palette is None:
-        return canvas.palette(count)
     if isinstance(palette, Mapping):
         for category in categories:
             if category not in palette:

@@ -32,7 +32,7 @@ def hypergraph(
     edge_color: Style | None = None,
     edge_width: Style | None = None,
     edge_palette: Palette | None = None,
-    pairs_as_lines: bool = False,
+    pairs_as_lines: bool | None = None,
     ax: Axes | None = None,
 ) -> Axes:
     """Draw the nodes, with a hull around each hyperedge, and arrows if it is directed.
@@ -73,9 +73,9 @@ def hypergraph(
         hyperedges have thicker rims.
     edge_palette : str, Colormap, ScalarMappable, list of colours or mapping, optional
         As ``node_palette``, for ``edge_color``.
-    pairs_as_lines : bool, default=False
+    pairs_as_lines : bool, optional
         Whether a hyperedge of two nodes is a plain line, or an arrow if it leads from one to
-        the other.
+        the other. By default it is if the mean degree is above 20.
     ax : matplotlib.axes.Axes, optional
         Where to draw; by default in a new figure.
 
@@ -100,7 +100,7 @@ def hypergraph(
     nodes = NodeMarks(subject, labels, scores, given, names, node_color, node_size, node_palette)
     edges = EdgeMarks(subject, nodes, edge_names, edge_color, edge_width, edge_palette)
     sketch = Sketch(subject, nodes, edges, positions, ax)
-    is_line = sketch.pairs() & pairs_as_lines
+    is_line = sketch.lines(pairs_as_lines)
     sketch.draw_hulls(~is_line)
     if subject.is_directed:
         sketch.draw_stars(~is_line)
@@ -123,7 +123,7 @@ def bipartite(
     edge_color: Style | None = None,
     edge_width: Style | None = None,
     edge_palette: Palette | None = None,
-    pairs_as_lines: bool = False,
+    pairs_as_lines: bool | None = None,
     ax: Axes | None = None,
 ) -> Axes:
     """Draw each hyperedge as a square with a line to each member. Empty ones are left out.
@@ -142,8 +142,9 @@ def bipartite(
         As in `plot.hypergraph`.
     edge_names, edge_color, edge_width, edge_palette : object, optional
         As in `plot.hypergraph`.
-    pairs_as_lines : bool, default=False
-        Whether a hyperedge of two nodes is a plain line or arrow, without a square.
+    pairs_as_lines : bool, optional
+        Whether a hyperedge of two nodes is a plain line or arrow, without a square. By default
+        it is if the mean degree is above 20.
     ax : matplotlib.axes.Axes, optional
         Where to draw; by default in a new figure.
 
@@ -161,7 +162,7 @@ def bipartite(
     nodes = NodeMarks(subject, labels, scores, given, names, node_color, node_size, node_palette)
     edges = EdgeMarks(subject, nodes, edge_names, edge_color, edge_width, edge_palette)
     sketch = Sketch(subject, nodes, edges, positions, ax)
-    is_line = sketch.pairs() & pairs_as_lines
+    is_line = sketch.lines(pairs_as_lines)
     sketch.draw_stars(~is_line)
     sketch.draw_pairs(is_line)
     return sketch.finish()

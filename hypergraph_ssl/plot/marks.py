@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _RIM_WIDTH = 0.5  # in points, around a node that is not given
 _GIVEN_AREA_RATIO = 2.2
-_AREA_RATIOS = (0.15, 4)  # the smallest and the largest marker that show values, to the usual one
+_AREA_RATIOS = (0.2, 3)  # the smallest and the largest marker that show values, to the usual one
 _WIDTHS = (0.3, 4)  # in points, of the thinnest and the thickest line that show values
 _NAME_ALL_UP_TO = 50  # With more nodes, the names would cover one another.
 _N_EDGE_COLORS = 9  # These are the palette's dark shades.
@@ -33,6 +33,8 @@ class NodeMarks:
     ----------
     usual_area : float
         In square points, of a marker for which no size is given.
+    is_sized : bool
+        Whether a size is given.
     is_given : ndarray of bool
         The nodes that get a ring.
     names : dict
@@ -61,11 +63,11 @@ class NodeMarks:
         self.coloring = _node_coloring(nodes, labels, scores, color, palette)
         self._gap_text = "no label" if color is None else "no value"
         self.usual_area = float(np.clip(700 / max(len(nodes), 1) ** 0.5, 10, 110))
-        self._is_sized = size is not None
+        self.is_sized = size is not None
         self.sizing = self._sizing(nodes, size)
 
-    def draw(self, ax: Axes, points: np.ndarray) -> None:
-        """Draw the nodes at these points, with their names."""
+    def draw(self, ax: Axes, points: np.ndarray, corners: np.ndarray) -> None:
+        """Draw the nodes at these points. Each name goes to its corner, such as (1, -1)."""
         areas = self.sizing.sizes
         ax.scatter(
             points[:, 0],
@@ -77,13 +79,15 @@ class NodeMarks:
             **self._color_arguments(),
         )
         for position, name in self.names.items():
-            area = areas[position] if self._is_sized else self.usual_area
+            area = areas[position] if self.is_sized else self.usual_area
             offset = area**0.5 / 2 + 1  # A name starts just outside its marker.
             ax.annotate(
                 canvas.literal(name),
                 points[position],
-                (offset, offset),
+                offset * corners[position],
                 textcoords="offset points",
+                ha="left" if corners[position, 0] > 0 else "right",
+                va="baseline" if corners[position, 1] > 0 else "top",
                 size=8,
                 zorder=4,
             )
@@ -128,7 +132,8 @@ class EdgeMarks:
         edges = subject.edges
         self.names = edges.texts(names, "edge_names")
         if color is not None:
-            self.coloring = colors.coloring(edges, color, palette, "edge_color")
+            taken = len(nodes.coloring.categories)
+            self.coloring = colors.coloring(edges, color, palette, "edge_color", taken)
         elif palette is not None:
             raise ValueError("edge_palette needs values to colour by: give edge_color too.")
         else:
@@ -141,8 +146,8 @@ class EdgeMarks:
             self.sizing = Sizing.proportional(edges, width, "edge_width", *_WIDTHS)
 
     def explain(self, legend: Legend) -> None:
-        legend.add_colors(self.coloring, "no value", as_lines=True)
-        legend.add_sizes(self.sizing, as_lines=True)
+        legend.add_colors(self.coloring, "no value", of_edges=True)
+        legend.add_sizes(self.sizing, of_edges=True)
 
 
 def _default_edge_colors(subject: Subject, nodes: Coloring, vary: bool) -> np.ndarray:
@@ -152,7 +157,7 @@ def _default_edge_colors(subject: Subject, nodes: Coloring, vary: bool) -> np.nd
     is_uniform = (
         nodes.codes is None and nodes.scale is None and (nodes.rgba == nodes.rgba[:1]).all()
     )
-    if vary and is_uniform:
+    if vary and is_uniform and not subject.is_dense:  # In a dense picture they would mix to mud.
         return canvas.palette(_N_EDGE_COLORS)[np.arange(n_edges) % _N_EDGE_COLORS]
     rgba = np.tile(NEUTRAL_COLOR, (n_edges, 1))
     if nodes.codes is not None:

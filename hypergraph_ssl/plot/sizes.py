@@ -50,6 +50,7 @@ def _samples(values: np.ndarray) -> np.ndarray:
     distinct = np.unique(values)
     if len(distinct) <= _N_SAMPLES:
         return distinct
-    locator = MaxNLocator(_N_SAMPLES + 1, steps=[1, 2, 5, 10], integer=not (distinct % 1).any())
+    locator = MaxNLocator(2 * _N_SAMPLES, steps=[1, 2, 5, 10], integer=not (distinct % 1).any())
     ticks = np.asarray(locator.tick_values(distinct[0], distinct[-1]))
-    return ticks[(ticks >= distinct[0]) & (ticks <= distinct[-1]) & (ticks > 0)]
+    ticks = ticks[(ticks >= distinct[0]) & (ticks <= distinct[-1]) & (ticks > 0)]
+    return ticks[::2] if len(ticks) > _N_SAMPLES + 1 else ticks

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 from scipy.spatial import ConvexHull, KDTree
-from scipy.spatial.distance import cdist
 
 from hypergraph_ssl._utils.types import NodeValues
-from hypergraph_ssl.plot.canvas import axes, literal
+from hypergraph_ssl.plot.canvas import axes, inches_of
+from hypergraph_ssl.plot.edge_names import NamePlaces
 from hypergraph_ssl.plot.legends import Legend
 from hypergraph_ssl.plot.marks import EdgeMarks, NodeMarks
 from hypergraph_ssl.plot.placement import checked_positions, layout
@@ -23,18 +23,17 @@ _N_DIRECTIONS = 32
 _ANGLES = 2 * np.pi * np.arange(_N_DIRECTIONS) / _N_DIRECTIONS
 _UNIT_CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _DIRECTION_STRIDE = 13  # This visits every direction, and successive ones lie far apart.
+_CORNERS = np.array([(1, 1), (-1, 1), (1, -1), (-1, -1)])  # for a node's name, the best first
 
 # Both are shares of the usual distance between neighbouring nodes.
 _SQUARE_CLEARANCE = 0.3
 _SQUARE_SIDESTEP = 0.4
 
+_LEGEND_ROOM = (1.6, 0.7)  # in inches. For a larger legend or more colour bars, the figure grows.
 _SQUARE_COLOR = (0.3, 0.3, 0.3, 1.0)
-_FULL_SQUARES_PER_NODE = 4  # More squares shrink, or they would hide the nodes.
 _CROWDED_DEGREE = 12  # Above this mean degree, ink fades further, or it would run together.
+_DENSE_TINT = 0.4  # the share of white in the default colours of a dense picture
 _CHOSEN_COLOR_BOOST = 3  # Colours that a user chose must be told apart, so they fade later.
-_NAME_PLACES = np.array([0.5, 0.4, 0.6, 0.3, 0.7])[:, None]  # along a line or a side of a hull
-_NAME_SHADE = 0.65  # A name is darker than its hyperedge.
-_TEXT_ASPECT = (2.0, 1.0)  # A name needs more room sideways than upwards.
 
 
 class Sketch:
@@ -61,13 +60,23 @@ class Sketch:
             positions = layout(hypergraph)
         self.points = checked_positions(positions, hypergraph.nodes)
         self.spacing = _usual_spacing(self.points)
-        self.name_places: dict[int, np.ndarray] = {}  # where each name could go, by hyperedge
-        inches = float(np.clip(4.5 + 0.33 * hypergraph.n_nodes**0.5, 5, 14))
-        self.ax = axes(ax, (inches, 0.72 * inches))
+        self.name_places = NamePlaces(self.points, self.spacing, edges.names)
+        self.corner_conflicts = np.zeros((hypergraph.n_nodes, len(_CORNERS)))
+        # The figure grows with the nodes, and with the arrows, which need room to be read.
+        n_marks = hypergraph.n_nodes + subject.in_head.sum()
+        width = float(np.clip(4.5 + 0.33 * n_marks**0.5, 5, 14))
+        height = 0.72 * width
+        self.legend = Legend(height if ax is None else inches_of(ax)[1])
+        nodes.explain(self.legend)
+        edges.explain(self.legend)
+        overflow = np.maximum(self.legend.inches() - _LEGEND_ROOM, 0)
+        self.ax = axes(ax, (width + overflow[0], height + overflow[1]))
 
-    def pairs(self) -> np.ndarray:
-        """The hyperedges that one line or one arrow can show."""
-        is_pair = self.sizes == 2
+    def lines(self, pairs_as_lines: bool | None) -> np.ndarray:
+        """The hyperedges to show as one line or one arrow."""
+        if pairs_as_lines is None:
+            pairs_as_lines = self.subject.is_dense
+        is_pair = (self.sizes == 2) & bool(pairs_as_lines)
         if self.subject.is_directed:
             owners = self.by_edge.entry_rows()
             for side in self.subject.in_tail, self.subject.in_head:
@@ -101,15 +110,14 @@ class Sketch:
             )
         )
         for edge, hull in zip(edges, hulls, strict=True):
-            if edge in self.edges.names:
-                self.name_places[edge] = _places_between(hull, np.roll(hull, 1, axis=0))
+            self.name_places.add_rim(edge, hull)
 
     def draw_stars(self, is_drawn: np.ndarray) -> None:
         """Draw hyperedges as squares with a line to each member. Arrows go from tail to head."""
         edges = self._back_to_front(is_drawn)
         centres = self._square_centres()
-        crowding = len(edges) / (_FULL_SQUARES_PER_NODE * max(len(self.points), 1))
-        area = self.nodes.usual_area / 3 / max(crowding, 1)
+        # In a dense picture the squares are small, or they would hide the nodes.
+        area = self.nodes.usual_area / (20 if self.subject.is_dense else 3)
         owners = self.by_edge.entry_rows()
         entries = np.flatnonzero(is_drawn[owners])
         entries = entries[np.argsort(self.edges.coloring.has_value[owners[entries]], kind="stable")]
@@ -118,16 +126,14 @@ class Sketch:
         self._draw_lines(spokes, owners)
         if self.subject.is_directed:
             out, into = self.subject.in_head[entries], self.subject.in_tail[entries]
-            self._draw_heads(spokes[out], owners[out], self.nodes.sizing.sizes[members[out]])
+            self._point_at_nodes(spokes[out], owners[out], members[out])
             self._draw_heads(spokes[into, ::-1], owners[into], np.full(into.sum(), 2 * area))
         coloring = self.edges.coloring
-        colors = np.where(coloring.has_value.any(), coloring.rgba, _SQUARE_COLOR)
+        colors = coloring.rgba[edges] if coloring.has_value.any() else [_SQUARE_COLOR]
         x, y = centres[edges].T
-        self.ax.scatter(x, y, s=area, marker="s", c=colors[edges], linewidths=0, zorder=2.5)
-        for edge in self.edges.names:
-            if is_drawn[edge] and self.sizes[edge]:
-                around = _SQUARE_CLEARANCE * self.spacing * _UNIT_CIRCLE[:: _N_DIRECTIONS // 4]
-                self.name_places[edge] = centres[edge] + around[1::2]
+        self.ax.scatter(x, y, s=area, marker="s", c=colors, linewidths=0, zorder=2.5)
+        for edge in edges:
+            self.name_places.add_square(edge, centres[edge], self.points[self.by_edge[edge]])
 
     def draw_pairs(self, is_drawn: np.ndarray) -> None:
         """Draw hyperedges of two nodes as lines, or as arrows from tail to head."""
@@ -141,21 +147,17 @@ class Sketch:
         segments = self.points[ends]
         self._draw_lines(segments, edges)
         if self.subject.is_directed:
-            self._draw_heads(segments, edges, self.nodes.sizing.sizes[ends[:, 1]])
+            self._point_at_nodes(segments, edges, ends[:, 1])
         for edge, segment in zip(edges, segments, strict=True):
-            if edge in self.edges.names:
-                self.name_places[edge] = _places_between(segment[:1], segment[1:])
+            self.name_places.add_line(edge, segment)
 
     def finish(self) -> Axes:
         """Draw the names and the nodes on top, explain them, and fit the Axes to the picture."""
-        self._write_edge_names()
-        self.nodes.draw(self.ax, self.points)
-        legend = Legend()
-        self.nodes.explain(legend)
-        self.edges.explain(legend)
-        legend.draw(self.ax)
+        self.name_places.write(self.ax, self.edges.coloring.rgba)
+        self.nodes.draw(self.ax, self.points, _CORNERS[self.corner_conflicts.argmin(axis=1)])
+        self.legend.draw(self.ax)
         self.ax.set_aspect("equal", adjustable="datalim")
-        self.ax.margins(0.03)
+        self.ax.margins(0.06 if self.nodes.is_sized else 0.03)
         self.ax.set_axis_off()
         return self.ax
 
@@ -174,6 +176,9 @@ class Sketch:
 
     def _colors(self, alphas: np.ndarray) -> np.ndarray:
         rgba = self.edges.coloring.rgba.copy()
+        if self.subject.is_dense:  # Layers add up to the full colour, in which nodes would vanish.
+            is_default = ~self.edges.coloring.has_value
+            rgba[is_default] += _DENSE_TINT * (1 - rgba[is_default])
         rgba[:, 3] *= alphas
         return rgba
 
@@ -188,6 +193,13 @@ class Sketch:
         widths = self.edges.sizing.sizes[owners]
         colors = self._line_colors()[owners]
         self.ax.add_collection(LineCollection(list(segments), colors=colors, linewidths=widths))
+
+    def _point_at_nodes(self, segments: np.ndarray, owners: np.ndarray, nodes: np.ndarray) -> None:
+        """Draw arrowheads at these nodes, and count those in each corner where a name could go."""
+        self._draw_heads(segments, owners, self.nodes.sizing.sizes[nodes])
+        backwards = segments[:, 0] - segments[:, 1]
+        is_in_corner = backwards @ _CORNERS.T > np.hypot(*backwards.T)[:, None]
+        np.add.at(self.corner_conflicts, nodes, is_in_corner)
 
     def _draw_heads(self, segments: np.ndarray, owners: np.ndarray, areas: np.ndarray) -> None:
         """Arrowheads that touch the markers, of these areas, at the segments' ends."""
@@ -204,32 +216,17 @@ class Sketch:
         members = self.by_edge.with_values(None)
         centres = members.to_scipy() @ self.points / np.maximum(self.sizes, 1)[:, None]
         is_on_square = pd.DataFrame(centres).duplicated(keep=False).to_numpy()
-        distances_to_nodes, _ = KDTree(self.points).query(centres)
-        is_on_node = distances_to_nodes < _SQUARE_CLEARANCE * self.spacing
-        crowded = np.flatnonzero(is_on_square | is_on_node)
+        crowded = np.flatnonzero(is_on_square | self._is_on_node(centres))
         directions = _UNIT_CIRCLE[crowded * _DIRECTION_STRIDE % _N_DIRECTIONS]
-        centres[crowded] += _SQUARE_SIDESTEP * self.spacing * directions
+        steps = _SQUARE_SIDESTEP * self.spacing * directions
+        is_blocked = self._is_on_node(centres[crowded] + steps)
+        steps[is_blocked] = steps[is_blocked, ::-1] * (-1, 1)  # a quarter turn
+        centres[crowded] += steps
         return centres
 
-    def _write_edge_names(self) -> None:
-        """Put each name at that of its places which is farthest from the nodes and other names."""
-        taken = self.points
-        for edge, places in sorted(self.name_places.items(), key=lambda item: len(item[1])):
-            room = cdist(places / _TEXT_ASPECT, taken / _TEXT_ASPECT).min(axis=1)
-            place = places[room.argmax()]
-            taken = np.vstack([taken, place])
-            self.ax.annotate(
-                literal(self.edges.names[edge]),
-                place,
-                size=8,
-                style="italic",
-                color=tuple(_NAME_SHADE * self.edges.coloring.rgba[edge, :3]),
-                ha="center",
-                va="center",
-                bbox={"boxstyle": "round,pad=0.15", "color": "white", "alpha": 0.8, "lw": 0},
-                zorder=2.8,
-            )
-            self.ax.update_datalim([place])
+    def _is_on_node(self, places: np.ndarray) -> np.ndarray:
+        distances, _ = KDTree(self.points).query(places)
+        return distances < _SQUARE_CLEARANCE * self.spacing
 
 
 def _usual_spacing(points: np.ndarray) -> float:
@@ -246,8 +243,3 @@ def _rounded_hull(points: np.ndarray, margin: float) -> np.ndarray:
     circles = (points[:, None] + margin * _UNIT_CIRCLE).reshape(-1, 2)
     # Moved to the origin, the circles keep their precision even where coordinates are huge.
     return circles[ConvexHull(circles - circles[0]).vertices]
-
-
-def _places_between(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
-    """Some points on each of these segments."""
-    return (starts[:, None] + _NAME_PLACES * (ends - starts)[:, None]).reshape(-1, 2)

@@ -93,7 +93,9 @@ class Items:
             values = self.values(names, argument).dropna()
             if not _are_flags(values):
                 return values.to_dict()
-        positions = np.flatnonzero(self.mask(names, argument)).tolist()
+            positions = values.index[values.to_numpy(bool)].tolist()
+        else:
+            positions = np.flatnonzero(self.mask(names, argument)).tolist()
         return {position: self.index[position] for position in positions}
 
     def mask(self, selection: Selection, argument: str) -> np.ndarray:
@@ -102,7 +104,8 @@ class Items:
             return ids.select(self.index, selection, self.kind)[0]
         values = self.values(selection, argument).dropna()
         mask = np.zeros(len(self), bool)
-        mask[values.index] = values.to_numpy(bool) if _are_flags(values) else True
+        is_mask = _are_flags(values) and not isinstance(selection, Mapping)  # False is a label too.
+        mask[values.index] = values.to_numpy(bool) if is_mask else True
         return mask
 
     def attribute_hint(self) -> str:

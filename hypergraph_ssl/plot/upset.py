@@ -11,7 +11,7 @@ import pandas as pd
 from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl.core.types import Selection
 from hypergraph_ssl.learning.labelling import Labelling
-from hypergraph_ssl.plot.canvas import axes, literal
+from hypergraph_ssl.plot.canvas import axes, inches_of, literal
 from hypergraph_ssl.plot.colors import NEUTRAL_COLOR, Palette
 from hypergraph_ssl.plot.legends import RING_WIDTH, Legend
 from hypergraph_ssl.plot.marks import EdgeMarks, NodeMarks
@@ -25,10 +25,11 @@ if TYPE_CHECKING:
 _NAME_ALL_UP_TO = 60  # rows or columns
 _CELL_INCHES = 0.24
 _MAX_GRID_INCHES = (11, 9)
-_MARGIN_INCHES = (2.6, 2.0)  # for the names, the bars and the legend
+_MARGIN_INCHES = 1.4  # for the bars and their axes
 _BAR_INCHES = 0.7
 _GAP_INCHES = 0.1
 _DOT_DIAMETERS = (1.5, 9)  # in points, the least and the most
+_DOT_SHARES = (0.9, 0.6)  # the most that a dot takes of its cell's width and height
 _STRIPE_COLOR = "0.955"
 _MIN_SPACED_POINTS = 4  # Smaller cells have no stripes, and no room between their bars.
 _LETTER_POINTS = 5.5  # about the width of a letter in a name
@@ -82,18 +83,11 @@ def incidence(
     matplotlib.axes.Axes
         The Axes with the dots. Its ``child_axes`` have the bars.
 
-    References
-    ----------
-    Lex, Gehlenborg, Strobelt, Vuillemot and Pfister, "UpSet: visualization of intersecting sets",
-    IEEE Transactions on Visualization and Computer Graphics 20(12), 2014.
-
     Examples
     --------
     >>> import hypergraph_ssl as hs
     >>> H = hs.Hypergraph([["ann", "bo"], ["bo", "cy", "di"], ["ann", "bo"]])
     >>> ax = hs.plot.incidence(H.merge_duplicates())
-    >>> [name.get_text() for name in ax.get_yticklabels()]
-    ['bo', 'ann', 'cy', 'di']
     """
     subject = Subject(hypergraph)
     if names is None:
@@ -111,7 +105,7 @@ def incidence(
 
 
 class _Grid:
-    """An UpSet plot under way. A node's y is its row, from the top, and a hyperedge's x its column."""
+    """An UpSet plot under way. A node's row is its y, and a hyperedge's column its x."""
 
     def __init__(
         self,
@@ -135,11 +129,17 @@ class _Grid:
             self.columns = _sorted_columns(self.by_edge, self.rows, heights.to_numpy())
         self.shape = np.maximum([len(self.columns), len(self.rows)], 1)
         inches = np.clip(_CELL_INCHES * self.shape, 1.5, _MAX_GRID_INCHES)
-        self.ax = axes(ax, tuple(inches + _MARGIN_INCHES))
+        self.legend = Legend((inches if ax is None else inches_of(ax))[1])
+        if subject.is_directed:
+            self.legend.add_dot("tail", "white", NEUTRAL_COLOR)
+            self.legend.add_dot("head", NEUTRAL_COLOR)
+        nodes.explain(self.legend)
+        edges.explain(self.legend)
         if ax is not None:
-            inches = ax.bbox.size / ax.figure.dpi
-        self.inches = inches
+            _leave_room(ax, _GAP_INCHES + _BAR_INCHES + self.legend.inches() * (1, 0))
+            inches = inches_of(ax)
         self.cell_points = 72 * inches / self.shape
+        self.ax = axes(ax, tuple(inches + self._margins()))
 
     def draw_lines(self) -> None:
         """Join each hyperedge's first and last row."""
@@ -150,7 +150,7 @@ class _Grid:
             self.columns[filled],
             np.minimum.reduceat(rows, starts),
             np.maximum.reduceat(rows, starts),
-            colors=self.edges.coloring.rgba[filled],
+            colors=self.edges.coloring.rgba[filled].tolist(),
             linewidths=self.edges.sizing.sizes[filled] * thinning,
         )
 
@@ -161,7 +161,7 @@ class _Grid:
         colors = self.edges.coloring.rgba[owners]
         if self.nodes.coloring.has_value.any():
             colors = self.nodes.coloring.rgba[members]
-        diameter = np.clip(0.6 * self.cell_points.min(), *_DOT_DIAMETERS)
+        diameter = np.clip((_DOT_SHARES * self.cell_points).min(), *_DOT_DIAMETERS)
         areas = np.full(len(members), diameter**2)
         is_tail, is_given = self.subject.in_tail, self.nodes.is_given[members]
         rim_width = min(RING_WIDTH, diameter / 5)
@@ -170,7 +170,7 @@ class _Grid:
             y,
             s=areas,
             c=np.where(is_tail[:, None], 1.0, colors),
-            edgecolors=np.where(is_given[:, None], (0, 0, 0, 1), colors),
+            edgecolors=np.where(is_given[:, None], (0, 0, 0, 1), colors).tolist(),
             linewidths=rim_width * (is_tail | is_given),
             zorder=3,
         )
@@ -180,10 +180,16 @@ class _Grid:
 
     def draw_bars(self) -> None:
         """Draw the bars above the columns and beside the rows, each in Axes of their own."""
-        gap_x, gap_y = _GAP_INCHES / self.inches
-        width, height = _BAR_INCHES / self.inches
-        above = self.ax.inset_axes((0, 1 + gap_y, 1, height), sharex=self.ax)
-        beside = self.ax.inset_axes((1 + gap_x, 0, width, 1), sharey=self.ax)
+        from matplotlib.transforms import ScaledTranslation, blended_transform_factory
+
+        # The bars' lengths are in inches, so that the figure's layout can leave room for them.
+        ax = self.ax
+        to_corner = ScaledTranslation(1, 1, ax.transAxes)  # type: ignore[arg-type]
+        from_corner = ax.figure.dpi_scale_trans + to_corner
+        upwards = blended_transform_factory(ax.transAxes, from_corner)
+        sideways = blended_transform_factory(from_corner, ax.transAxes)
+        above = ax.inset_axes((0, _GAP_INCHES, 1, _BAR_INCHES), transform=upwards, sharex=ax)
+        beside = ax.inset_axes((_GAP_INCHES, 0, _BAR_INCHES, 1), transform=sideways, sharey=ax)
         is_wide, is_high = self.cell_points > _MIN_SPACED_POINTS
         edge_bars = _rectangles(self.columns, self.heights.to_numpy(), is_wide)
         node_bars = _rectangles(self.rows, self.degrees, is_high)[..., ::-1]
@@ -215,15 +221,26 @@ class _Grid:
             ax.set_ylabel(f"{len(self.rows):,} nodes", size=8)
         ax.tick_params(length=0, labelsize=8)
         ax.spines[:].set_visible(False)
-
-        legend = Legend()
-        if self.subject.is_directed:
-            legend.add_dot("tail", "white", NEUTRAL_COLOR)
-            legend.add_dot("head", NEUTRAL_COLOR)
-        self.nodes.explain(legend)
-        self.edges.explain(legend)
-        legend.draw(ax, left=1 + (_GAP_INCHES + _BAR_INCHES) / self.inches[0])
+        self.legend.draw(ax, _GAP_INCHES + _BAR_INCHES)
         return ax
+
+    def _margins(self) -> np.ndarray:
+        """The width and the height, in inches, of all that lies around the grid."""
+        names = [self.nodes.names.values(), self.edges.names.values()]
+        letters = np.array(
+            [max((len(literal(name)) for name in each), default=0) for each in names]
+        )
+        margins = _MARGIN_INCHES + letters * _LETTER_POINTS / 72
+        return margins + self.legend.inches()
+
+
+def _leave_room(ax: Axes, inches: np.ndarray) -> None:
+    """Shrink a user's Axes, as a colour bar does, unless the figure's layout will."""
+    figure = ax.get_figure(root=True)
+    if figure is not None and figure.get_layout_engine() is None:
+        box = ax.get_position()
+        shares = np.maximum(1 - inches / inches_of(ax), 0.5)
+        ax.set_position((box.x0, box.y0, *(box.size * shares)))
 
 
 def _default_heights(subject: Subject) -> pd.Series:

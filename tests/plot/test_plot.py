@@ -6,20 +6,11 @@ import pytest
 from scipy.spatial.distance import cdist, pdist
 
 import hypergraph_ssl as hs
+from tests.plot.drawn import legend
 
 plt = pytest.importorskip("matplotlib.pyplot")
 
 H = hs.Hypergraph([["a", "b", "c"], [], ["c", "d"], ["d"]], nodes=["a", "b", "c", "d", "e"])
-
-
-@pytest.fixture(autouse=True)
-def close_figures():
-    yield
-    plt.close("all")
-
-
-def legend(ax):
-    return [text.get_text() for text in ax.get_legend().get_texts()]
 
 
 def test_hulls_hold_their_members():
@@ -131,3 +122,33 @@ def test_names_by_id_are_written_in_place_of_the_ids(draw, kind):
     assert {text.get_text(): text.xy[0] for text in ax.texts} == {"Di": 3, "Ann": 0}
     ax = draw(H, names=kind({"a": False, "c": True}))
     assert [text.get_text() for text in ax.texts] == ["c"]
+
+
+def neighbours_in_the_same_class(points, classes):
+    nearest = cdist(points, points).argsort(axis=1)[:, 1:6]
+    return (classes[nearest] == classes[:, None]).mean()
+
+
+def test_a_dense_hypergraph_shows_its_groups_and_its_pairs_as_lines():
+    rng = np.random.default_rng(0)
+    classes = np.arange(180) % 6
+    is_linked = rng.random((180, 180)) < np.where(classes == classes[:, None], 0.6, 0.06)
+    dense = hs.Hypergraph(np.argwhere(np.triu(is_linked, 1)), nodes=range(180))
+    hulls, lines, dots = hs.plot.hypergraph(dense).collections
+    assert not hulls.get_paths() and len(lines.get_segments()) == dense.n_edges
+    assert neighbours_in_the_same_class(dots.get_offsets(), classes) > 0.9
+
+
+def test_contact_high_school(shared):
+    folder = shared / "data" / "contact-high-school"
+    school = hs.read(folder / "hyperedges.txt")
+    classes = np.loadtxt(folder / "labels.txt", str)[school.nodes]
+    hulls, lines, dots = hs.plot.hypergraph(school, classes).collections
+    assert len(hulls.get_paths()) + len(lines.get_segments()) == 7_818
+    assert neighbours_in_the_same_class(dots.get_offsets(), classes) > 0.9
+
+
+def test_squares_of_repeated_pairs_keep_clear_of_the_nodes():
+    _, squares, dots = hs.plot.bipartite(hs.Hypergraph([[0, 1]] * 12)).collections
+    length = pdist(dots.get_offsets())[0]
+    assert cdist(squares.get_offsets(), dots.get_offsets()).min() > 0.29 * length
