@@ -158,7 +158,7 @@ LIMITS = [
     ),
     (
         "A picture",
-        "2,000 nodes; 5,000 hyperedges",
+        "2,000 nodes; 20,000 hyperedges",
         lambda: hs.plot.hypergraph(hs.Hypergraph([range(2_001)])),
     ),
     (
