@@ -35,6 +35,7 @@ nav:
   - regression.md
   - clustering.md
   - analysis.md
+  - pictures.md
   - formats.md
   - datasets.md
   - switching.md
