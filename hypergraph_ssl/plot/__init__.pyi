@@ -4,3 +4,4 @@ from .charts import size_distribution as size_distribution
 from .drawings import bipartite as bipartite
 from .drawings import hypergraph as hypergraph
 from .placement import layout as layout
+from .report.page import Report as Report
