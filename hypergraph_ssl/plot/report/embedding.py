@@ -30,7 +30,7 @@ def sample_rows(nodes: pd.Index, count: int, seed: int) -> np.ndarray:
 
 
 def embed(grouping: Grouping, rows: np.ndarray, seed: int) -> np.ndarray:
-    """Positions x + iy for some rows, around 0 and wider than high."""
+    """Positions x + iy for some rows."""
     affinity = grouping.affinity
     data = affinity.data
     colors = grouping.color_codes[rows]
@@ -49,10 +49,7 @@ def embed(grouping: Grouping, rows: np.ndarray, seed: int) -> np.ndarray:
             leading = smooth(affinity.structure, leading, _SHARE_FROM_LINKS, steps=2)
         parts.append(affinity.comparable(leading[rows]))
 
-    positions = tsne(np.hstack(parts, dtype=np.float32), colors, seed)
-    positions -= positions.mean()
-    long_axis = np.angle(np.mean(positions**2)) / 2
-    return positions * np.exp(-1j * long_axis)
+    return tsne(np.hstack(parts, dtype=np.float32), colors, seed)
 
 
 def _walk_sketch(affinity: Affinity, rows: np.ndarray, seed: int) -> np.ndarray:

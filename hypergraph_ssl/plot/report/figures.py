@@ -11,14 +11,15 @@ from bokeh.plotting import figure
 from bokeh.transform import linear_cmap
 
 from hypergraph_ssl.plot.report.grouping import Grouping
-from hypergraph_ssl.plot.report.records import Records, shortened
+from hypergraph_ssl.plot.report.records import Records
+from hypergraph_ssl.plot.report.text import percent, shortened
 
 _FONT = "system-ui, sans-serif"
 _INK, _MUTED, _RULE = "#1c2430", "#5d6877", "#e3e6eb"
 _MAP_ASPECT = 4 / 3  # as in page.css
 _MAP_MARGIN = 1.08
 _MAX_CAPTION_CHARACTERS = 32
-_MIN_CAPTIONED_SHARE = 0.01  # of the map's nodes
+_MIN_CAPTIONED_SHARE = 0.005  # of the map's nodes
 _N_CAPTION_CANDIDATES = 200
 
 _NODE_TOOLTIP = f"""
@@ -53,7 +54,7 @@ def draw_map(
     plot.axis.visible = plot.grid.visible = False
 
     palette = grouping.legend["color"].tolist()
-    size = float(np.clip(330 / len(rows) ** 0.5, 2.2, 11))  # pixels
+    size = float(np.clip(270 / len(rows) ** 0.5, 2, 11))  # pixels
     style = {"source": nodes, "size": size, "line_color": None}
     plot.scatter("x", "y", fill_color=_RULE, name="backdrop", visible=False, **style)
     dots = plot.scatter(
@@ -140,8 +141,8 @@ def _verdicts(grouping: Grouping, rows: np.ndarray) -> list[str]:
     if grouping.labelling is None:
         return names
     table = grouping.labelling.to_frame().iloc[rows]
-    formats = {"given": "{} (given)", "predicted": "{} ({:.0%})", "unreachable": "{}"}
-    cells = zip(table["source"], names, table["confidence"], strict=True)
+    formats = {"given": "{} (given)", "predicted": "{} ({})", "unreachable": "{}"}
+    cells = zip(table["source"], names, map(percent, table["confidence"]), strict=True)
     return [formats[source].format(name, confidence) for source, name, confidence in cells]
 
 
@@ -158,14 +159,15 @@ def _add_captions(
             texts.append(shortened(caption, _MAX_CAPTION_CHARACTERS))
     plot.text(
         source=models.ColumnDataSource({"x": np.real(places), "y": np.imag(places), "text": texts}),
+        view=models.CDSView(filter=models.IndexFilter(None)),
         name="captions",
         anchor="center",
-        padding=(4, 2),
+        padding=(3, 1),
         border_radius=4,
         background_fill_color="white",
-        background_fill_alpha=0.8,
+        background_fill_alpha=0.65,
         text_color=_INK,
         text_font={"value": _FONT},
-        text_font_size="13px",
+        text_font_size="12px",
         text_font_style="bold",
     )

@@ -17,10 +17,11 @@ NO_GROUP = -1
 
 # Tableau's colours: the dark shades, then darker and lighter ones. Greys are kept for the rest.
 _COLORS = (
-    "#1f77b4 #ff7f0e #2ca02c #d62728 #9467bd #8c564b #e377c2 #bcbd22 #17becf #393b79 "
-    "#637939 #e7ba52 #843c39 #7b4173 #aec7e8 #ffbb78 #98df8a #ff9896 #c5b0d5 #c49c94 "
-    "#f7b6d2 #dbdb8d #9edae5 #6b6ecf #bd9e39 #ce6dbd #8ca252 #d6616b"
-).split()  # fmt: skip
+    "#1f77b4", "#ff7f0e", "#2ca02c", "#d62728", "#9467bd", "#8c564b", "#e377c2",
+    "#bcbd22", "#17becf", "#393b79", "#637939", "#e7ba52", "#843c39", "#7b4173",
+    "#aec7e8", "#ffbb78", "#98df8a", "#ff9896", "#c5b0d5", "#c49c94", "#f7b6d2",
+    "#dbdb8d", "#9edae5", "#6b6ecf", "#bd9e39", "#ce6dbd", "#8ca252", "#d6616b",
+)  # fmt: skip
 _OTHERS_COLOR = "#8b929c"
 _NO_GROUP_COLOR = "#c9cdd3"
 _SHARE_FROM_LINKS = 0.5  # of a node's membership, where no probabilities are known
@@ -52,11 +53,16 @@ class Grouping:
     def plural(self) -> str:
         return "clusters" if self.labelling is None else "classes"
 
+    @property
+    def is_numbered(self) -> bool:
+        """Whether the groups are clusters that have numbers in place of names."""
+        return self.labelling is None and self.groups.dtype.kind in "iuf"
+
     @cached_property
     def names(self) -> np.ndarray:
         """The text for each code. That of `NO_GROUP` is last."""
         names = as_text(self.groups.to_series())
-        if self.labelling is None and self.groups.dtype.kind in "iuf":
+        if self.is_numbered:
             names = "Cluster " + names
         return np.append(names, "No cluster" if self.labelling is None else "No label")
 
@@ -85,7 +91,7 @@ class Grouping:
         return pd.DataFrame(columns)
 
     def memberships(self, rows: np.ndarray) -> np.ndarray:
-        """For some nodes, how far each belongs to each colour, so that doubtful ones lie between."""
+        """For some nodes, the share of each colour, by which doubtful ones lie between groups."""
         one_hot = np.eye(len(self.legend), dtype=np.float32)
         if self.labelling is not None:
             table = self.labelling.probabilities

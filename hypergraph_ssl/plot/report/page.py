@@ -19,6 +19,7 @@ from hypergraph_ssl.plot.report.embedding import embed, sample_rows
 from hypergraph_ssl.plot.report.grouping import Grouping, from_clusters, from_labelling
 from hypergraph_ssl.plot.report.records import Records, find_records
 from hypergraph_ssl.plot.report.tables import list_groups, review
+from hypergraph_ssl.plot.report.text import percent
 
 MAX_MAP_NODES = 50_000
 
@@ -126,7 +127,7 @@ def _as_grouping(
         return from_labelling(result)
     if not isinstance(result, pd.Series):
         raise TypeError(
-            f"Expected a Labelling, or a Series of clusters by node id, not a {type(result).__name__}."
+            f"Expected a Labelling or a Series by node id, not a {type(result).__name__}."
         )
     if data is None:
         raise TypeError("Give what was clustered too, as in Report(clusters, H).")
@@ -144,7 +145,7 @@ def _render(
 
     result = grouping.labelling
     groups = list_groups(grouping, records)
-    hints = [group.hint if result is None else "" for group in groups[: grouping.n_colored]]
+    hints = [group.hint if grouping.is_numbered else "" for group in groups[: grouping.n_colored]]
     captions = [hint or group.name for hint, group in zip(hints, groups, strict=False)]
     rows = sample_rows(records.nodes, MAX_MAP_NODES, seed)
     plots = {
@@ -158,7 +159,7 @@ def _render(
     )
     # Jinja would sort the keys, but Bokeh must meet each model before a reference to it.
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    environment.filters.update(count="{:,}".format, percent=_percent)
+    environment.filters.update(count="{:,}".format, percent=percent)
     return environment.from_string((assets / "page.html").read_text("utf-8")).render(
         heading=heading,
         summary=summary,
@@ -177,7 +178,3 @@ def _render(
         libraries=Resources("inline", components=["bokeh", "bokeh-gl"], log_level="warn").js_raw,
         script=(assets / "page.js").read_text("utf-8"),
     )
-
-
-def _percent(share: float) -> str:
-    return "<1%" if 0 < share <= 0.005 else f"{share:.0%}"

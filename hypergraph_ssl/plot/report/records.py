@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from urllib.parse import quote
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -12,10 +12,9 @@ from hypergraph_ssl.core.internal import stored_node_attributes
 from hypergraph_ssl.io.tables.cells import as_objects, as_text, cell_text
 from hypergraph_ssl.io.tables.columns import fold_name
 from hypergraph_ssl.learning.task import Data
+from hypergraph_ssl.plot.report.text import doi_link, shortened
 
 _YEAR = re.compile(r"(?<!\d)(1\d|20|21)\d\d(?!\d)")
-_DOI = re.compile(r"10\.\d{4,9}/\S+")
-_MAX_CHARACTERS = 300  # of a text that is shown; a title is seldom half as long
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,26 +41,30 @@ class Records:
 
     def bylines(self, rows: np.ndarray) -> list[str]:
         """Such as "2004 · Lee, K.; Wu, X."."""
-        pairs = zip(
-            as_text(self.years[rows].astype(object)), _texts(self.authors, rows), strict=True
-        )
+        pairs = zip(_texts(self.years, rows), _texts(self.authors, rows), strict=True)
         return [" · ".join(filter(None, pair)) for pair in pairs]
 
     def links(self, rows: np.ndarray) -> list[str | None]:
         """The address of each node's DOI, if it has one."""
-        matches = map(_DOI.search, _texts(self.dois, rows))
-        return [
-            match and f"https://doi.org/{quote(match[0], errors='replace')}" for match in matches
-        ]
+        return list(map(doi_link, _texts(self.dois, rows)))
+
+    def title_at(self, link: str | None) -> str | None:
+        """The title of the node whose DOI has this address, if there is one."""
+        if link is None or link not in self._rows_by_link:
+            return None
+        return _texts(self.titles, np.array([self._rows_by_link[link]]))[0]
+
+    @cached_property
+    def _rows_by_link(self) -> dict[str | None, int]:
+        return {link: row for row, link in enumerate(self.links(np.arange(len(self.nodes))))}
 
 
 def find_records(data: Data, table: pd.DataFrame | None) -> Records:
     """Each column by its name in any letter case: from the table, or else from the attributes."""
     sources = [] if table is None else [(table, _rows_in(table, data.nodes))]
     if data.points is None:
-        attributes = stored_node_attributes(
-            data.graph if data.hypergraph is None else data.hypergraph
-        )
+        given = data.graph if data.hypergraph is None else data.hypergraph
+        attributes = stored_node_attributes(given)
         if attributes is not None:
             sources.append((attributes, np.arange(len(data.nodes))))
 
@@ -75,12 +78,6 @@ def find_records(data: Data, table: pd.DataFrame | None) -> Records:
     cells = column("year")
     years = np.full(len(data.nodes), np.nan) if cells is None else _years(cells)
     return Records(data.nodes, column("title"), column("authors"), column("doi"), years)
-
-
-def shortened(text: str, limit: int = _MAX_CHARACTERS) -> str:
-    """Text on one line, cut to so many characters."""
-    text = " ".join(text.split())
-    return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
 def _rows_in(table: pd.DataFrame, nodes: pd.Index) -> np.ndarray:
@@ -99,9 +96,8 @@ def _rows_in(table: pd.DataFrame, nodes: pd.Index) -> np.ndarray:
 def _years(cells: np.ndarray) -> np.ndarray:
     """The year in each number, text or date, or NaN."""
     codes, texts = pd.factorize(as_text(cells))
-    return np.array([float(match[0]) if match else np.nan for match in map(_YEAR.search, texts)])[
-        codes
-    ]
+    years = [float(match[0]) if match else np.nan for match in map(_YEAR.search, texts)]
+    return np.array(years)[codes]
 
 
 def _texts(cells: np.ndarray | None, rows: np.ndarray) -> list[str]:

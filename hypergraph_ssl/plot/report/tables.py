@@ -1,10 +1,13 @@
 """The report's tables: the groups with their telling traits, and the rows to check first."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.io.tables.cells import as_text
 from hypergraph_ssl.io.tables.columns import fold_name
 from hypergraph_ssl.io.tables.records import from_table
@@ -14,14 +17,23 @@ from hypergraph_ssl.learning.novelty import NOVEL_FROM
 from hypergraph_ssl.learning.randomness import id_hashes
 from hypergraph_ssl.learning.task import Data
 from hypergraph_ssl.plot.report.grouping import Grouping
-from hypergraph_ssl.plot.report.records import Records, shortened
+from hypergraph_ssl.plot.report.records import Records
+from hypergraph_ssl.plot.report.text import doi_link, shortened
 
 _MAX_GROUPS = 100
 _MAX_KINDS = 5  # of traits, for one group
-_N_WORDS = 10
+_N_WORDS = 8
 _N_OTHER_TRAITS = 5
-_MAX_TRAIT_CHARACTERS = 60
+_MAX_TRAIT_CHARACTERS = 48
 _N_ROWS = 12
+_STEM = 4  # characters; words that share so many, as "mesh" and "meshes" do, say the same
+
+
+class Trait(NamedTuple):
+    """A word, feature or hyperedge. One that is a DOI links to it."""
+
+    text: str
+    link: str | None
 
 
 @dataclass(frozen=True)
@@ -32,12 +44,15 @@ class Group:
     color: str
     size: int
     n_given: int | None
-    traits: dict[str, list[str]]  # by kind
+    traits: dict[str, list[Trait]]  # by kind
 
     @property
     def hint(self) -> str:
-        """A few words for a group that has only a number."""
-        return ", ".join(self.traits.get(WORDS, self.traits.get(FEATURES, []))[:2])
+        """Two different words, or else a feature, for a group that has only a number."""
+        if WORDS not in self.traits:
+            return self.traits[FEATURES][0].text if FEATURES in self.traits else ""
+        first, *others = (trait.text for trait in self.traits[WORDS])
+        return ", ".join([first, *(word for word in others if word[:_STEM] != first[:_STEM])][:2])
 
 
 @dataclass(frozen=True)
@@ -73,7 +88,7 @@ def list_groups(grouping: Grouping, records: Records) -> list[Group]:
     sources = [grouping.data, *_unused_columns(grouping.data, records)]
     traits = pd.concat(describe_groups(data, listed, _N_WORDS).traits for data in sources)
 
-    n_given = [None] * n_listed
+    n_given: list[int | None] = [None] * n_listed
     if grouping.labelling is not None:
         is_given = grouping.labelling.to_frame()["source"].to_numpy() == "given"
         n_given = np.bincount(grouping.codes[is_given], minlength=n_listed).tolist()
@@ -83,7 +98,7 @@ def list_groups(grouping: Grouping, records: Records) -> list[Group]:
             color=grouping.legend["color"][min(code, grouping.n_colored)],
             size=int(grouping.sizes[code]),
             n_given=n_given[code],
-            traits=_names_by_kind(traits[traits["group"] == code]),
+            traits=_by_kind(traits[traits["group"] == code], records),
         )
         for code in range(n_listed)
     ]
@@ -123,24 +138,27 @@ def review(result: Labelling, grouping: Grouping, records: Records) -> Review:
     )
 
 
-def _unused_columns(data: Data, records: Records) -> list[Data]:
-    """The titles and authors, as data to describe, if the groups were found without such."""
-    kinds = [] if data.kinds is None else list(map(fold_name, data.kinds.names))
-    lacks_authors = records.authors is not None and "authors" not in kinds
-    titles = (
-        as_text(records.titles) if records.titles is not None and data.features is None else None
-    )
-    if titles is None and not lacks_authors:
-        return []
-    columns = {"authors": records.authors} if lacks_authors else {}
-    return [Data(from_table(pd.DataFrame(columns, data.nodes), list(columns)), titles)]
+def _unused_columns(data: Data, records: Records) -> Iterator[Data]:
+    """The titles if there are no features, and the authors if they are no kind of hyperedge."""
+    if records.titles is not None and data.features is None:
+        yield Data(Hypergraph([], nodes=data.nodes), as_text(records.titles))
+    kinds = [] if data.kinds is None else map(fold_name, data.kinds.names)
+    if records.authors is not None and "authors" not in kinds:
+        yield Data(from_table(pd.DataFrame({"authors": records.authors}, data.nodes), "authors"))
 
 
-def _names_by_kind(traits: pd.DataFrame) -> dict[str, list[str]]:
+def _by_kind(traits: pd.DataFrame, records: Records) -> dict[str, list[Trait]]:
     """One group's most telling kinds of trait: words first, and the others by name."""
     kinds = traits.groupby("kind")["score"].max().nlargest(_MAX_KINDS).index
-    names = {}
+    shown = {}
     for kind in sorted(kinds, key=lambda kind: (kind != WORDS, kind != FEATURES, fold_name(kind))):
-        best = traits["name"][traits["kind"] == kind][: None if kind == WORDS else _N_OTHER_TRAITS]
-        names[kind] = [shortened(name, _MAX_TRAIT_CHARACTERS) for name in best]
-    return names
+        count = _N_WORDS if kind == WORDS else _N_OTHER_TRAITS
+        names = traits.loc[traits["kind"] == kind, "name"].head(count)
+        shown[kind] = [_trait(name, records) for name in names]
+    return shown
+
+
+def _trait(name: str, records: Records) -> Trait:
+    """A reference to one of the nodes is shown by that node's title."""
+    link = doi_link(name)
+    return Trait(shortened(records.title_at(link) or name, _MAX_TRAIT_CHARACTERS), link)

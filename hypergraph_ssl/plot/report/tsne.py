@@ -19,7 +19,8 @@ _N_STEPS = 300
 _N_EARLY_STEPS = 100  # in which the repulsion grows to its full strength
 _EARLY_REPULSION = 0.1
 _REPULSION = 1 / 80  # one over the sum of a point's similarities to all others
-_GRAVITY = 2e-5  # It keeps groups that share no neighbour from drifting apart.
+# These keep groups that share no neighbour from drifting apart, and the whole wider than high.
+_GRAVITY_X, _GRAVITY_Y = 5e-5, 1.5e-4
 _COHESION = 5e-4  # the pull towards the middle of a point's group
 _MOMENTUM = 0.9
 _N_SPREADING_STEPS = 8
@@ -48,7 +49,7 @@ def tsne(coordinates: np.ndarray, groups: np.ndarray, seed: int) -> np.ndarray:
         strength = _REPULSION * _EARLY_REPULSION ** max(1 - step / _N_EARLY_STEPS, 0)
         forces += strength * _repulsion(positions)
         forces += _COHESION * (_group_centers(positions, groups) - positions)
-        forces -= _GRAVITY * positions
+        forces -= _GRAVITY_X * positions.real + 1j * _GRAVITY_Y * positions.imag
         velocities = _MOMENTUM * velocities + forces
         positions += velocities
     return _spread(positions, rng)

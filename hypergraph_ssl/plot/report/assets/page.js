@@ -4,8 +4,9 @@
 const MAX_LISTED = 50;
 const ZOOM_STEP = 1.6;
 const ZOOM_ON_MATCH = 6;
-const MATCH_PIXELS = 330; // over the root of the number of matches, so that a few stand out
+const MATCH_PIXELS = 130; // over the root of the number of matches, so that a few stand out
 const MAX_DOT_PIXELS = 11;
+const CAPTION_PIXELS = { perCharacter: 7.5, height: 17 };
 
 const byId = (id) => document.getElementById(id);
 
@@ -42,10 +43,24 @@ function zoomBy(factor) {
 
 function sizeDots() {
   const count = dots.view.filter.indices?.length ?? everyRow.length;
-  const forFew = MATCH_PIXELS / Math.sqrt(count) / 2;
+  const forFew = MATCH_PIXELS / Math.sqrt(count);
   const zoomed = whole.dotPixels * Math.sqrt(Math.max(zoom(), 1));
   const pixels = Math.round(2 * Math.min(Math.max(zoomed, forFew), MAX_DOT_PIXELS)) / 2;
   if (pixels !== dots.glyph.size.value) dots.glyph.size = { value: pixels };
+}
+
+// A caption gives way to that of a larger group, until the zoom makes room for both.
+function thinCaptions() {
+  const { x, y, text } = captions.data_source.data;
+  const scale = byId("map").clientWidth / span(map.x_range);
+  const overlap = (a, b) =>
+    scale * Math.abs(x[a] - x[b]) < (CAPTION_PIXELS.perCharacter * (text[a].length + text[b].length)) / 2 &&
+    scale * Math.abs(y[a] - y[b]) < CAPTION_PIXELS.height;
+  const shown = [];
+  for (const row of text.keys()) {
+    if (!shown.some((other) => overlap(row, other))) shown.push(row);
+  }
+  captions.view.filter.indices = shown;
 }
 
 // Searching
@@ -104,6 +119,8 @@ for (const button of byId("legend").children) {
   };
 }
 map.x_range.change.connect(sizeDots);
+map.x_range.change.connect(thinCaptions);
+new ResizeObserver(thinCaptions).observe(byId("map"));
 byId("zoom-in").onclick = () => zoomBy(ZOOM_STEP);
 byId("zoom-out").onclick = () => zoomBy(1 / ZOOM_STEP);
 byId("reset").onclick = () => {
