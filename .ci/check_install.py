@@ -17,6 +17,7 @@ import hypergraph_ssl
 package = Path(hypergraph_ssl.__file__).parent
 assert package.is_relative_to(sys.prefix), package
 assert (package / "py.typed").exists()
+assert all((package / f"plot/report/assets/page.{kind}").exists() for kind in ("html", "css", "js"))
 for folder in [path.parent for path in package.rglob("__init__.py")]:
     shutil.rmtree(folder / "__pycache__", ignore_errors=True)
     (folder / "__pycache__").touch()
