@@ -28,6 +28,7 @@ nav:
   - auto.md
   - methods.md
   - bibliographies.md
+  - report.md
   - commands.md
   - points.md
   - energies.md
