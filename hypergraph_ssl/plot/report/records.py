@@ -72,7 +72,9 @@ def find_records(data: Data, table: pd.DataFrame | None) -> Records:
         for source, rows in sources:
             for position, found in enumerate(source.columns):
                 if fold_name(found) == name:
-                    return np.where(rows >= 0, as_objects(source.iloc[:, position])[rows], None)
+                    cells = as_objects(source.iloc[:, position])[rows]
+                    cells[rows < 0] = None
+                    return cells
         return None
 
     cells = column("year")
