@@ -29,6 +29,7 @@ nav:
   - auto.md
   - methods.md
   - bibliographies.md
+  - report.md
   - commands.md
   - points.md
   - energies.md
