@@ -13,6 +13,7 @@ from hypergraph_ssl.learning.gaussian_field import choose_by_variance
 from hypergraph_ssl.learning.labelling import Labelling
 from hypergraph_ssl.learning.methods.auto import Auto
 from hypergraph_ssl.learning.randomness import in_id_order
+from hypergraph_ssl.learning.screening.ranking import best_first, parse_members, prepare_ranker
 from hypergraph_ssl.learning.task import Data, Known
 from hypergraph_ssl.learning.types import DataLike, FeaturesLike
 
@@ -23,12 +24,15 @@ def suggest(
     n: int = 10,
     features: FeaturesLike | None = None,
     *,
+    find: Hashable | None = None,
     strategy: Literal["variance", "uncertainty"] = "variance",
     relations: Hashable | None = "column",
     random_state: RandomState = 0,
 ) -> pd.DataFrame:
     """The ``n`` unlabelled nodes whose labels would help most, the best first.
 
+    With ``find``, they are the likeliest members of that class, as in screening for a review.
+    Otherwise they teach the most about all classes.
     A node's *uncertainty* is 1 less the margin between its two likeliest classes.
 
     Parameters
@@ -36,11 +40,14 @@ def suggest(
     data : Hypergraph, Graph, networkx graph or array of shape (n_nodes, n_dimensions)
         As for `label`.
     labels : mapping or Series
-        From node id to class. It may be empty.
+        From node id to class. It may be empty, unless ``find`` is given.
     n : int, default=10
         The number of nodes to suggest.
     features : array of shape (n_nodes, n_features), texts, DataFrame or mapping, optional
         As for `label`.
+    find : hashable, optional
+        The class to look for. One labelled member is enough, with or without labels of other
+        classes. ``strategy`` and ``relations`` then do not apply.
     strategy : {"variance", "uncertainty"}, default="variance"
         With "variance", each node is chosen to remove the most uncertainty among the nodes around
         it, given those chosen before it, so a batch spreads out. "uncertainty" takes the most
@@ -55,9 +62,16 @@ def suggest(
     pandas.DataFrame
         By node: the present guess as ``label``, its ``confidence``, and the ``gain`` by which
         the node was chosen: about how many nodes' uncertainty its label would remove.
+        With ``find``, only the ``score`` by which it was ranked, which is not a probability.
+
+    Raises
+    ------
+    ValueError
+        If no node is labelled with the class ``find``.
 
     See Also
     --------
+    remaining : How many members of that class are left.
     suspects : The given labels that look wrong.
 
     Examples
@@ -66,11 +80,17 @@ def suggest(
     >>> path = hs.Hypergraph([[i, i + 1] for i in range(6)])
     >>> suggest(path, {0: "a", 6: "b"}, n=1).index.tolist()
     [3]
+    >>> suggest(path, {0: "a", 6: "b"}, n=2, find="b").index.tolist()
+    [5, 4]
     """
     check_choice(strategy, "strategy", "variance", "uncertainty")
     n = check_count(n, "n")
     parsed = Data(data, features, relations=relations, random_state=random_state)
     nodes = parsed.nodes
+    if find is not None:
+        if strategy != "variance":
+            raise ValueError(f"Give find or strategy={strategy!r}, not both.")
+        return _likeliest_members(parsed, labels, find, n)
 
     if _is_empty(labels):
         affinity = Affinity.of(parsed)
@@ -97,6 +117,14 @@ def suggest(
         chosen = ranking[~np.isin(ranking, labelled)][:n]
         gains = uncertainty[chosen]
     return guesses.iloc[chosen].assign(gain=gains)
+
+
+def _likeliest_members(data: Data, labels: Labels, find: Hashable, n: int) -> pd.DataFrame:
+    labelled, is_member = parse_members(labels, find, data.nodes)
+    scores = prepare_ranker(data)(labelled, is_member)
+    ranking = best_first(scores, data)
+    chosen = ranking[~np.isin(ranking, labelled)][:n]
+    return pd.DataFrame({"score": scores[chosen]}, data.nodes[chosen].rename("node"))
 
 
 def _is_empty(labels: Labels) -> bool:

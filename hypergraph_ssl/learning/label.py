@@ -85,9 +85,12 @@ def label(
     parsed = Data(data, features, relations=relations, random_state=random_state)
     known = Known.parse(labels, parsed.nodes)
     if len(known.classes) == 1:
+        only_class = ids.show(known.classes[0])
         logger.warning(
-            "All labels are %s, so nothing was told apart. Label some nodes of another class.",
-            ids.show(known.classes[0]),
+            "All labels are %s, so nothing was told apart. Label some nodes of another class, "
+            "or rank the likeliest members of this one with suggest(..., find=%s).",
+            only_class,
+            only_class,
         )
     shares = None if priors is None else parse_priors(priors, known.classes)
     with _workers(n_jobs):
