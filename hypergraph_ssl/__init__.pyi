@@ -59,6 +59,8 @@ from .learning.labelling import Labelling as Labelling
 from .learning.multilabel.model import multilabel as multilabel
 from .learning.multilabel.result import MultiLabelling as MultiLabelling
 from .learning.regression import regress as regress
+from .learning.screening.remaining import Remaining as Remaining
+from .learning.screening.remaining import remaining as remaining
 from .solvers.errors import ConvergenceError as ConvergenceError
 from .solvers.solution import Solution as Solution
 
