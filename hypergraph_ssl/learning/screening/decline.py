@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import expit, log_expit, softmax
 
 _BANDS_PER_DOUBLING = 2  # of the rank
-_MEAN_FALL = 1.0  # of the log-odds, each time that the rank doubles
+_MEAN_FALL = 1.5  # of the log-odds, each time that the rank doubles
 _LOG_ODDS = np.linspace(-16, 5, 421)  # the states of the chain
 _N_DRAWS = 4_000
 

@@ -18,6 +18,7 @@ from hypergraph_ssl.core import ids
 from hypergraph_ssl.learning.affinity import Affinity, typical_degree
 from hypergraph_ssl.learning.features import scaled
 from hypergraph_ssl.learning.randomness import in_id_order
+from hypergraph_ssl.learning.smoothing import smooth
 from hypergraph_ssl.learning.task import Data, Known
 from hypergraph_ssl.solvers.laplacians import CliqueLaplacian, Laplacian
 from hypergraph_ssl.solvers.problem import Fixed, Problem, Soft
@@ -29,6 +30,8 @@ Ranker = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 _OTHERS_WEIGHT = 0.1  # of the labelled nodes that are not members, beside the members' 1
 _LINKS_WEIGHT = 0.2  # in the likeness of two nodes, beside their words' 1
+_SHARE_FROM_LINKS = 0.3  # of a score
+_PENALTY = 0.5  # beside the weight of 1 that each member has
 _PULL_TO_ZERO = 0.3  # of a typical degree; it limits how far a label's effect reaches
 _TOLERANCE = 1e-6
 _DECIMALS = 9  # of a score; further ones are rounding, and must not decide a tie
@@ -52,13 +55,14 @@ def parse_members(labels: Labels, find: Hashable, nodes: pd.Index) -> tuple[np.n
 
 def prepare_ranker(data: Data) -> Ranker:
     """A regression if the nodes have words or other counts, and otherwise a diffusion."""
-    words = _words(data)
-    if words is None:
-        return partial(_diffuse, QuadraticSolver(Affinity.of(data).operator))
-    if data.features is not None:
-        links = _unit_rows(_link_columns(Affinity.of(data).original))
-        words = sp.hstack([words, _LINKS_WEIGHT**0.5 * links], format="csr")
-    return partial(_regress, words)
+    affinity = Affinity.of(data)
+    if data.features is not None and sp.issparse(data.features.rows):
+        return _regression_with_links(data.features.rows, affinity)
+    if data.features is None and sp.issparse(data.points):
+        counts = scaled(data.points)
+        if sp.issparse(counts):
+            return partial(_regress, counts)
+    return partial(_diffuse, QuadraticSolver(affinity.operator))
 
 
 def best_first(scores: np.ndarray, data: Data) -> np.ndarray:
@@ -67,13 +71,16 @@ def best_first(scores: np.ndarray, data: Data) -> np.ndarray:
     return np.lexsort((in_id_order(draws, data.nodes), -scores.round(_DECIMALS)))
 
 
-def _words(data: Data) -> sp.csr_array | None:
-    """The tf-idf rows of the features, or else of sparse points, if they are counts."""
-    if data.features is not None:
-        rows = data.features.rows
-    else:
-        rows = scaled(data.points) if sp.issparse(data.points) else None
-    return rows if sp.issparse(rows) else None
+def _regression_with_links(words: sp.csr_array, affinity: Affinity) -> Ranker:
+    """The links are further columns, and each node then takes some of its neighbours' scores."""
+    links = _unit_rows(_link_columns(affinity.original))
+    matrix = sp.hstack([words, _LINKS_WEIGHT**0.5 * links], format="csr")
+
+    def rank(rows: np.ndarray, is_member: np.ndarray) -> np.ndarray:
+        scores = _regress(matrix, rows, is_member)
+        return smooth(affinity.structure, scores[:, None], _SHARE_FROM_LINKS, steps=1)[:, 0]
+
+    return rank
 
 
 def _link_columns(laplacian: Laplacian) -> sp.csr_array:
@@ -97,13 +104,13 @@ def _unit_rows(matrix: sp.csr_array) -> sp.csr_array:
 
 
 def _regress(matrix: sp.csr_array, rows: np.ndarray, is_member: np.ndarray) -> np.ndarray:
-    """Weighted ridge regression on the targets ±1, with a penalty of 1 and no intercept."""
+    """Weighted ridge regression on the targets ±1, without an intercept."""
     n_members, n_others = is_member.sum(), (~is_member).sum()
     weights = np.where(is_member, 1, _OTHERS_WEIGHT * n_members / max(n_others, 1))
     roots = np.sqrt(weights)
     inputs = sp.diags_array(roots) @ matrix[rows]
     targets = np.where(is_member, roots, -roots)
-    slopes = lsqr(inputs, targets, damp=1, atol=_TOLERANCE, btol=_TOLERANCE)[0]
+    slopes = lsqr(inputs, targets, damp=_PENALTY**0.5, atol=_TOLERANCE, btol=_TOLERANCE)[0]
     return matrix @ slopes
 
 
