@@ -9,6 +9,7 @@ import pandas as pd
 from hypergraph_ssl._utils.checks import check_choice, check_count
 from hypergraph_ssl._utils.types import Labels, RandomState
 from hypergraph_ssl.learning.affinity import Affinity
+from hypergraph_ssl.learning.features import Features
 from hypergraph_ssl.learning.gaussian_field import choose_by_variance
 from hypergraph_ssl.learning.labelling import Labelling
 from hypergraph_ssl.learning.methods.auto import Auto
@@ -22,7 +23,7 @@ def suggest(
     data: DataLike,
     labels: Labels,
     n: int = 10,
-    features: FeaturesLike | None = None,
+    features: FeaturesLike | Features | None = None,
     *,
     find: Hashable | None = None,
     strategy: Literal["variance", "uncertainty"] = "variance",
@@ -32,8 +33,8 @@ def suggest(
     """The ``n`` unlabelled nodes whose labels would help most, the best first.
 
     With ``find``, they are the likeliest members of that class, as in screening for a review.
-    Otherwise they teach the most about all classes.
-    A node's *uncertainty* is 1 less the margin between its two likeliest classes.
+    Otherwise they teach the most about all classes. A node's *uncertainty* is 1 less the margin
+    between its two likeliest classes.
 
     Parameters
     ----------
@@ -44,7 +45,7 @@ def suggest(
     n : int, default=10
         The number of nodes to suggest.
     features : array of shape (n_nodes, n_features), texts, DataFrame or mapping, optional
-        As for `label`.
+        As for `label`. With ``find``, the same data's `methods.Features` spare reading them anew.
     find : hashable, optional
         The class to look for. One labelled member is enough, with or without labels of other
         classes. ``strategy`` and ``relations`` then do not apply.

@@ -43,7 +43,7 @@ def parse_members(labels: Labels, find: Hashable, nodes: pd.Index) -> tuple[np.n
     find = unwrap(find)
     if not isinstance(find, Hashable):
         raise TypeError(f"find must be one class, not a {type(find).__name__}.")
-    is_wanted = np.array([name == find for name in known.classes])
+    is_wanted = np.array([find is not pd.NA and name == find for name in known.classes])
     if not is_wanted.any():
         shown = ", ".join(map(ids.show, known.classes[:10]))
         raise ValueError(
@@ -55,6 +55,8 @@ def parse_members(labels: Labels, find: Hashable, nodes: pd.Index) -> tuple[np.n
 
 def prepare_ranker(data: Data) -> Ranker:
     """A regression if the nodes have words or other counts, and otherwise a diffusion."""
+    if data.features is not None and len(data.features.present) != len(data.nodes):
+        raise ValueError("These Features were read for other nodes than this data's.")
     affinity = Affinity.of(data)
     if data.features is not None and sp.issparse(data.features.rows):
         return _regression_with_links(data.features.rows, affinity)
@@ -98,6 +100,7 @@ def _link_columns(laplacian: Laplacian) -> sp.csr_array:
 
 
 def _unit_rows(matrix: sp.csr_array) -> sp.csr_array:
+    matrix = matrix / matrix.data.max(initial=1e-300)  # so that no square overflows
     lengths = np.sqrt(matrix.power(2).sum(axis=1))
     scales = sp.diags_array(1 / np.where(lengths > 0, lengths, 1))
     return sp.csr_array(scales @ matrix, dtype=np.float32)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hypergraph_ssl._utils.types import Labels, RandomState
+from hypergraph_ssl.learning.features import Features
 from hypergraph_ssl.learning.folds import held_out
 from hypergraph_ssl.learning.randomness import id_hashes
 from hypergraph_ssl.learning.screening.decline import draw_remaining
@@ -54,10 +55,12 @@ class Remaining:
         if not self.unlabelled:
             return f"{found} None is left, since every node is labelled."
         if self.interval is None:
-            return (
-                f"{found} Too little is known to estimate how many are left: that takes "
-                f"{_MIN_MEMBERS} labelled members and {_MIN_OTHERS} labelled non-members."
+            reason = (
+                "they may well outnumber those found, so read on"
+                if _are_enough(self.found, self.others)
+                else f"that takes {_MIN_MEMBERS} labelled members and {_MIN_OTHERS} non-members"
             )
+            return f"{found} Too little is known to estimate how many are left: {reason}."
         low, high = self.interval
         return (
             f"{found} Left among the {self.unlabelled:,} unlabelled: about {self.estimate:,}, "
@@ -68,7 +71,7 @@ class Remaining:
 def remaining(
     data: DataLike,
     labels: Labels,
-    features: FeaturesLike | None = None,
+    features: FeaturesLike | Features | None = None,
     *,
     find: Hashable,
     random_state: RandomState = 0,
@@ -86,7 +89,7 @@ def remaining(
     labels : mapping or Series
         From node id to class, for every node that was read. Their order does not matter.
     features : array of shape (n_nodes, n_features), texts, DataFrame or mapping, optional
-        As for `label`.
+        As for `suggest`.
     find : hashable
         The class to count. All other classes are taken as one.
     random_state : int, numpy Generator or None, default=0
@@ -96,7 +99,7 @@ def remaining(
     -------
     Remaining
         The ``estimate`` and its ``interval``. Both are None until 5 members and 30 other nodes
-        are labelled.
+        are labelled, and while more members may be left than have been found.
 
     Raises
     ------
@@ -120,14 +123,22 @@ def remaining(
     n_unlabelled = len(parsed.nodes) - len(rows)
     if not n_unlabelled:
         return Remaining(n_members, n_others, 0, estimate=0, interval=(0, 0))
-    if n_members < _MIN_MEMBERS or n_others < _MIN_OTHERS:
-        return Remaining(n_members, n_others, n_unlabelled, estimate=None, interval=None)
+    too_early = Remaining(n_members, n_others, n_unlabelled, estimate=None, interval=None)
+    if not _are_enough(n_members, n_others):
+        return too_early
 
     ranking = best_first(_held_out_scores(parsed, rows, is_member), parsed)
     rng = np.random.default_rng(parsed.seed)
     draws = draw_remaining(np.isin(ranking, rows), np.isin(ranking, rows[is_member]), rng)
     low, median, high = np.quantile(draws, [0.025, 0.5, 0.975], method="inverted_cdf").tolist()
+    # While most members may be unseen, the figure is an extrapolation that can be far too low.
+    if high > n_members:
+        return too_early
     return Remaining(n_members, n_others, n_unlabelled, median, (low, high))
+
+
+def _are_enough(n_members: int, n_others: int) -> bool:
+    return n_members >= _MIN_MEMBERS and n_others >= _MIN_OTHERS
 
 
 def _held_out_scores(data: Data, rows: np.ndarray, is_member: np.ndarray) -> np.ndarray:
