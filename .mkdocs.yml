@@ -23,6 +23,7 @@ nav:
   - index.md
   - hypergraphs.md
   - labelling.md
+  - screening.md
   - multilabel.md
   - features.md
   - auto.md
