@@ -24,6 +24,7 @@ nav:
   - hypergraphs.md
   - directed.md
   - labelling.md
+  - screening.md
   - multilabel.md
   - features.md
   - auto.md
