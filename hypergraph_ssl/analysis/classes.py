@@ -10,7 +10,6 @@ from hypergraph_ssl._utils.arrays import unwrap
 from hypergraph_ssl._utils.types import Labels
 from hypergraph_ssl.core import foreign, ids
 from hypergraph_ssl.core.flattening import flatten
-from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
 
 # The nodes' classes, by id or in node order; or each class's nodes.
 NodeClasses: TypeAlias = Labels | Iterable[Hashable] | Iterable[Collection[Hashable]]
@@ -19,14 +18,6 @@ _GROUP_TYPES = (Set, list, np.ndarray, pd.Index)  # a tuple is a name, not a gro
 
 
 def class_codes(
-    hypergraph: Hypergraph, labels: NodeClasses, *, partial: bool = False
-) -> tuple[np.ndarray, pd.Index]:
-    """`codes_on_nodes` for what must be a hypergraph."""
-    check_hypergraph(hypergraph)
-    return codes_on_nodes(hypergraph.nodes, labels, partial=partial)
-
-
-def codes_on_nodes(
     nodes: pd.Index, labels: NodeClasses, *, partial: bool = False
 ) -> tuple[np.ndarray, pd.Index]:
     """Each node's position among the classes, and the classes.

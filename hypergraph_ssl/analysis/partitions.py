@@ -7,10 +7,11 @@ import scipy.sparse as sp
 
 from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl._utils.checks import check_choice, check_positive
-from hypergraph_ssl.analysis.classes import NodeClasses, class_codes, codes_on_nodes
+from hypergraph_ssl.analysis.classes import NodeClasses, class_codes
 from hypergraph_ssl.analysis.credits import credit, expected_credit, weight_by_size
-from hypergraph_ssl.core.graph import Graph, accept_networkx
-from hypergraph_ssl.core.hypergraph import Hypergraph, check_hypergraph
+from hypergraph_ssl.analysis.inputs import as_hypergraph, undirected
+from hypergraph_ssl.core.graph import Graph
+from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.core.internal import connecting_by_edge
 from hypergraph_ssl.core.types import GraphOrHypergraph
 
@@ -18,13 +19,13 @@ ModularityKind: TypeAlias = Literal["linear", "majority", "strict", "clique"]
 
 
 def cut(
-    hypergraph: Hypergraph, labels: NodeClasses, kind: Literal["whole", "clique"] = "whole"
+    hypergraph: GraphOrHypergraph, labels: NodeClasses, kind: Literal["whole", "clique"] = "whole"
 ) -> float:
     """The weight between classes.
 
     Parameters
     ----------
-    hypergraph : Hypergraph
+    hypergraph : Hypergraph, Graph or networkx graph
         Its hyperedges count by their weights.
     labels : mapping or Series by node id, array-like of shape (n_nodes,), or list of sets
         The class of every node, or the nodes of every class.
@@ -48,15 +49,17 @@ def cut(
     (3.0, 2.25)
     """
     check_choice(kind, "kind", "whole", "clique")
-    codes, _ = class_codes(hypergraph, labels)
-    if kind == "clique":
+    is_graph = isinstance(undirected(hypergraph), Graph)  # which is its own clique expansion
+    hypergraph = as_hypergraph(hypergraph)
+    codes, _ = class_codes(hypergraph.nodes, labels)
+    if kind == "clique" and not is_graph:
         boundaries, _ = _boundaries_and_volumes(hypergraph, codes)
         return float(boundaries.sum() / 2)
     n_classes = _sum_by_class(connecting_by_edge(hypergraph), codes).lengths()
     return float(hypergraph.weights[n_classes > 1].sum())
 
 
-def normalized_cut(hypergraph: Hypergraph, labels: NodeClasses) -> float:
+def normalized_cut(hypergraph: GraphOrHypergraph, labels: NodeClasses) -> float:
     """The sum over classes of the clique weight that leaves a class, over the class's volume.
 
     This is the cut of Zhou, Huang and Schölkopf: the sum, over classes, of the probability that
@@ -64,7 +67,7 @@ def normalized_cut(hypergraph: Hypergraph, labels: NodeClasses) -> float:
 
     Parameters
     ----------
-    hypergraph : Hypergraph
+    hypergraph : Hypergraph, Graph or networkx graph
         Its weights and incidence weights count as in the clique expansion.
     labels : mapping or Series by node id, array-like of shape (n_nodes,), or list of sets
         The class of every node, or the nodes of every class.
@@ -79,8 +82,12 @@ def normalized_cut(hypergraph: Hypergraph, labels: NodeClasses) -> float:
     >>> normalized_cut(Hypergraph([[0, 1], [1, 2], [2, 3]]), [0, 0, 1, 1])
     0.333...
     """
-    codes, _ = class_codes(hypergraph, labels)
+    is_graph = isinstance(undirected(hypergraph), Graph)
+    hypergraph = as_hypergraph(hypergraph)
+    codes, _ = class_codes(hypergraph.nodes, labels)
     boundaries, volumes = _boundaries_and_volumes(hypergraph, codes)
+    if is_graph:  # a walk along a hyperedge of two nodes stays put half the time
+        boundaries *= 2
     has_volume = volumes > 0
     return float((boundaries[has_volume] / volumes[has_volume]).sum())
 
@@ -125,14 +132,13 @@ def modularity(
     """
     check_choice(kind, "kind", "linear", "majority", "strict", "clique")
     resolution = check_positive(resolution, "resolution")
-    data = accept_networkx(hypergraph)
+    data = undirected(hypergraph)
     if isinstance(data, Graph):
         return _newman_modularity(data, labels, resolution)
-    check_hypergraph(data)
     if kind == "clique":
         return _newman_modularity(data.clique_expansion(), labels, resolution)
 
-    codes, _ = codes_on_nodes(data.nodes, labels)
+    codes, _ = class_codes(data.nodes, labels)
     totals = weight_by_size(data)
     if not totals.any():
         raise ValueError("Modularity needs a hyperedge with a member and a positive weight.")
@@ -151,14 +157,14 @@ def modularity(
     return float((observed - resolution * expected) / totals.sum())
 
 
-def homophily(hypergraph: Hypergraph, labels: NodeClasses) -> float:
+def homophily(hypergraph: GraphOrHypergraph, labels: NodeClasses) -> float:
     """The share of a hyperedge's pairs that agree, averaged over the hyperedges.
 
     Parameters
     ----------
-    hypergraph : Hypergraph
+    hypergraph : Hypergraph, Graph or networkx graph
         A hyperedge counts by its weight, and a pair within it by its incidence weights.
-    labels : mapping or Series by node id, or array-like of shape (n_nodes,)
+    labels : mapping or Series by node id, array-like of shape (n_nodes,), or list of sets
         The classes of some or all nodes. Only pairs of labelled nodes count.
 
     Returns
@@ -172,7 +178,8 @@ def homophily(hypergraph: Hypergraph, labels: NodeClasses) -> float:
     >>> homophily(Hypergraph([[0, 1], [1, 2, 3]]), {0: "x", 1: "x", 2: "y"})
     0.5
     """
-    codes, _ = class_codes(hypergraph, labels, partial=True)
+    hypergraph = as_hypergraph(hypergraph)
+    codes, _ = class_codes(hypergraph.nodes, labels, partial=True)
     by_edge = connecting_by_edge(hypergraph)
     labelled = by_edge.where((codes >= 0).take(by_edge.indices))
     # The square of a sum counts all ordered pairs, and also each member paired with itself.
@@ -215,7 +222,7 @@ def _boundaries_and_volumes(
 
 
 def _newman_modularity(graph: Graph, labels: NodeClasses, resolution: float) -> float:
-    codes, _ = codes_on_nodes(graph.nodes, labels)
+    codes, _ = class_codes(graph.nodes, labels)
     degrees = graph.operator.degrees
     if not degrees.any():
         raise ValueError("Modularity needs two nodes that a positive weight joins.")

@@ -19,21 +19,23 @@ class SymmetricForm(NamedTuple):
 
 def symmetric_form(source: Data | Energy, normalized: bool) -> SymmetricForm:
     """The form with S = I or, if ``normalized``, with S⁻² holding the weighted degrees."""
-    laplacian, degrees = _laplacian_and_degrees(source)
+    laplacian = source.operator if isinstance(source, Energy) else _laplacian(source)
     if not normalized:
         return SymmetricForm(laplacian, np.ones(laplacian.size))
+    degrees = _degrees(source, laplacian)
     degree_if_isolated = degrees.max(initial=0) or 1.0  # in the unit of the other degrees
     scale = np.where(degrees > 0, degrees, degree_if_isolated) ** -0.5
     return SymmetricForm(Scaled(laplacian, scale), scale)
 
 
-def _laplacian_and_degrees(source: Data | Energy) -> tuple[Operator, np.ndarray]:
-    if isinstance(source, Energy):
-        return source.operator, source.operator.diagonal()
-    laplacian: Operator = source.graph.operator
-    similar = Affinity.of(source).similar
-    if similar is not None:
-        laplacian = balanced_sum(laplacian, similar)
-    elif source.hypergraph is not None:
-        return laplacian, source.hypergraph.degrees(weighted=True)
-    return laplacian, laplacian.diagonal()
+def _laplacian(data: Data) -> Operator:
+    similar = Affinity.of(data).similar
+    return data.graph.operator if similar is None else balanced_sum(data.graph.operator, similar)
+
+
+def _degrees(source: Data | Energy, laplacian: Operator) -> np.ndarray:
+    if isinstance(source, Data) and source.hypergraph is not None and source.features is None:
+        return source.hypergraph.degrees(weighted=True)
+    # The operator of a power or of a user's function only estimates its diagonal.
+    is_estimate = laplacian.highest_power != 1 or not laplacian.null_space.is_complete
+    return laplacian.sparse().diagonal() if is_estimate else laplacian.diagonal()

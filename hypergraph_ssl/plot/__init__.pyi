@@ -4,5 +4,5 @@ from .charts import size_distribution as size_distribution
 from .drawings import bipartite as bipartite
 from .drawings import hypergraph as hypergraph
 from .placement import layout as layout
-from .upset import incidence as incidence
 from .report.page import Report as Report
+from .upset import incidence as incidence

@@ -1,6 +1,7 @@
 """The command ``cluster``."""
 
 from pathlib import Path
+from typing import Literal
 
 import click
 
@@ -12,42 +13,73 @@ from hypergraph_ssl.cli.run import Run
 
 @click.command()
 @options.input_file
+@options.text
 @click.option(
     "-k",
     "--n-clusters",
     type=click.IntRange(1),
     metavar="K",
-    default=2,
-    help="How many; 2 if unsaid.",
+    help="Make exactly so many clusters. If unsaid, find communities, however many those are.",
+)
+@click.option(
+    "--resolution",
+    type=click.FloatRange(0, min_open=True),
+    metavar="R",
+    help="Above 1 gives smaller communities, and below 1 larger ones.",
+)
+@click.option(
+    "--method",
+    type=click.Choice(["diffusion", "spectral"]),
+    help="How to make the K clusters; diffusion if unsaid.",
 )
 @click.option(
     "--normalized",
     is_flag=True,
-    help="Balance the clusters' degrees, not their sizes. This suits uneven degrees.",
+    help="The spectral method, balancing the clusters' degrees and not their sizes.",
 )
 @options.table_output
 @options.input_details
 @options.seed
 @options.reporting
 def cluster(
-    request: Request, run: Run, output: Path | None, n_clusters: int, normalized: bool, seed: int
+    request: Request,
+    run: Run,
+    output: Path | None,
+    n_clusters: int | None,
+    resolution: float | None,
+    method: Literal["diffusion", "spectral"] | None,
+    normalized: bool,
+    seed: int,
 ) -> None:
-    """Group the rows or nodes, without labels.
+    """Group the rows or nodes without labels, and describe each group.
 
     \b
     Example:
-      hypergraph-ssl cluster papers.csv --link Authors -k 6 --normalized --output groups.csv
+      hypergraph-ssl cluster papers.csv --link Authors --text Title --output groups.csv
     """
-    if request.link and request.feature:
-        raise click.UsageError("Cluster by either --link or --feature, not both.")
+    finds_communities = not (n_clusters or method or normalized)
+    if resolution and not finds_communities:
+        raise click.UsageError("--resolution is for communities: leave out -k and the method.")
+    if normalized and method == "diffusion":
+        raise click.UsageError("--normalized is for --method spectral.")
+    from hypergraph_ssl.cli.groups import tell_groups
+    from hypergraph_ssl.learning.task import Data
+
     source = run.read(request, output)
     run.progress("Clustering")
-    clusters = hs.cluster(source.data, n_clusters, normalized=normalized, random_state=seed)
-
-    sizes = clusters[clusters >= 0].value_counts().tolist()
-    n_set_aside = int((clusters < 0).sum())
-    listed_sizes = ", ".join(f"{size:,}" for size in sizes)
-    run.summary.say(f"Cluster sizes: {listed_sizes}.", sizes=sizes, aside=n_set_aside)
-    if n_set_aside:
-        run.summary.say(f"In small components, so set aside as -1: {n_set_aside:,}.")
-    run.deliver(run.attach(clusters.to_frame("cluster"), source), output)
+    data = Data(source.data, source.features)  # so that the features are read once
+    if finds_communities:
+        groups = hs.communities(
+            source.data, resolution or 1, features=data.features, random_state=seed
+        )
+    else:
+        groups = hs.cluster(
+            source.data,
+            n_clusters or 2,
+            features=data.features,
+            method=method or "auto",
+            normalized=normalized or None,
+            random_state=seed,
+        )
+    tell_groups(data, groups, "communities" if finds_communities else "clusters", run.summary)
+    run.deliver(run.attach(groups.to_frame("cluster"), source), output)

@@ -10,6 +10,7 @@ from hypergraph_ssl.energies.energy import Energy
 from hypergraph_ssl.learning.clustering.diffusion import diffusion_clusters
 from hypergraph_ssl.learning.clustering.numbering import numbered_by_size
 from hypergraph_ssl.learning.clustering.spectral import as_source, spectral_clusters
+from hypergraph_ssl.learning.features import Features
 from hypergraph_ssl.learning.randomness import sklearn_seed
 from hypergraph_ssl.learning.task import Data
 from hypergraph_ssl.learning.types import DataLike, FeaturesLike
@@ -19,7 +20,7 @@ def cluster(
     data: "DataLike | Energy",
     n_clusters: int = 2,
     *,
-    features: FeaturesLike | None = None,
+    features: FeaturesLike | Features | None = None,
     method: Literal["auto", "diffusion", "spectral"] = "auto",
     normalized: bool | None = None,
     min_component: float = 0.01,

@@ -19,6 +19,7 @@ from hypergraph_ssl.learning.clustering.links import (
     rounded,
 )
 from hypergraph_ssl.learning.clustering.numbering import numbered_by_size
+from hypergraph_ssl.learning.features import Features
 from hypergraph_ssl.learning.task import Data
 from hypergraph_ssl.learning.types import DataLike, FeaturesLike
 from hypergraph_ssl.solvers.laplacians import CliqueLaplacian
@@ -30,7 +31,7 @@ def communities(
     data: DataLike,
     resolution: float = 1.0,
     *,
-    features: FeaturesLike | None = None,
+    features: FeaturesLike | Features | None = None,
     kind: ModularityKind = "clique",
     random_state: RandomState = 0,
 ) -> pd.Series:

@@ -7,6 +7,7 @@ from hypergraph_ssl._utils.checks import check_count, check_tolerance
 from hypergraph_ssl.energies.energy import BaseEnergy, Energy
 from hypergraph_ssl.learning.clustering.components import pack, takes_part
 from hypergraph_ssl.learning.clustering.k_means import k_means
+from hypergraph_ssl.learning.features import Features
 from hypergraph_ssl.learning.spectral import SymmetricForm, symmetric_form
 from hypergraph_ssl.learning.task import Data
 from hypergraph_ssl.learning.types import DataLike, FeaturesLike
@@ -76,7 +77,7 @@ def spectral_embedding(
 
 
 def as_source(
-    data: "DataLike | Energy", features: FeaturesLike | None = None, seed: int = 0
+    data: "DataLike | Energy", features: FeaturesLike | Features | None = None, seed: int = 0
 ) -> Data | Energy:
     """A user's data and features as `Data`, or a quadratic energy as it is."""
     if not isinstance(data, BaseEnergy):

@@ -108,11 +108,13 @@ def test_equation_1_by_name():
 
 @pytest.mark.parametrize("normalized", [None, True])
 def test_any_quadratic_energy(normalized):
-    edges, weights, _ = planted(1, 30)
+    edges, _, _ = planted(1, 30)
     H = hs.Hypergraph([*edges, *(edge[:2] for edge in edges[::3])])
     for energy in hs.HOHLEnergy(H), hs.CliqueEnergy(H) ** 2, hs.CliqueEnergy(H, normalized=True):
         matrix = energy.matrix().toarray()
-        values, vectors = scipy.linalg.eigh(matrix, np.diag(np.diag(matrix)) if normalized else None)
+        values, vectors = scipy.linalg.eigh(
+            matrix, np.diag(np.diag(matrix)) if normalized else None
+        )
         assert same_partition(hs.cluster(energy, normalized=normalized), vectors[:, 1] > 0)
         found = hs.spectral_embedding(energy, 2, normalized=bool(normalized))
         np.testing.assert_allclose(found.attrs["eigenvalues"], values[1:3])
