@@ -47,7 +47,7 @@ def _positions_and_values(labels: NodeClasses, nodes: pd.Index) -> tuple[np.ndar
             return positions[labels.notna()], ids.as_array(labels.dropna())
         return positions, ids.as_array(labels.values())
     if np.iterable(labels):
-        items = labels if isinstance(labels, Collection | str) else list(labels)
+        items: Collection = labels if isinstance(labels, Collection) else list(labels)
         if _are_groups(items, nodes):
             return _from_groups(list(items), nodes)
         if ids.has_order(labels):

@@ -105,6 +105,8 @@ def _option(argument: str) -> str:
 
 
 def _draw(hypergraph: Drawable, source: Source, kind: str, styles: dict[str, Any]) -> Axes:
+    import pandas as pd
+
     from hypergraph_ssl.io.directions import undirected
 
     if kind == "sizes":
@@ -114,6 +116,6 @@ def _draw(hypergraph: Drawable, source: Source, kind: str, styles: dict[str, Any
     if kind == "incidence":
         return hs.plot.incidence(hypergraph, source.labels, **styles)
     # Points in the plane are drawn where they are.
-    is_planar = source.data is not hypergraph and source.data.shape[1] == 2
+    is_planar = isinstance(source.data, pd.DataFrame) and source.data.shape[1] == 2
     draw = hs.plot.bipartite if kind == "bipartite" else hs.plot.hypergraph
     return draw(hypergraph, source.labels, positions=source.data if is_planar else None, **styles)

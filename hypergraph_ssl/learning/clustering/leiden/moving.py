@@ -39,12 +39,23 @@ _ALONE = -1  # as a node's target: a new community
 
 
 class State(NamedTuple):
-    """Each node's community, each community's volume and number of nodes, and the tallies."""
+    """The communities while nodes move.
+
+    Attributes
+    ----------
+    communities
+        By node.
+    volumes, counts
+        By community: its nodes' total volume, and their number.
+    tallies, is_outdated
+        Of the large cliques, as of the start of the batch, and whether a member has since moved.
+    """
 
     communities: np.ndarray
     volumes: np.ndarray
     counts: np.ndarray
     tallies: Tallies
+    is_outdated: np.ndarray
 
 
 class Moves(NamedTuple):
@@ -66,7 +77,8 @@ def move_nodes(
     n_nodes = len(communities)
     volumes = np.bincount(communities, level.volumes, n_nodes)
     counts = np.bincount(communities, minlength=n_nodes).astype(np.int32)
-    state = State(communities, volumes, counts, Tallies.empty(level))
+    is_outdated = np.zeros(len(level.weights), bool)
+    state = State(communities, volumes, counts, Tallies.empty(level), is_outdated)
 
     linked = np.flatnonzero(level.costs > 1).astype(np.uint32)
     total_weight = level.volumes.sum() / 2
@@ -95,6 +107,7 @@ def _sweep(
         if len(level.large):
             groups = state.communities
             update_tallies(state.tallies, level, level.large, groups, MOST_VISITED, workers)
+            state.is_outdated[level.large] = False
         moves = Moves(nodes, np.empty(len(nodes), np.int64), np.empty(len(nodes)))
         gain += _move_batch(level, state, moves, objective, is_small, workers)
     return gain
@@ -113,7 +126,7 @@ def _move_batch(
     if in_turn:
         return work(0, slice(None))
     workers.share(work, level.costs[moves.nodes])
-    return workers.loop(_make_all)(level.volumes, state, moves, *objective)
+    return workers.loop(_make_all)(level, state, moves, *objective)
 
 
 def _choose_all(
@@ -130,16 +143,16 @@ def _choose_all(
     for i in range(len(moves.nodes)):
         _choose(level, state, moves, i, rate, credits, sums, inner_sums)
         if makes_each:
-            gain += _make(level.volumes, state, moves, i, rate, credits)
+            gain += _make(level, state, moves, i, rate, credits)
     return gain
 
 
 def _make_all(
-    volumes: np.ndarray, state: State, moves: Moves, rate: float, credits: Credits | None
+    level: Level, state: State, moves: Moves, rate: float, credits: Credits | None
 ) -> float:
     gain = 0.0
     for i in range(len(moves.nodes)):
-        gain += _make(volumes, state, moves, i, rate, credits)
+        gain += _make(level, state, moves, i, rate, credits)
     return gain
 
 
@@ -183,19 +196,22 @@ def _choose(
 
 @called_by_kernels
 def _make(
-    volumes: np.ndarray, state: State, moves: Moves, i: int, rate: float, credits: Credits | None
+    level: Level, state: State, moves: Moves, i: int, rate: float, credits: Credits | None
 ) -> float:
     """Make move i if it still pays at the present volumes, and return its gain."""
     node, target = moves.nodes[i], moves.targets[i]
     own = state.communities[node]
     if target == own:
         return 0.0
-    volume = volumes[node]
+    volume = level.volumes[node]
     gain = moves.link_gains[i] + tax_on_merging(rate, credits, state.volumes[own] - volume, volume)
     if target != _ALONE:
         gain -= tax_on_merging(rate, credits, state.volumes[target], volume)
     is_void = state.counts[own] == 1 if target == _ALONE else state.counts[target] == 0
     if is_void or gain <= 0:
+        return 0.0
+    # A majority may spare any one of its members, but not all of them at once.
+    if credits is not None and _outdate(level, state, node) and moves.link_gains[i] <= 0:
         return 0.0
 
     if target == _ALONE:
@@ -208,6 +224,18 @@ def _make(
     state.counts[own] -= 1
     state.counts[target] += 1
     return gain
+
+
+@called_by_kernels
+def _outdate(level: Level, state: State, node: int) -> bool:
+    """Mark the tallies of a node's large cliques, and say whether any was marked already."""
+    was_outdated = False
+    memberships = level.memberships
+    for entry in range(memberships.offsets[node], memberships.offsets[node + 1]):
+        clique = memberships.indices[entry]
+        was_outdated |= state.is_outdated[clique]
+        state.is_outdated[clique] = is_large(level.cliques, clique)
+    return was_outdated
 
 
 @called_by_kernels

@@ -73,7 +73,7 @@ def _count(
 ) -> None:
     for clique in chosen:
         n_met = add_row(sums, 0, cliques, clique, groups, 1.0)
-        start = np.int64(cliques.offsets[clique])
+        start = cliques.offsets[clique]
         tallies.lengths[clique] = min(n_met, most)
         for i in range(n_met):
             group = sums.met[i]
