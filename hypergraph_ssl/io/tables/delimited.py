@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
-from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,6 @@ from hypergraph_ssl.io.tables import scopus
 from hypergraph_ssl.io.tables.dialects import Dialect, find_dialect
 from hypergraph_ssl.io.tables.grid import SAMPLE, as_grid, check_size
 from hypergraph_ssl.io.tables.joined import find_repeated_headers
-from hypergraph_ssl.io.text import read_text
 
 MAX_CELL_LENGTH = 50_000_000  # a review's references pass the csv module's own limit
 
@@ -26,12 +25,21 @@ _CHARACTERS_PER_BLOCK = 2**18  # a StringIO of the whole text would take four by
 _ROWS_PER_BATCH = 256  # so few live lists never wake the garbage collector
 
 
-def read_delimited(
-    path: Path, expected: Sequence[str], has_header: bool, separator: str | None, encoding: str
-) -> tuple[np.ndarray, list[str], str]:
-    """The cells from the header down, notes on what was skipped or mended, and the separator."""
+class Delimited(NamedTuple):
+    """What delimited text holds."""
+
+    grid: np.ndarray  # the cells from the header down
+    notes: list[str]  # on what was skipped or mended
+    separator: str
+    cut_at: str = ""  # the first column that the last row lacks, if no other row is short
+
+
+def parse_delimited(
+    text: str, file_name: str, expected: Sequence[str], has_header: bool, separator: str | None
+) -> Delimited:
+    """The cells in a file's text. ``expected`` are names in its header."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_LENGTH))
-    text = _without_code_fence(read_text(path, encoding))
+    text = _without_code_fence(text)
     is_joined = _BYTE_ORDER_MARK in text  # the file's own mark is gone by now
     if is_joined:
         text = _without_byte_order_marks(text)
@@ -40,22 +48,24 @@ def read_delimited(
     text = _without_repeated_titles(text, first_lines, dialect.n_lines_above)
     notes = [f"Lines skipped above the header: {dialect.n_titles}."] if dialect.n_titles else []
 
-    file = _DelimitedFile(path.name, text, dialect)
+    file = _DelimitedFile(file_name, text, dialect)
     cells, lengths = file.parse()
     grid, is_kept = as_grid(cells, lengths)
     rows = np.flatnonzero(is_kept)
     if len(rows) == 0:
-        return grid[:0], notes, dialect.separator
+        return Delimited(grid[:0], notes, dialect.separator)
     if not is_kept.all():
         grid = grid[rows]
     if has_header:
-        repeats, repeat_notes = find_repeated_headers(grid, path.name, is_joined)
+        repeats, repeat_notes = find_repeated_headers(grid, file_name, is_joined)
         if repeats:
             grid = np.delete(grid, repeats, axis=0)
             rows = np.delete(rows, repeats)
         notes += repeat_notes + _short_row_notes(grid, lengths[rows])
 
     lengths = lengths[rows]
+    is_only_last_short = lengths[-1] < lengths[0] == lengths[:-1].min(initial=lengths[0])
+    cut_at = grid[0, lengths[-1]].strip() if is_only_last_short else ""
     is_long = lengths > lengths[0]
     if is_long.any() and scopus.has_unnamed_funding_columns(grid, lengths):
         notes.append("Added the 'Funding Text' columns that this Scopus header leaves out.")
@@ -68,7 +78,7 @@ def read_delimited(
             f"quotation marks around a cell that holds {dialect.separator!r}, name the extra "
             "column, or delete any title."
         )
-    return grid, notes, dialect.separator
+    return Delimited(grid, notes, dialect.separator, cut_at)
 
 
 def _short_row_notes(grid: np.ndarray, lengths: np.ndarray) -> list[str]:
@@ -109,6 +119,8 @@ class _DelimitedFile:
             cells, lengths = _flatten(self.dialect.rows(self._table_lines(), quoted=False))
             if _are_whole_rows(cells, lengths):
                 return np.fromiter(map(_unquoted, cells), object, len(cells)), lengths
+        with suppress(csv.Error):
+            return _flatten(self._mended_rows([]))
         raise ValueError(
             f"{self.locate(None)} starts a row with a quotation mark that is not closed or not "
             f"doubled ({cause}). Mend it, or save the file again from a spreadsheet."
@@ -116,12 +128,39 @@ class _DelimitedFile:
 
     def locate(self, row: int | None) -> str:
         """Where a row starts, in words. None stands for the first row that cannot be parsed."""
-        reader = self.dialect.rows(self._table_lines())
+        lines_read: list[str] = []
         n_lines_before = 0
         with suppress(csv.Error):
-            for _ in islice(reader, row):
-                n_lines_before = reader.line_num
+            for _ in islice(self._mended_rows(lines_read), row):
+                n_lines_before += len(lines_read)
         return f"Line {self.dialect.n_lines_above + n_lines_before + 1} of {self.name}"
+
+    def _mended_rows(self, lines_read: list[str]) -> Iterator[list[str]]:
+        """The rows, also where quotation marks in a cell are not doubled, as in IEEE Xplore's.
+
+        Such a row must be one line, and as wide as the first. ``lines_read`` is kept filled with
+        the lines of the latest row.
+        """
+
+        def lines() -> Iterator[str]:
+            for line in self._table_lines():
+                lines_read.append(line)
+                yield line
+
+        reader = self.dialect.rows(lines())
+        width = 0
+        while True:
+            lines_read.clear()
+            try:
+                row = next(reader, None)
+            except csv.Error:
+                row = _split_loosely(lines_read[0], self.dialect.separator)
+                if len(lines_read) > 1 or row is None or len(row) != width:
+                    raise
+            if row is None:
+                return
+            width = width or len(row)
+            yield row
 
     def _table_lines(self) -> Iterator[str]:
         return islice(_lines(self.text), self.dialect.n_lines_above, None)
@@ -151,14 +190,35 @@ def _flatten(rows: Iterator[list[str]]) -> tuple[np.ndarray, np.ndarray]:
     return np.fromiter(cells, object, len(cells)), np.array(lengths, np.int64)
 
 
+def _split_loosely(line: str, separator: str) -> list[str] | None:
+    """A line's cells, where a quoted one ends only before a separator that no space follows.
+
+    None if a quoted cell does not end, or holds what looks like the start of another.
+    """
+    mark = re.escape(separator)
+    cell = re.compile(rf'"((?:(?!{mark}").)*?)"(?:{mark}(?! )|$)|(?!")([^{mark}]*)(?:{mark}|$)')
+    line = line.rstrip("\r\n")
+    cells = []
+    start = 0
+    while match := cell.match(line, start):
+        cells.append(match[2] if match[1] is None else match[1].replace('""', '"'))
+        start = match.end()
+        if not match[0].endswith(separator):
+            return cells
+    return None
+
+
 def _are_whole_rows(cells: np.ndarray, lengths: np.ndarray) -> bool:
     """Whether lines read without quoting are rows, and not pieces of a quoted cell."""
-    widths = set(lengths[lengths > 1].tolist())
-    if len(widths) != 1:
-        return not widths
-    # A line of one cell that ends in a quotation mark is the end of a cell from the line above.
+    widths = lengths[lengths > 1].tolist()
     last_cells = np.cumsum(lengths) - 1
-    return not any(cell.endswith('"') for cell in cells[last_cells[lengths == 1]])
+    # Web of Science ends each row with a tab, but not its header.
+    ends_in_tab = cells[last_cells[lengths > 1]] == ""
+    for width, has_extra_field in zip(widths, ends_in_tab, strict=True):
+        if width != widths[0] and not (has_extra_field and width == widths[0] + 1):
+            return False
+    # A line of one cell that ends in a quotation mark is the end of a cell from the line above.
+    return not widths or not any(cell.endswith('"') for cell in cells[last_cells[lengths == 1]])
 
 
 def _unquoted(cell: str) -> str:

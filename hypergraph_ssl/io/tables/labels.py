@@ -68,7 +68,7 @@ def tidy_labels(
     {0: 'Physics', 2: 'Physics', 3: 'Physics', 4: 'Art'}
     """
     series = _as_series(column)
-    key = tidy if keep_case else _loose_key
+    key = tidy if keep_case else loose_key
     missing_texts = [missing] if isinstance(missing, str) else missing
     missing_keys = {"", *map(key, missing_texts)}
 
@@ -185,7 +185,7 @@ def _nodes_of(data: Hypergraph | Graph | nx.Graph | Sized) -> tuple[pd.Index, bo
     return pd.RangeIndex(len(data)), True
 
 
-def _loose_key(text: str) -> str:
+def loose_key(text: str) -> str:
     """The same for "Art", "art." and " ART", and for 12 and the 12.0 that some programs write."""
     return _ZERO_DECIMALS_OR_FULL_STOP.sub(r"\1", fold(text).replace("−", "-"))
 
@@ -211,9 +211,9 @@ def _match_loosely(nodes: pd.Index, texts: np.ndarray) -> np.ndarray:
     """By the trimmed text or, failing that, by the one id that is loosely the same; else -1."""
     trimmed = [restore(text).strip() for text in texts]
     trimmed_matches = match_ids(nodes, trimmed)
-    position_by_key = pd.Series(range(len(nodes)), [_loose_key(str(node)) for node in nodes])
+    position_by_key = pd.Series(range(len(nodes)), [loose_key(str(node)) for node in nodes])
     position_by_key = position_by_key[~position_by_key.index.duplicated(keep=False)]
-    loose_matches = position_by_key.reindex(list(map(_loose_key, trimmed)), fill_value=-1)
+    loose_matches = position_by_key.reindex(list(map(loose_key, trimmed)), fill_value=-1)
     return np.where(trimmed_matches >= 0, trimmed_matches, loose_matches)
 
 

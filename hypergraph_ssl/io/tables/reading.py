@@ -1,4 +1,4 @@
-"""Tables as people save them: CSV, TSV, xlsx, Parquet and BibTeX."""
+"""Tables as people save them: CSV, TSV, Excel, Parquet and BibTeX."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,20 +8,21 @@ import numpy as np
 import pandas as pd
 
 from hypergraph_ssl._utils.types import PathLike
-from hypergraph_ssl.io.tables.bibtex import read_bibtex
+from hypergraph_ssl.io.tables.bibtex import parse_bibtex
 from hypergraph_ssl.io.tables.cells import are_filled, as_objects, as_text, cell_text, list_text
-from hypergraph_ssl.io.tables.delimited import read_delimited
+from hypergraph_ssl.io.tables.delimited import parse_delimited
 from hypergraph_ssl.io.tables.grid import SAMPLE
 from hypergraph_ssl.io.tables.parquet import read_parquet
+from hypergraph_ssl.io.tables.tagged_text import tagged_format
 from hypergraph_ssl.io.tables.totals import without_totals
 from hypergraph_ssl.io.tables.votes import is_stray
 from hypergraph_ssl.io.tables.xlsx import read_xlsx
-from hypergraph_ssl.io.text import ENCODING, suffix
+from hypergraph_ssl.io.text import ENCODING, read_text, suffix
 
-WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls")
 PARQUET_SUFFIXES = (".parquet", ".pq")
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", *WORKBOOK_SUFFIXES, *PARQUET_SUFFIXES, ".bib")
-_UNREAD_SUFFIXES = (".xls", ".ods", ".numbers")
+_UNREAD_SUFFIXES = (".ods", ".numbers")
 
 
 class FileOptions(TypedDict, total=False):
@@ -42,7 +43,7 @@ def read_table(
     encoding: str = ENCODING,
     typed: bool = False,
 ) -> pd.DataFrame:
-    """Read a CSV, TSV, xlsx, Parquet or BibTeX file, with every cell as text.
+    """Read a CSV, TSV, Excel, Parquet or BibTeX file, with every cell as text.
 
     Cells stay as written, so ``007`` and ``NA`` survive. Blank rows, a title above the header,
     repeats of the header and totals under the table are left out. A Parquet list reads as "a; b",
@@ -82,6 +83,7 @@ def read_table(
     See Also
     --------
     from_table : A hypergraph of the table's rows.
+    read_bibliography : Read the exports of a literature search.
     write_table : Write a table.
 
     Examples
@@ -103,17 +105,48 @@ def read_table(
         raise ValueError(f"Cannot read {kind} files: save {path.name} as xlsx or CSV.")
 
     if kind == ".bib":
-        return read_bibtex(path, encoding)
+        return parse_bibtex(read_text(path, encoding), path.name)
     if kind in PARQUET_SUFFIXES:
         table = read_parquet(path)
-        return table if typed else text_table(table)
-    if kind in WORKBOOK_SUFFIXES:
-        grid, notes = read_xlsx(path, expected, header, sheet)
-        table = _grid_as_table(grid, notes, header, path)
-        return table if typed else text_table(table)
-    grid, notes, separator = read_delimited(path, expected, header, separator, encoding)
-    table = _grid_as_table(grid, notes, header, path)
-    table.attrs["separator"] = separator
+    elif kind in WORKBOOK_SUFFIXES:
+        table = read_workbook(path, expected, header, sheet)
+    else:
+        return parse_table(read_text(path, encoding), path.name, expected, header, separator)
+    return table if typed else text_table(table)
+
+
+def read_workbook(
+    path: Path,
+    expected: Sequence[str] = (),
+    has_header: bool = True,
+    sheet: str | None = None,
+) -> pd.DataFrame:
+    """The table in a workbook, with its cells' types."""
+    grid, notes = read_xlsx(path, expected, has_header, sheet)
+    return _grid_as_table(grid, notes, has_header, path.name)
+
+
+def parse_table(
+    text: str,
+    file_name: str,
+    expected: Sequence[str] = (),
+    has_header: bool = True,
+    separator: str | None = None,
+) -> pd.DataFrame:
+    """The table in delimited text.
+
+    If its last row alone is too short, ``attrs["cut_at"]`` is the first column that it lacks.
+    """
+    if tagged := tagged_format(text):
+        raise ValueError(
+            f"{file_name} is no table, but a bibliography in the format {tagged}. "
+            "Open it with read_bibliography."
+        )
+    parsed = parse_delimited(text, file_name, expected, has_header, separator)
+    table = _grid_as_table(parsed.grid, parsed.notes, has_header, file_name)
+    table.attrs["separator"] = parsed.separator
+    if parsed.cut_at:
+        table.attrs["cut_at"] = parsed.cut_at
     return table
 
 
@@ -166,11 +199,11 @@ def _empty_as_none(cells: np.ndarray) -> np.ndarray:
 
 
 def _grid_as_table(
-    grid: np.ndarray, notes: list[str], has_header: bool, path: Path
+    grid: np.ndarray, notes: list[str], has_header: bool, file_name: str
 ) -> pd.DataFrame:
     """The grid without its blank columns and its totals."""
     if len(grid) == 0:
-        raise ValueError(f"{path.name} is empty.")
+        raise ValueError(f"{file_name} is empty.")
     is_column_filled = are_filled(grid[0])
     for column in np.flatnonzero(~is_column_filled):
         is_column_filled[column] = are_filled(grid[:, column]).any()

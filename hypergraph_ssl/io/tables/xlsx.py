@@ -16,6 +16,7 @@ from hypergraph_ssl.io.tables.columns import fold
 from hypergraph_ssl.io.tables.grid import SAMPLE, Row, as_grid, check_size
 from hypergraph_ssl.io.tables.headers import find_header, find_named_row
 from hypergraph_ssl.io.tables.joined import find_repeated_headers
+from hypergraph_ssl.io.tables.xls import is_xls, read_xls_sheet
 from hypergraph_ssl.io.tables.xlsx_cells import as_shown, unescape
 
 if TYPE_CHECKING:
@@ -53,6 +54,8 @@ def read_sheet(
     path: Path, expected: Sequence[str] = (), sheet: str | None = None
 ) -> tuple[list[Row], list[str]]:
     """Every row of one sheet, and a note of its name if there are others."""
+    if is_xls(path):
+        return read_xls_sheet(path, expected, sheet)
     require("openpyxl", "xlsx")
     with open(path, "rb") as file, warnings.catch_warnings():
         warnings.simplefilter("ignore")  # they are about styles and extensions, which are not read
