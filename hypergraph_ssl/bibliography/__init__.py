@@ -1,0 +1,1 @@
+"""The exports of literature searches: reading, merging, linking and writing them."""
