@@ -148,8 +148,8 @@ class _Cells:
         if self.export.name == "BibTeX":
             cells = objects(map(_without_latex, cells))
             separator = ";" if common != "keywords" else None
-        if common == "author_ids":
-            separator = separator or ";"
+        if common == "author_ids" and not separator:
+            return [[id.strip() for id in cell.rstrip("; ").split(";")] for cell in cells]
         lists, list_of_row, _ = split_cells(cells, common, separator)
         return [[" ".join(value.split()) for value in lists[number]] for number in list_of_row]
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
 import numpy as np
@@ -22,8 +21,6 @@ from hypergraph_ssl.bibliography.texts import (
 )
 from hypergraph_ssl.bibliography.vendors import paper_database
 
-_MIN_TITLE_SIMILARITY = 0.9
-_MAX_COMPARED_LETTERS = 300  # of a title; comparing two takes quadratic time
 _MIN_ABSTRACT_WORDS = 20  # a shorter one may be a remark, such as a copyright notice
 _MIN_SHARED_WORDS = 0.6
 _NUMERAL = re.compile(r"\d+|[ivx]+")
@@ -34,10 +31,11 @@ _GENERAL_WORDS = ("jou", "int", "pro", "con", "res", "sci", "ann", "tra")  # as 
 class _Record(NamedTuple):
     """What tells papers apart."""
 
-    file: int
     doi: str
+    is_doi_shared: bool  # whether one file has it under several titles
     title: str
     title_key: str
+    year: str
     author: Person
     source: str
     volume: str
@@ -53,16 +51,21 @@ class _Record(NamedTuple):
 def find_duplicates(columns: Mapping[str, np.ndarray], files: np.ndarray) -> np.ndarray:
     """Number the papers that records are, given their common columns and the file of each."""
     title_keys = objects(title_key(title) if title else "" for title in columns["title"].tolist())
+    titles = (pd.factorize(title_keys)[0] + 1) * title_keys.astype(bool)
+    dois = pd.factorize(columns["doi"])[0] + 1
+    listed = pd.DataFrame({"doi": dois, "file": files, "title": titles})[dois > 0].drop_duplicates()
+    is_doi_shared = np.isin(dois, listed["doi"][listed.duplicated(["doi", "file"])])
 
     def describe(row: int) -> _Record:
         def text(name: str) -> str:
             return columns[name][row] or ""
 
         return _Record(
-            file=files[row],
             doi=text("doi"),
+            is_doi_shared=is_doi_shared[row],
             title=text("title"),
             title_key=title_keys[row],
+            year=text("year"),
             author=parse_person("".join(columns["authors"][row][:1])),
             source=text("source"),
             volume=first_number(text("volume")),
@@ -73,25 +76,36 @@ def find_duplicates(columns: Mapping[str, np.ndarray], files: np.ndarray) -> np.
         )
 
     groups = Groups(len(files), describe)
-    groups.match(columns["doi"], _are_one_with_same_doi)
+    groups.match(dois, _are_one_with_same_doi)
     years = pd.factorize(columns["year"])[0] + 1
-    titles = pd.factorize(title_keys)[0] + 1
-    has_title = title_keys.astype(bool)
     groups.match(
-        has_title * (titles * (years.max(initial=0) + 1) + years), _are_one_with_same_title
+        titles * (years.max(initial=0) + 1) + years * (titles > 0), _are_one_with_same_title
     )
+    # A paper that is not yet in an issue may have no year.
+    groups.match(titles * np.isin(titles, titles[years == 0]), _are_one_with_same_title)
     return groups.codes()
 
 
 def _are_one_with_same_doi(first: _Record, second: _Record) -> bool:
     """The chapters of a book, or the abstracts of a meeting, may all carry the DOI of the whole."""
-    titles = _compare_titles(first, second)
-    if titles < 0 and first.file == second.file:
-        return False  # another vendor may have translated a title, but the same one has not
+    authors = _compare_authors(first.author, second.author)
     pages = _compare(first.page, second.page)
-    if titles < 0 and _compare_abstracts(first, second) < 0:
+    if agree(first.title_key, second.title_key):
+        return authors >= 0 or (pages >= 0 and _compare_abstracts(first, second) >= 0)
+
+    abstracts = _compare_abstracts(first, second)
+    if min(pages, abstracts) < 0 or differ(_numerals(first.title), _numerals(second.title)):
         return False
-    return titles + _compare_authors(first.author, second.author) + pages >= 0
+    short, long = sorted([first.title_key, second.title_key], key=len)
+    if long.startswith(short):  # one lacks the subtitle, or the title
+        return authors + pages + abstracts >= 0
+    # Another vendor may have translated or mistyped a title, but the same one has not.
+    return not first.is_doi_shared and authors + pages + abstracts > 0
+
+
+def _numerals(title: str) -> list[str]:
+    """What tells "Part I" from "Part II"."""
+    return list(filter(_NUMERAL.fullmatch, words(title)))
 
 
 def _are_one_with_same_title(first: _Record, second: _Record) -> bool:
@@ -102,7 +116,7 @@ def _are_one_with_same_title(first: _Record, second: _Record) -> bool:
     pages = _compare(first.page, second.page)
     abstracts = _compare_abstracts(first, second)
     is_elsewhere = differ(first.volume, second.volume) or differ(first.issue, second.issue)
-    if is_elsewhere or min(authors, pages, abstracts) < 0:
+    if is_elsewhere or differ(first.year, second.year) or min(authors, pages, abstracts) < 0:
         return False
     if abstracts > 0 or (pages > 0 and agree(first.volume, second.volume)):
         return True
@@ -114,22 +128,6 @@ def _are_one_with_same_title(first: _Record, second: _Record) -> bool:
 def _compare(first: str, second: str) -> int:
     """1 if two facts agree, -1 if they differ, and 0 if one is unknown. So do the others answer."""
     return agree(first, second) - differ(first, second)
-
-
-def _compare_titles(first: _Record, second: _Record) -> int:
-    """A title may lack its subtitle or have a typing error, but "Part I" is not "Part II"."""
-    short, long = sorted([first.title_key, second.title_key], key=len)
-    if not short or short == long:
-        return _compare(short, long)
-    numerals = [list(filter(_NUMERAL.fullmatch, words(each.title))) for each in (first, second)]
-    if differ(*numerals):
-        return -1
-    if long.startswith(short) or long.endswith(short):
-        return 1
-    matcher = SequenceMatcher(
-        None, *sorted(key[:_MAX_COMPARED_LETTERS] for key in (short, long)), False
-    )
-    return 1 if matcher.ratio() >= _MIN_TITLE_SIMILARITY else -1
 
 
 def _compare_authors(first: Person, second: Person) -> int:

@@ -13,6 +13,7 @@ from hypergraph_ssl.bibliography.common_columns import LISTS, check_papers, obje
 from hypergraph_ssl.bibliography.people import match_authors
 from hypergraph_ssl.bibliography.references import match_references
 from hypergraph_ssl.bibliography.texts import plain
+from hypergraph_ssl.bibliography.vendors import VAGUE_REFERENCE
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.collector import paused_collector
 from hypergraph_ssl.core.hypergraph import Hypergraph
@@ -179,9 +180,11 @@ def _cited_values(papers: pd.DataFrame) -> dict[str, Values]:
     names = np.empty(n_works, object)
     names[work_of_spelling[::-1]] = spellings[::-1]
     names[work_of_paper] = as_text(papers["key"])
+    is_vague = np.fromiter(map(VAGUE_REFERENCE.fullmatch, names[is_cited]), bool)
+    is_cited[is_cited] = ~is_vague
     works = np.concatenate([work_of_spelling[spelling_codes], work_of_paper])
     values = _values(names, works, np.concatenate([rows, np.arange(len(papers))]), len(papers))
     return {
-        "references": values.take(~is_in_table),
-        "citations": values.take(is_in_table & is_cited),
+        "references": values.take(is_cited & ~is_in_table),
+        "citations": values.take(is_cited & is_in_table),
     }

@@ -71,7 +71,9 @@ def inverted_name(name: str) -> str:
 
 
 def _are_initials(word: str) -> bool:
-    return word.isupper() and len(letters(word)) <= _MAX_INITIALS
+    """As in "JC", "J.-C." or "JdS", where a particle has an initial too."""
+    found = word.replace(".", "").replace("-", "")
+    return found[:1].isupper() and found[-1].isupper() and len(found) <= _MAX_INITIALS
 
 
 def _is_word(initials: str) -> bool:
@@ -83,7 +85,7 @@ def _is_word(initials: str) -> bool:
 def _given_names(given: str) -> tuple[str, str]:
     """The first name, if it is written out, and all initials."""
     parts = [part for part in _GIVEN_PART.findall(given) if letters(part)]
-    is_short = [len(part) == 1 or (part.isupper() and len(part) < _MAX_INITIALS) for part in parts]
+    is_short = [len(part) == 1 or _are_initials(part) for part in parts]
     initials = [
         letters(part)[: None if short else 1] for part, short in zip(parts, is_short, strict=True)
     ]

@@ -156,10 +156,7 @@ def _are_one_work(first: Work, second: Work) -> bool:
 def _keys(work: Work, text: str) -> tuple[int, int, int, int]:
     """Hashes of the id, and of what likely matches have in common. Zero stands for none."""
     if not (work.surname and work.year):
-        # Without an author, a year and a source tell too little, unless they come with a page.
-        is_vague = text.startswith("[") and not work.page
-        id = work.id or ("" if is_vague else letters(text))
-        return hash(id), 0, 0, 0
+        return hash(work.id or letters(text)), 0, 0, 0
     stem = work.surname, work.year
     return (
         hash(work.id),

@@ -64,6 +64,8 @@ def parse_tagged(text: str, format: str, file_name: str) -> pd.DataFrame:
     syntax = _ris(text) if format == "RIS" else _MEDLINE if format == "MEDLINE" else _WEB_OF_SCIENCE
     reader = _Reader(text, syntax, file_name)
     blocks = [reader.columns(block) for block in _blocks(text, syntax.first_line)]
+    if reader.n_records == 0:
+        raise ValueError(f"{file_name} holds no records.")
     tags = list(dict.fromkeys(tag for block in blocks for tag in block))
     check_size(reader.n_records * len(tags))
     columns = {

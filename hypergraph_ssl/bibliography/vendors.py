@@ -53,6 +53,11 @@ _AUTHOR_IDS = re.compile(
     rf"(?:https?://[\w.]+/)?(?:(?P<scopus>\d+)|(?P<openalex>(?!A9{{10}})A\d+)|(?P<orcid>{ORCID}))"
 )
 
+# Web of Science's references that tell too little to name one work.
+VAGUE_REFERENCE = re.compile(
+    r"(?i)(?:\[Anonymous\]|\[No title captured\]|\d{4}|THESIS|COMMUNICATION|UNPUB|[ ,.])++"
+)
+
 # RIS's type for the vendors' words, by the first pattern that is found. The default is JOUR.
 RIS_TYPES = {
     "JOUR": r"review|^article|^journal",

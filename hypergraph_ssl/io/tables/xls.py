@@ -40,7 +40,7 @@ def _read_sheets(path: Path) -> dict[str, list[Row]]:
     calamine = require("python_calamine", "xlsx")
     with path.open("rb") as file:
         try:
-            book = calamine.CalamineWorkbook.from_filelike(file)
+            book = calamine.CalamineWorkbook.from_filelike(file, load_merged_cells=False)
             return {name: book.get_sheet_by_name(name).to_python() for name in book.sheet_names}
         except (KeyboardInterrupt, SystemExit):
             raise

@@ -73,3 +73,15 @@ def test_web_of_science_references_are_split_as_the_export_counts_them(shared):
     stated = table["number-of-cited-references"].astype(int)
     # Fewer where a paper lists a reference twice, or one is only "[Anonymous]".
     assert len(table) == 210 and (found <= stated).all() and found.sum() > 0.995 * stated.sum()
+
+
+def test_what_exports_and_people_write_though_bibtex_forbids_it(read):
+    table = read(
+        "@article{Board,R2018,\n  % checked, twice\n  % note = {old},\n  title = {{Rivers}},\n"
+        "  series = {{A} and {B}},\n  abstract = {We use \\{a model\\\n   } of 95\n % or more},\n"
+        "  year = {2024}\n  % the end\n}\n"
+    )
+    assert table.iloc[0].tolist() == [
+        *("Board,R2018", "article", "Rivers", "{A} and {B}"),
+        *("We use \\{a model\\} of 95 % or more", "2024"),
+    ]
