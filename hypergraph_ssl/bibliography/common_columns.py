@@ -1,6 +1,7 @@
 """From a vendor's columns to the one set that all formats share."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
@@ -10,10 +11,9 @@ import pandas as pd
 from hypergraph_ssl.bibliography.people import parse_person
 from hypergraph_ssl.bibliography.references import split_references
 from hypergraph_ssl.bibliography.texts import find_doi
-from hypergraph_ssl.bibliography.vendors import ORCID, Export, Field, author_identity
+from hypergraph_ssl.bibliography.vendors import ORCID, Export, Field, author_identity, column_key
 from hypergraph_ssl.io.tables.bibtex import decode_latex
 from hypergraph_ssl.io.tables.cells import ListText
-from hypergraph_ssl.io.tables.columns import fold
 from hypergraph_ssl.io.tables.formulas import restore
 from hypergraph_ssl.io.tables.list_cells import split_cells
 from hypergraph_ssl.io.tables.values import is_placeholder
@@ -22,8 +22,10 @@ TEXTS = "title", "abstract", "year", "source", "volume", "issue", "pages", "doi"
 LISTS = "authors", "author_ids", "keywords", "references", "ids"
 COMMON = (*TEXTS, *LISTS)
 
-_YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d")
-_NAMED_ORCID = re.compile(rf"([^;/\n]++)/[^;\n]*?({ORCID})")
+_YEAR = re.compile(
+    r"(?<!\d)(1(?=\D?[5-9])|2(?=\D?0))[,.\xa0]?([0-9]{3})"
+)  # a spreadsheet may write 2,020
+_NAMED_ORCID = re.compile(rf"(?<![^;\n])([^;/\n]++)/[^;\n]*?({ORCID})")
 _NOBODY = frozenset(["", "others", "et al", "et al.", "anonymous", "anon", "anon.", "null", "none"])
 _NO_AUTHOR = re.compile(r"(?i)\[|others|et al|anon|null|none")
 _MAX_PLACEHOLDER_LENGTH = 50
@@ -48,12 +50,11 @@ def check_papers(papers: pd.DataFrame) -> None:
 def common_columns(table: pd.DataFrame, export: Export) -> dict[str, np.ndarray]:
     """The `COMMON` columns of a file's records. Text is None where it is missing."""
     cells = _Cells(table, export)
-    columns = {name: cells.texts(name) for name in ("title", "source", "volume", "issue", "pages")}
-    columns["abstract"] = cells.texts("abstract")
-    columns["document_type"] = cells.texts("document_type")
+    columns = {name: cells.texts(name) for name in ("title", "abstract", "source", "document_type")}
+    columns |= {name: cells.first(name, _numeral) for name in ("volume", "issue", "pages")}
     columns["year"] = cells.first("year", _year)
     columns["doi"] = cells.first("doi", find_doi)
-    last_pages = cells.texts("last_page")
+    last_pages = cells.first("last_page", _numeral)
     is_range = columns["pages"].astype(bool) & last_pages.astype(bool)
     columns["pages"][is_range] += "-" + last_pages[is_range]
 
@@ -76,7 +77,12 @@ def _references(cell: str | None) -> list[str]:
 
 def _year(text: str) -> str:
     match = _YEAR.search(text)
-    return match[0] if match else ""
+    return match[1] + match[2] if match else ""
+
+
+def _numeral(text: str) -> str:
+    """Without the ".0" that pandas adds in a column with blanks, and with BibTeX's "--" as "-"."""
+    return text.strip().removesuffix(".0").replace("--", "-")
 
 
 def _one_line(text: str) -> str:
@@ -87,10 +93,10 @@ def _one_line(text: str) -> str:
 
 
 def _without_latex(text: str) -> str:
-    """Running text, in which a lone backslash or dollar is likelier than a command."""
+    """Decoding is slow, so text without a command only loses its braces."""
     if "\\" in text:
         return decode_latex(text)
-    return text.replace("{", "").replace("}", "").replace("--", "-")
+    return text.replace("{", "").replace("}", "")
 
 
 class _Cells:
@@ -100,7 +106,7 @@ class _Cells:
         self.table = table
         self.export = export
         # Of "title" and "Title", the first is taken, as it stands in a table that we wrote.
-        self.names = {fold(name): name for name in reversed(table.columns)}
+        self.names = {column_key(name): name for name in reversed(table.columns)}
 
     def _filled(self, common: str) -> Iterator[tuple[Field, np.ndarray, np.ndarray]]:
         """Each field that is there, with the rows in which it is filled and its cells in those."""
@@ -214,8 +220,9 @@ def _orcids(names: list[str], orcids: str) -> list[str]:
     for name, orcid in _NAMED_ORCID.findall(orcids):
         found.setdefault(key(name), set()).add(orcid)
     keys = list(map(key, names))
+    counts = Counter(keys)
     fitting = (found.get(each, ()) for each in keys)
     return [
-        "".join(ids) if len(ids) == 1 and keys.count(each) == 1 else ""
+        "".join(ids) if len(ids) == 1 and counts[each] == 1 else ""
         for each, ids in zip(keys, fitting, strict=True)
     ]

@@ -1,6 +1,7 @@
 """From a file of any supported format to a table of the vendor's own columns."""
 
 import re
+from collections.abc import Collection, Hashable
 from pathlib import Path
 
 import pandas as pd
@@ -9,7 +10,7 @@ from hypergraph_ssl.bibliography import vendors
 from hypergraph_ssl.bibliography.tagged import parse_tagged
 from hypergraph_ssl.bibliography.vendors import EXPORTS, Export
 from hypergraph_ssl.io.tables.bibtex import parse_bibtex
-from hypergraph_ssl.io.tables.columns import fold_name, with_distinct_names
+from hypergraph_ssl.io.tables.columns import with_distinct_names
 from hypergraph_ssl.io.tables.parquet import read_parquet
 from hypergraph_ssl.io.tables.reading import parse_table, read_workbook, text_table
 from hypergraph_ssl.io.tables.tagged_text import HEAD_LENGTH, starts_outside_quotes, tagged_format
@@ -35,7 +36,10 @@ def read_export(path: Path, encoding: str, sheet: str | None) -> tuple[pd.DataFr
     with path.open("rb") as file:
         signature = file.read(len(_PARQUET_SIGNATURE))
     if signature in _WORKBOOK_SIGNATURES:
-        return _recognised(text_table(read_workbook(path, sheet=sheet)), path.name)
+        table = text_table(read_workbook(path, sheet=sheet))
+        has_other_sheets = sheet is None and any("sheet" in note for note in table.attrs["notes"])
+        name = f"The first sheet of {path.name}" if has_other_sheets else path.name
+        return _recognised(table, name)
     if signature == _PARQUET_SIGNATURE:
         return _recognised(text_table(read_parquet(path)), path.name)
 
@@ -51,18 +55,20 @@ def read_export(path: Path, encoding: str, sheet: str | None) -> tuple[pd.DataFr
                 f"{path.name} is {name}, which is not supported. The formats are {_FORMATS}."
             )
     # The names are looked for first, so that other files are not parsed, and not found at fault.
-    cells = _HEADER_CELL.findall(head)
-    _check_support(cells, path.name)
-    if vendors.export_with_columns(cells) is None:
-        raise _not_a_bibliography(path.name)
+    _export_with(_HEADER_CELL.findall(head), path.name)
     return _recognised(parse_table(text, path.name), path.name)
 
 
+def _export_with(columns: Collection[Hashable], file_name: str) -> Export:
+    if description := vendors.unsupported_table(columns):
+        raise ValueError(f"{file_name} is {description}")
+    if export := vendors.export_with_columns(columns):
+        return export
+    raise NotABibliographyError(f"{file_name} is no bibliography. The formats are {_FORMATS}.")
+
+
 def _recognised(table: pd.DataFrame, file_name: str) -> tuple[pd.DataFrame, Export]:
-    _check_support(list(table.columns), file_name)
-    export = vendors.export_with_columns(table.columns)
-    if export is None:
-        raise _not_a_bibliography(file_name)
+    export = _export_with(table.columns, file_name)
     cut_at = table.attrs.get("cut_at")
     if cut_at and export.is_own(cut_at):
         raise ValueError(
@@ -70,14 +76,3 @@ def _recognised(table: pd.DataFrame, file_name: str) -> tuple[pd.DataFrame, Expo
             "so it is cut short. Mend the file, or export it again."
         )
     return with_distinct_names(table.rename(columns=str)), export
-
-
-def _check_support(columns: list[str], file_name: str) -> None:
-    names = set(map(fold_name, columns))
-    for signature, description in vendors.UNSUPPORTED_TABLES.items():
-        if names.issuperset(signature):
-            raise ValueError(f"{file_name} is {description}")
-
-
-def _not_a_bibliography(file_name: str) -> NotABibliographyError:
-    return NotABibliographyError(f"{file_name} is no bibliography. The formats are {_FORMATS}.")

@@ -25,7 +25,7 @@ from hypergraph_ssl.io.tables.cells import as_text
 from hypergraph_ssl.io.tables.splitters import MARK_SPLITTERS, SEMICOLONS
 
 _DIMENSIONS_SEPARATOR = re.compile(r";\s*(?=\[[^|]*\|)")
-_NAME_ALONE = re.compile(r"[^,\d]+ [-.\s]*(?:[^\W\d_a-z][-.\s]*){1,4}(?:Jr\.?)?")
+_NAME_ALONE = re.compile(r"[^,\d]{1,80} -?(?:[^\W\d_a-z][-. ]{0,3}){1,4}(?:Jr\.?)?")
 
 # "Ito K, 2020, RIVER RES, V12, P34, DOI 10.1/a"
 _WEB_OF_SCIENCE = re.compile(

@@ -34,7 +34,7 @@ class _Syntax:
         return self.first_line.rstrip(" -")
 
 
-_MEDLINE = _Syntax(re.compile(r"\n(?=[A-Z ]{4}-)([A-Z]{2,4}) *-"), "PMID-", None, wraps=True)
+_MEDLINE = _Syntax(re.compile(r"\n(?=[A-Z ]{4}[-–])([A-Z]{2,4}) *[-–]"), "PMID-", None, wraps=True)
 _WEB_OF_SCIENCE = _Syntax(
     re.compile(r"\n([A-Z][A-Z0-9])(?![^ \t\n])"),
     "PT ",
@@ -49,7 +49,7 @@ def _ris(text: str) -> _Syntax:
     """RIS has two spaces before the dash. A file whose first tag has one may have either."""
     first = _RIS_START.search(text)
     gap = first[1] if first else "  "
-    tag = r"([A-Z][A-Z0-9]{1,4})  -" if gap == "  " else r"([A-Z][A-Z0-9])  ?-"
+    tag = r"([A-Z][A-Z0-9]{1,4})  [-–]" if gap == "  " else r"([A-Z][A-Z0-9])  ?[-–]"
     return _Syntax(re.compile(rf"\n{tag}"), f"TY{gap}-", "ER", wraps=False)
 
 
@@ -60,7 +60,8 @@ def parse_tagged(text: str, format: str, file_name: str) -> pd.DataFrame:
     >>> parse_tagged(text, "RIS", "a.ris").to_dict("list")
     {'TY': ['JOUR'], 'AU': ['Ito, K.\\nWen, L.']}
     """
-    text = unix_lines(text).replace("\ufeff", "")  # each of several joined files has a mark
+    # Each of several joined files has a byte-order mark, and text from a web page hard spaces.
+    text = unix_lines(text).replace("\ufeff", "").replace("\xa0", " ")
     syntax = _ris(text) if format == "RIS" else _MEDLINE if format == "MEDLINE" else _WEB_OF_SCIENCE
     reader = _Reader(text, syntax, file_name)
     blocks = [reader.columns(block) for block in _blocks(text, syntax.first_line)]

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import NamedTuple
 
-from hypergraph_ssl.io.tables.columns import fold, fold_name
+from hypergraph_ssl.bibliography.texts import words
+from hypergraph_ssl.io.tables.columns import fold
 
 OWN_TABLE = "hypergraph_ssl table"
 
@@ -15,7 +16,7 @@ _FOR_RIS = "Export the search as RIS instead."
 _EMBASE_CSV = f"Embase's CSV export, which is not supported. {_FOR_RIS}"
 
 # Tables that are refused, by their columns.
-UNSUPPORTED_TABLES = {
+_UNSUPPORTED_TABLES = {
     ("item title", "item doi"): (
         "Springer's CSV export, which runs the authors' names together, so that they cannot be "
         "told apart. Add its DOIs to Zotero, and export them from there."
@@ -75,8 +76,13 @@ RIS_EXTRAS = {
 }
 
 
+def column_key(name: Hashable) -> str:
+    """The same for "Author(s) ID" and for the "Author.s..ID" that R makes of it."""
+    return " ".join(words(str(name)))
+
+
 class Field(NamedTuple):
-    """A vendor's column, by its folded name, or the parts of it that a pattern finds."""
+    """A vendor's column, by its `column_key`, or the parts of it that a pattern finds."""
 
     name: str
     pattern: re.Pattern[str] | None
@@ -97,15 +103,17 @@ class Export:
     def fills(self, name: str) -> bool:
         """Whether the export's column of this name fills the common one, which then replaces it."""
         is_old_key = self.name == OWN_TABLE and name == "key"
-        return is_old_key or any(field.name == name for field in self.columns.get(name, []))
+        return is_old_key or column_key(name) in (
+            field.name for field in self.columns.get(name, [])
+        )
 
     def is_own(self, column: str) -> bool:
         """Whether the vendor fills a column."""
-        name = fold(column)
+        name = column_key(column)
         if name in self.users or (self.tags and not column.isupper()):
             return False
         is_used = any(field.name == name for fields in self.columns.values() for field in fields)
-        return is_used or bool(self.others.fullmatch(name))
+        return is_used or bool(self.others.fullmatch(fold(column)))
 
 
 def _load() -> dict[str, Export]:
@@ -115,11 +123,11 @@ def _load() -> dict[str, Export]:
         entry = entries.get(entry.get("like"), {}) | entry
         exports[name] = Export(
             name=name,
-            signatures=[set(map(fold, names)) for names in entry.get("signatures", [])],
+            signatures=[set(map(column_key, names)) for names in entry.get("signatures", [])],
             separator=entry.get("separator"),
             columns={key: list(map(_field, texts)) for key, texts in entry["columns"].items()},
             others=re.compile("".join(entry.get("others", "(?!)").splitlines())),
-            users=set(map(fold, entry.get("users", []))),
+            users=set(map(column_key, entry.get("users", []))),
             tags=entry.get("tags", False),
         )
     return exports
@@ -127,24 +135,36 @@ def _load() -> dict[str, Export]:
 
 def _field(text: str) -> Field:
     name, _, pattern = text.partition(" ~ ")
-    return Field(fold(name), re.compile(pattern) if pattern else None)
+    return Field(column_key(name), re.compile(pattern) if pattern else None)
 
 
 EXPORTS = _load()
 
 
+def unsupported_table(columns: Iterable[Hashable]) -> str | None:
+    """What a table with these columns is, if it is among those that are refused."""
+    names = set(map(column_key, columns))
+    return next(
+        (text for wanted, text in _UNSUPPORTED_TABLES.items() if names >= set(wanted)), None
+    )
+
+
 def export_with_columns(columns: Iterable[Hashable]) -> Export | None:
     """The first export whose signature is among a table's columns."""
-    names = set(map(fold_name, columns))
-    matches = (each for each in EXPORTS.values() if any(map(names.issuperset, each.signatures)))
-    return next(matches, None)
+    return next(iter(_exports_with_columns(columns)), None)
+
+
+def _exports_with_columns(columns: Iterable[Hashable]) -> list[Export]:
+    names = set(map(column_key, columns))
+    return [each for each in EXPORTS.values() if any(map(names.issuperset, each.signatures))]
 
 
 def users_columns(export: Export, columns: Collection[str]) -> set[str]:
     """The columns of a file that its vendor did not fill."""
     names = set(map(fold, columns))
-    # A table that we wrote has the columns of all files that went into it.
-    exports = list(EXPORTS.values()) if export.name == OWN_TABLE else [export]
+    exports = [export]
+    if export.name == OWN_TABLE:  # it has the columns of all files that went into it
+        exports += _exports_with_columns(set(columns).difference(export.columns))
     return {
         column
         for column in columns

@@ -194,7 +194,8 @@ STYLES = {
         ";",
     ),
     "Zotero CSV": table(
-        "Title,Abstract Note,Publication Year,Publication Title,Volume,Pages,DOI,Author,Manual Tags",
+        "Title,Abstract Note,Publication Year,Publication Title,Volume,Pages,DOI,Author,"
+        "Manual Tags",
         _inverted,
         "; ",
         **{"Key": "", "Item Type": "journalArticle"},

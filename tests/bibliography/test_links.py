@@ -111,7 +111,7 @@ def test_other_columns_rows_and_ids(papers):
     H, texts = hs.from_bibliography(some, link="year", text=())
     assert H.to_dict() == {"year: 1999": ["10.1/0", "10.1/1"]} and texts is None
     assert hs.from_bibliography(papers[:0])[0].n_nodes == 0
-    with pytest.raises(ValueError, match="no lists in 'authors'.* read_bibliography"):
+    with pytest.raises(ValueError, match=r"no lists in 'authors'.* read_bibliography"):
         hs.from_bibliography(papers.assign(authors="Ito"))
 
 

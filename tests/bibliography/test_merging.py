@@ -103,7 +103,8 @@ def test_keys_do_not_depend_on_the_other_papers_or_their_order(read):
 
 def test_labels_survive_and_conflicts_are_told(read, caplog):
     papers = read(
-        "Title,DOI,EID,Cited by,Topic\nA,10.1/a,,1,wet\nB,10.1/b,,1, \nC,10.1/c,,1,wet\nD,10.1/d,,1,0\n",
+        "Title,DOI,EID,Cited by,Topic\nA,10.1/a,,1,wet\nB,10.1/b,,1, \n"
+        "C,10.1/c,,1,wet\nD,10.1/d,,1,0\n",
         "Title,DOI,EID,Cited by,topic\nA,10.1/a,,2,Wet\nB,10.1/b,,2,dry\nC,10.1/c,,2,dry\n",
         ris([paper("D", doi="10.1/d", abstract=WET)]),
     )
@@ -124,3 +125,12 @@ def test_real_searches_overlap_by_their_dois(shared):
     paths = [shared / "formats/bibliographic" / name for name in names]
     dois = hs.read_bibliography(*paths, deduplicate=False)["doi"].dropna()
     assert hs.read_bibliography(*paths).attrs["duplicates"] == dois.duplicated().sum() > 0
+
+
+@pytest.mark.parametrize("name", ["Group", "is_relevant", "Code", "LABEL", "Screening status"])
+@pytest.mark.parametrize("own", ["Title,Work ID", "Article Title,Authors", "Title,EID"])
+def test_a_users_column_is_told_from_the_vendors(read, tmp_path, own, name):
+    papers = read(f"{own},{name}\nRivers,,wet\n")
+    hs.write_table(papers, tmp_path / "out.csv")
+    again = hs.read_bibliography(tmp_path / "out.csv")
+    assert papers.attrs["added_columns"] == again.attrs["added_columns"] == [name]

@@ -57,6 +57,7 @@ def test_each_format_is_told_by_its_content_and_gives_the_same_columns(read, sty
     [
         lambda text: "\ufeff" + text.replace("\n", "\r\n"),
         lambda text: text.replace("\n", "\r"),
+        lambda text: text.replace(" ", "\xa0").replace("AB\xa0\xa0-", "AB  –"),
         lambda text: text.replace("\n", " \n\n"),
         lambda text: "My search\n\n" + text.rstrip(),
     ],
@@ -78,7 +79,7 @@ def test_blocks_change_neither_records_nor_errors(read, monkeypatch, style):
     whole = read(text, deduplicate=False)
     monkeypatch.setattr(tagged, "_CHARACTERS_PER_BLOCK", 10)
     pd.testing.assert_frame_equal(read(text, deduplicate=False), whole, check_like=True)
-    with pytest.raises(ValueError, match="Record 6 of 0.txt"):
+    with pytest.raises(ValueError, match=r"Record 6 of 0.txt"):
         read(text[: text.lower().rindex("lakes")])
 
 
@@ -103,10 +104,10 @@ def test_what_other_databases_put_in_ris(read):
 def test_ids_stay_in_line_with_their_authors(read):
     orcid = "0000-0002-1825-0097"
     papers = read(
-        'Title,Author IDs,Author\nA,https://openalex.org/A9999999999|https://openalex.org/A5,"X|Y; Z"',
+        'Title,Author IDs,Author\nA,A9999999999|https://openalex.org/A5,"X|Y; Z"',
         'Title,Authors,Author(s) ID\nB,"Ito K., Wen L.",1;2;\nC,"Ito K., Wen L.",1;\n',
         'Title,EID,Author full names\nD,,"Li, Yan (Amy) (7); Bo, Cy (8)"\n',
-        f"PMID- 1\nTI  - E\nFAU - Ito, Ken\nFAU - Wen, Li\nAUID- ORCID: {orcid}\nMH  - *Ice/trends\n",
+        f"PMID- 1\nFAU - Ito, Ken\nFAU - Wen, Li\nAUID- ORCID: {orcid}\nMH  - *Ice/trends\n",
         f"PT J\nAU Ito, K\n   Wen, L\nTI F\nOI Wen, Li/{orcid}; Other, A/{orcid}\nER\n",
     )
     assert papers["author_ids"].tolist() == [
@@ -118,6 +119,14 @@ def test_ids_stay_in_line_with_their_authors(read):
     ]
     assert papers["authors"][[0, 3]].tolist() == [["X", "Y; Z"], ["Li, Yan (Amy)", "Bo, Cy"]]
     assert papers["keywords"][4] == ["Ice"]
+
+
+def test_a_table_that_r_or_pandas_saved_again(read):
+    papers = read(
+        "Title,Author.s..ID,Authors,Source.title,Volume,Year,DOI\nA,7,Ito K.,Ice,3.0,2020.0,NA"
+    )
+    names = ["author_ids", "source", "volume", "year", "doi"]
+    assert papers.loc[0, names].tolist() == [["7"], "Ice", "3", 2020, None]
 
 
 def test_the_files_own_columns_stay(read):
@@ -216,7 +225,7 @@ def test_a_faulty_or_unsupported_export_is_named(read, text, message):
 
 @pytest.mark.parametrize("text", ["", "a,b\n1,2,3\n", "1 2 3\n4 5\n", 'id,tweet\n1,"\n@bo (hi)"\n'])
 def test_other_files_have_an_error_of_their_own(read, text):
-    with pytest.raises(NotABibliographyError, match="0.txt is no bibliography"):
+    with pytest.raises(NotABibliographyError, match=r"0.txt is no bibliography"):
         read(text)
 
 

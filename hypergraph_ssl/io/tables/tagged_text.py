@@ -19,7 +19,7 @@ def tagged_format(text: str) -> str | None:
     >>> tagged_format("1.\\nTY  - JOUR\\n"), tagged_format('id,record\\n1,"\\nTY  - JOUR"')
     ('RIS', None)
     """
-    head = text[:HEAD_LENGTH].replace("\r", "\n")
+    head = text[:HEAD_LENGTH].replace("\r", "\n").replace("\xa0", " ")
     for name, pattern in _FIRST_LINES.items():
         if starts_outside_quotes(pattern, head):
             return name

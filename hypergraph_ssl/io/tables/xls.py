@@ -40,8 +40,11 @@ def _read_sheets(path: Path) -> dict[str, list[Row]]:
     calamine = require("python_calamine", "xlsx")
     with path.open("rb") as file:
         try:
-            book = calamine.CalamineWorkbook.from_filelike(file, load_merged_cells=False)
-            return {name: book.get_sheet_by_name(name).to_python() for name in book.sheet_names}
+            book = calamine.CalamineWorkbook.from_filelike(file)
+            return {
+                name: book.get_sheet_by_name(name, load_merged_cells=False).to_python()
+                for name in book.sheet_names
+            }
         except (KeyboardInterrupt, SystemExit):
             raise
         except BaseException as error:  # a panic in the library's Rust code is no Exception

@@ -22,7 +22,7 @@ def test_quotation_marks_that_are_not_doubled(read, cell):
 
 @pytest.mark.parametrize("row", ['"a "b","c" d",Ito,2007', '"open,"Ito",2007', '"a "b" c",Ito'])
 def test_they_never_shift_a_column(read, row):
-    with pytest.raises(ValueError, match="Line 3 of a.txt"):
+    with pytest.raises(ValueError, match=r"Line 3 of a.txt"):
         read(f'Title,Authors,Year\n"On "Water"",Wen,2001\n{row}\n')
 
 
