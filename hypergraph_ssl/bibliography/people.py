@@ -13,7 +13,7 @@ from hypergraph_ssl.bibliography.grouping import Groups
 from hypergraph_ssl.bibliography.texts import differ, letters
 from hypergraph_ssl.bibliography.vendors import author_identity
 
-_SUFFIX = re.compile(r"[ ,]+(?:Jr|Sr|II|III|IV|2nd|3rd)\.?(?=,|$)")
+_SUFFIX = re.compile(r"[ ,]{1,3}(?:Jr|Sr|II|III|IV|2nd|3rd)\.?(?=,|$)")
 _GIVEN_PART = re.compile(r"[^\s.,‐-]+")
 _PARTICLE = re.compile(r"(?i)al|bin|d[aeiou]|das|de[lnr]|della|dos|el|l[ae]|op|te[nr]|v[ao]n|zu")
 _ORGANISATION = re.compile(
