@@ -88,10 +88,11 @@ def reading(folder):
 
 def merge(paths):
     """The seconds to merge, the seconds to link, and the process's peak megabytes."""
+    read, link = hs.read_bibliography, hs.from_bibliography  # importing them is not timed
     start = time.perf_counter()
-    papers = hs.read_bibliography(*paths)
+    papers = read(*paths)
     middle = time.perf_counter()
-    hs.from_bibliography(papers)
+    link(papers)
     return middle - start, time.perf_counter() - middle, process_memory()
 
 
