@@ -9,14 +9,15 @@ from hypergraph_ssl.analysis.credits import CreditKind, expected_credit, weight_
 from hypergraph_ssl.analysis.partitions import ModularityKind
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.learning.affinity import Affinity
+from hypergraph_ssl.learning.clustering.leiden.level import in_single_precision
 from hypergraph_ssl.learning.clustering.leiden.objective import Credits, Objective
 from hypergraph_ssl.learning.clustering.leiden.search import Search
 from hypergraph_ssl.learning.clustering.links import (
-    canonical,
     first_level,
     links_of,
     order_of_ids,
-    rounded,
+    reordered,
+    unit_of,
 )
 from hypergraph_ssl.learning.clustering.numbering import numbered_by_size
 from hypergraph_ssl.learning.features import Features
@@ -93,12 +94,12 @@ def communities(
 def _by_cliques(
     data: Data, order: np.ndarray | None, resolution: float, rng: np.random.Generator
 ) -> np.ndarray:
-    level = first_level(canonical(links_of(Affinity.of(data)), order))
-    if not level.volumes.any():
-        return np.arange(len(level.volumes))
-    search = Search(level, rng)
+    links = links_of(Affinity.of(data))
+    if not (links.pairs.nnz or links.cliques.nnz):
+        return np.arange(len(data.nodes))
+    search = Search(first_level(links if order is None else reordered(links, order)), rng)
     search.expand_short_cliques()
-    return search.best(Objective(resolution / level.volumes.sum()))
+    return search.best(Objective(resolution / search.level.volumes.sum()))
 
 
 def _by_credits(
@@ -113,12 +114,14 @@ def _by_credits(
     links = CliqueLaplacian(by_edge, hypergraph.weights / np.maximum(by_edge.lengths(), 1)).links()
     if not len(links.weights):
         return np.arange(hypergraph.n_nodes)
-    level = first_level(canonical(links, order))
-    scale = links.weights.max()
-    volumes = by_edge.to_scipy(bool).T @ rounded(hypergraph.weights / scale)
+    level = first_level(links if order is None else reordered(links, order))
+    unit = unit_of(links)
+    volumes = by_edge.to_scipy(bool).T @ in_single_precision(hypergraph.weights / unit).astype(
+        float
+    )
     level = level._replace(volumes=volumes if order is None else volumes[order])
 
     shares = np.linspace(0, 1, _TAX_STEPS + 1) ** 2
-    taxes = resolution * expected_credit(weight_by_size(hypergraph) / scale, shares, kind)
+    taxes = resolution * expected_credit(weight_by_size(hypergraph) / unit, shares, kind)
     credits = Credits(kind == "strict", kind == "linear", taxes, volumes.sum())
     return Search(level, rng).best(Objective(resolution / volumes.sum(), credits))

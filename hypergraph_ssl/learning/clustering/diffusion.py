@@ -16,7 +16,13 @@ from hypergraph_ssl.learning.clustering.k_means import k_means
 from hypergraph_ssl.learning.clustering.landings import Landings, find_landings
 from hypergraph_ssl.learning.clustering.leiden.objective import Objective
 from hypergraph_ssl.learning.clustering.leiden.search import Search
-from hypergraph_ssl.learning.clustering.links import canonical, first_level, links_of, order_of_ids
+from hypergraph_ssl.learning.clustering.links import (
+    first_level,
+    links_of,
+    order_of_ids,
+    reordered,
+    unit_of,
+)
 from hypergraph_ssl.learning.smoothing import smooth
 from hypergraph_ssl.learning.task import Data
 from hypergraph_ssl.solvers.operators import Operator
@@ -66,10 +72,10 @@ def _split(affinity: Affinity, positions: np.ndarray, n_clusters: int, seed: int
     if n_clusters > _MAX_CLUSTERS:
         raise ValueError(f"The most clusters that can be found is {_MAX_CLUSTERS:,}. {advice}")
     check_entries(len(positions) * n_clusters, "The table of nodes by clusters", advice)
-    links = canonical(links_of(affinity), positions)
+    links = reordered(links_of(affinity), positions)
     search = Search(first_level(links), np.random.default_rng(seed))
     search.expand_short_cliques()
-    volumes = search.level.volumes
+    volumes = search.level.volumes * unit_of(links)
     views = _views(search, n_clusters)
     landings = [find_landings(links, volumes, view, n_clusters, seed) for view in views]
     del links, search  # the profiles need their memory

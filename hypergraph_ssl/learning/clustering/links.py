@@ -5,10 +5,13 @@ import pandas as pd
 
 from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl.learning.affinity import Affinity, balancing_factor
-from hypergraph_ssl.learning.clustering.leiden.level import Level, make_level
+from hypergraph_ssl.learning.clustering.leiden.level import (
+    Level,
+    Rows,
+    in_single_precision,
+    make_level,
+)
 from hypergraph_ssl.solvers.laplacians.base import Links
-
-_SINGLE = np.finfo(np.float32)
 
 
 def links_of(affinity: Affinity) -> Links:
@@ -23,7 +26,10 @@ def links_of(affinity: Affinity) -> Links:
 
 
 def order_of_ids(nodes: pd.Index) -> np.ndarray | None:
-    """The nodes' positions in the order of their ids, or None if they are in that order."""
+    """The nodes' positions in the order of their ids, or None if they are in that order.
+
+    A search in that order goes alike, however the input was arranged.
+    """
     if nodes.is_monotonic_increasing:
         return None
     try:
@@ -32,15 +38,8 @@ def order_of_ids(nodes: pd.Index) -> np.ndarray | None:
         return nodes.map(repr).argsort(kind="stable")
 
 
-def canonical(links: Links, order: np.ndarray | None) -> Links:
-    """The links among the nodes at these positions, which are whole components, or among all.
-
-    In the order of the ids, a search on them goes alike however the input was arranged.
-    """
-    return _in_single_precision(links if order is None else _reordered(links, order))
-
-
-def _reordered(links: Links, order: np.ndarray) -> Links:
+def reordered(links: Links, order: np.ndarray) -> Links:
+    """The links among the nodes at these positions, which are whole components."""
     positions = np.full(len(links.pairs), -1, links.cliques.indices.dtype)
     positions[order] = np.arange(len(order))
 
@@ -52,31 +51,24 @@ def _reordered(links: Links, order: np.ndarray) -> Links:
     return Links(renumbered(pairs), renumbered(cliques), links.weights[is_kept])
 
 
-def _in_single_precision(links: Links) -> Links:
-    """The links over their largest weight, `rounded`."""
-    pairs, cliques, weights = links
-    scale = max(weights.max(initial=0), pairs.entry_values().max(initial=0)) or 1.0
-    if pairs.values is not None or scale != 1:
-        pairs = pairs.with_values(rounded(pairs.entry_values() / scale))
-    if cliques.values is not None:
-        cliques = cliques.with_values(rounded(cliques.values))
-    return Links(pairs, cliques, rounded(weights / scale))
-
-
-def rounded(weights: np.ndarray) -> np.ndarray:
-    """Positive weights with half their digits. Their sums are then exact, in any order."""
-    return np.clip(weights, _SINGLE.tiny, _SINGLE.max).astype(np.float32).astype(float)
-
-
 def first_level(links: Links) -> Level:
-    """The level of the nodes themselves, whose volumes are their degrees."""
+    """The level of the nodes themselves, with their degrees as volumes, in `unit_of` weight."""
     pairs, cliques, weights = links
+    unit = unit_of(links)
+    if pairs.values is not None or unit != 1:
+        pairs = pairs.with_values(pairs.entry_values() / unit)
+    weights = in_single_precision(weights / unit).astype(float)
     if cliques.values is None:
         in_cliques = cliques.to_scipy(bool).T @ (weights * (cliques.lengths() - 1))
     else:
-        owners = cliques.entry_rows()
-        others = cliques.sums()[owners] - cliques.values
-        terms = weights[owners] * cliques.values * others
-        in_cliques = np.bincount(cliques.indices, terms, len(pairs))
+        values, owners = in_single_precision(cliques.values), cliques.entry_rows()
+        others = cliques.with_values(values).sums()[owners] - values
+        in_cliques = np.bincount(cliques.indices, weights[owners] * values * others, len(pairs))
+    rows = Rows.of(pairs)
     sizes = cliques.lengths().astype(float)
-    return make_level(pairs, cliques, weights, sizes, pairs.sums() + in_cliques)
+    return make_level(rows, cliques, weights, sizes, rows.sums() + in_cliques)
+
+
+def unit_of(links: Links) -> float:
+    """The largest weight of a pair or a clique, or 1 if there is none."""
+    return max(links.weights.max(initial=0), links.pairs.entry_values().max(initial=0)) or 1.0

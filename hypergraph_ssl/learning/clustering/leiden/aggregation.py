@@ -6,12 +6,14 @@ up, and so the levels get smaller. Long ones stay cliques, which keeps the memor
 
 import numpy as np
 
-from hypergraph_ssl._sparse.csr import CSR
+from hypergraph_ssl._sparse.csr import CSR, index_type
 from hypergraph_ssl.learning.clustering.leiden.level import (
+    LEAST_WEIGHT,
     MOST_VISITED,
     Level,
     Rows,
     make_level,
+    unsigned,
     value_at,
 )
 from hypergraph_ssl.learning.clustering.leiden.sums import Sums, add_row, take
@@ -53,25 +55,30 @@ def _sum_pairs(
     tallies: Tallies,
     longest: int,
     workers: Workers,
-) -> CSR:
+) -> Rows:
     """The weights between the groups, from the pairs and from the tallies up to ``longest``."""
     members = Rows.of(CSR.from_groups(groups, n_groups))
     costs = np.bincount(groups, level.costs).astype(np.int64)
     lengths = np.empty(n_groups, np.int64)
+    # This is room for the most entries possible, but untouched pages take no memory.
+    starts = np.concatenate([[0], np.cumsum(np.minimum(costs, n_groups))])
+    indices, values = np.empty(starts[-1], np.uint32), np.empty(starts[-1], np.float32)
     write_rows = workers.loop(_write_rows)
 
-    def work(thread: int, part: slice) -> tuple[np.ndarray, np.ndarray]:
-        # This is room for the most entries possible, but untouched pages take no memory.
-        room = np.minimum(costs[part], n_groups).sum()
-        indices, values = np.empty(room, np.int32), np.empty(room)
+    def work(thread: int, part: slice) -> slice:
+        start = starts[part.start]
         own_members = members._replace(offsets=members.offsets[part.start : part.stop + 1])
-        out = lengths[part], indices, values
+        out = lengths[part], indices[start:], values[start:]
         sums = workers.sums[thread]
         n_entries = write_rows(level, groups, own_members, tallies, longest, sums, *out)
-        return indices[:n_entries], values[:n_entries]
+        return slice(start, start + n_entries)
 
-    indices, values = zip(*workers.share(work, costs), strict=True)
-    return CSR.from_lengths(lengths, np.concatenate(indices), np.concatenate(values), n_groups)
+    end = 0
+    for written in workers.share(work, costs):  # this closes the gaps between the threads' parts
+        start, end = end, end + written.stop - written.start
+        indices[start:end], values[start:end] = indices[written], values[written]
+    offsets = np.concatenate([[0], np.cumsum(lengths)]).astype(index_type(end))
+    return Rows(unsigned(offsets), unsigned(indices[:end]), values[:end])
 
 
 def _write_rows(
@@ -105,7 +112,7 @@ def _write_rows(
             weight = take(sums, group)
             if group != own:
                 indices[n_entries] = group
-                values[n_entries] = weight
+                values[n_entries] = max(weight, LEAST_WEIGHT)
                 n_entries += 1
         lengths[row] = n_entries - row_start
     return n_entries

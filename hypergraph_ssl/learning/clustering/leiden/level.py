@@ -9,10 +9,14 @@ from hypergraph_ssl._sparse.csr import CSR
 
 # A clique with more members is large: a node does not visit them, but reads the clique's tally.
 MOST_VISITED = 32
+LEAST_WEIGHT = float(np.finfo(np.float32).tiny)
 
 
 class Rows(NamedTuple):
-    """A `CSR` whose ``values`` are empty where all are 1."""
+    """A `CSR` with ``values`` in single precision, which are empty where all are 1.
+
+    Sums of such values in double precision are exact, and so the same in any order.
+    """
 
     offsets: np.ndarray
     indices: np.ndarray
@@ -20,9 +24,17 @@ class Rows(NamedTuple):
 
     @staticmethod
     def of(matrix: CSR) -> "Rows":
-        values = np.empty(0) if matrix.values is None else matrix.values.view()
-        values.flags.writeable = False  # like the other arrays, so that one kernel serves both
+        values = in_single_precision(np.empty(0) if matrix.values is None else matrix.values)
         return Rows(unsigned(matrix.offsets), unsigned(matrix.indices), values)
+
+    def sums(self) -> np.ndarray:
+        lengths = np.diff(self.offsets)
+        if not len(self.values):
+            return lengths.astype(float)
+        totals = np.zeros(len(lengths))
+        starts = self.offsets[:-1][lengths > 0]
+        totals[lengths > 0] = np.add.reduceat(self.values, starts, dtype=float)
+        return totals
 
 
 class Level(NamedTuple):
@@ -57,25 +69,32 @@ class Level(NamedTuple):
 
 
 def make_level(
-    pairs: CSR, cliques: CSR, weights: np.ndarray, sizes: np.ndarray, volumes: np.ndarray
+    pairs: Rows, cliques: CSR, weights: np.ndarray, sizes: np.ndarray, volumes: np.ndarray
 ) -> Level:
     """A level from its links. All weights and values must be positive."""
     memberships = cliques.transposed()
     visits = np.minimum(cliques.lengths(), MOST_VISITED)
-    costs = 1 + pairs.lengths() + memberships.with_values(None).to_scipy(bool) @ visits
-    rows = Rows.of(pairs), Rows.of(cliques), Rows.of(memberships)
+    costs = 1 + np.diff(pairs.offsets) + memberships.with_values(None).to_scipy(bool) @ visits
+    rows = pairs, Rows.of(cliques), Rows.of(memberships)
     large = np.flatnonzero(cliques.lengths() > MOST_VISITED)
     return Level(*rows, weights, sizes, volumes, costs, large)
 
 
+def in_single_precision(weights: np.ndarray) -> np.ndarray:
+    """Positive weights as float32, still positive and finite."""
+    return np.clip(weights, LEAST_WEIGHT, np.finfo(np.float32).max).astype(np.float32)
+
+
 def unsigned(indices: np.ndarray) -> np.ndarray:
-    """A view that spares a kernel the test for negative indices."""
-    return indices.view(np.uint32) if indices.dtype == np.int32 else indices
+    """A read-only view that spares a kernel the test for negative indices."""
+    view = indices.view(np.uint32 if indices.itemsize == 4 else np.int64)
+    view.flags.writeable = False  # like those of a CSR, so that one kernel serves all
+    return view
 
 
 @called_by_kernels
 def value_at(rows: Rows, entry: int) -> float:
-    return rows.values[entry] if len(rows.values) else 1.0
+    return np.float64(rows.values[entry]) if len(rows.values) else 1.0
 
 
 @called_by_kernels

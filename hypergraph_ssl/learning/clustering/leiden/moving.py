@@ -81,11 +81,16 @@ def move_nodes(
     state = State(communities, volumes, counts, Tallies.empty(level), is_outdated)
 
     linked = np.flatnonzero(level.costs > 1).astype(np.uint32)
-    total_weight = level.volumes.sum() / 2
-    least_gain = _LEAST_GAIN * total_weight * min(level.costs.sum() / _LONG_SWEEP, 1)
+    least_gain = gain_that_pays(level)
     for _ in range(_MAX_SWEEPS):
         if _sweep(level, state, random_batches(linked, rng), objective, workers) <= least_gain:
             return
+
+
+def gain_that_pays(level: Level) -> float:
+    """The least weight that a sweep must gain to be worth another."""
+    total_weight = level.volumes.sum() / 2
+    return float(_LEAST_GAIN * total_weight * min(level.costs.sum() / _LONG_SWEEP, 1))
 
 
 def random_batches(nodes: np.ndarray, rng: np.random.Generator) -> list[np.ndarray]:

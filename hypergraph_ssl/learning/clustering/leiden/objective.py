@@ -37,15 +37,14 @@ def loss(level: Level, objective: Objective) -> float:
     """The weight between the level's nodes plus their taxes, if each is a community."""
     cliques, credits = level.cliques, objective.credits
     owners = np.repeat(np.arange(len(level.weights)), np.diff(cliques.offsets))
-    values = cliques.values if len(cliques.values) else np.ones(len(owners))
+    values = cliques.values.astype(float) if len(cliques.values) else np.ones(len(owners))
     if credits is not None:
         inside = credit(values, level.sizes[owners], credits.is_strict, credits.is_linear)
         outside = 1 - np.bincount(owners, inside, len(level.weights))
         taxes = sum(_tax(credits, volume) for volume in level.volumes)
         return float((level.weights * level.sizes) @ outside + taxes)
     others = np.bincount(owners, values)[owners] - values
-    in_pairs = level.pairs.values.sum() if len(level.pairs.values) else len(level.pairs.indices)
-    between = in_pairs + level.weights[owners] @ (values * others)
+    between = level.pairs.sums().sum() + level.weights[owners] @ (values * others)
     return float(between + objective.rate * level.volumes @ level.volumes) / 2
 
 

@@ -4,22 +4,16 @@ import numpy as np
 
 from hypergraph_ssl.learning.clustering.leiden.aggregation import aggregate
 from hypergraph_ssl.learning.clustering.leiden.level import Level
-from hypergraph_ssl.learning.clustering.leiden.moving import move_nodes
+from hypergraph_ssl.learning.clustering.leiden.moving import gain_that_pays, move_nodes
 from hypergraph_ssl.learning.clustering.leiden.objective import Objective, loss
 from hypergraph_ssl.learning.clustering.leiden.refinement import refine
 from hypergraph_ssl.learning.clustering.leiden.workers import Workers
 
-# A small input gets several starts, and a middling one several iterations, up to so many steps.
-_STEPS_FOR_STARTS = 1_500
-_STEPS_FOR_ITERATIONS = 200_000
+_STEPS_FOR_STARTS = 1_500  # a tiny input gets several starts, up to so many steps a sweep in all
 _MAX_STARTS = 12
-_MAX_ITERATIONS = 6
-_LEAST_GAIN = 1e-4  # of the modularity, by an iteration
-
-# The entries that pairs may take for each member of the cliques. On a coarser level they repay
-# their memory, since many are equal. On the first, they only spare each sweep a detour.
-_PAIRS_PER_MEMBER = 4
-_FIRST_PAIRS_PER_MEMBER = 2
+_MAX_ITERATIONS = 8
+_SWEEPS_PER_ITERATION = 3  # about what one costs, and so how much more it must gain than a sweep
+_PAIRS_PER_MEMBER = 4  # the entries that pairs may take, for each member of the input's cliques
 
 
 class Search:
@@ -28,18 +22,17 @@ class Search:
     def __init__(self, level: Level, rng: np.random.Generator) -> None:
         steps = max(int(level.costs.sum()), 1)
         self.n_starts = int(np.clip(_STEPS_FOR_STARTS // steps, 1, _MAX_STARTS))
-        self.max_iterations = int(np.clip(_STEPS_FOR_ITERATIONS // steps, 1, _MAX_ITERATIONS))
+        self.max_new_pairs = _PAIRS_PER_MEMBER * len(level.cliques.indices)
         self.workers = Workers(level, n_iterations=3 * self.n_starts)
         self.level = level
         self.rng = rng
 
     def expand_short_cliques(self) -> None:
-        """Turn the cliques into pairs if that takes little memory. Only Newman's can follow."""
+        """If all cliques fit as pairs, make them pairs, which are quicker but have no `Credits`."""
         level = self.level
         lengths = np.diff(level.cliques.offsets).astype(np.int64)
-        max_new_pairs = _FIRST_PAIRS_PER_MEMBER * len(level.cliques.indices)
-        if 0 < lengths @ (lengths - 1) <= max_new_pairs:
-            self.level = aggregate(level, _singletons(level), max_new_pairs, self.workers)
+        if 0 < lengths @ (lengths - 1) <= self.max_new_pairs:
+            self.level = aggregate(level, _singletons(level), self.max_new_pairs, self.workers)
 
     def best(self, objective: Objective) -> np.ndarray:
         """Connected communities, numbered from 0."""
@@ -51,11 +44,11 @@ class Search:
         # The first iteration is Louvain's, which is as good a start and quicker. It follows the
         # cliques' modularity: under the others, two nodes of a large hyperedge gain nothing yet.
         start = _singletons(self.level)
-        communities, _ = self._iterate(start, Objective(objective.rate), refines=False)
+        communities, top = self._iterate(start, Objective(objective.rate), refines=False)
+        last_loss = np.inf if objective.credits else loss(top, objective)
 
-        least_gain = _LEAST_GAIN * self.level.volumes.sum() / 2
-        last_loss = np.inf
-        for _ in range(self.max_iterations + bool(objective.credits)):
+        least_gain = _SWEEPS_PER_ITERATION * gain_that_pays(self.level)
+        for _ in range(_MAX_ITERATIONS):
             communities, top = self._iterate(communities, objective, refines=True)
             earlier_loss, last_loss = last_loss, loss(top, objective)
             if earlier_loss - last_loss <= least_gain:
@@ -68,7 +61,7 @@ class Search:
         """Better communities, and the level whose nodes those are."""
         level = self.level
         # A hypergraph modularity is no sum over pairs, so its hyperedges must stay whole.
-        max_new_pairs = 0 if objective.credits else _PAIRS_PER_MEMBER * len(level.cliques.indices)
+        max_new_pairs = 0 if objective.credits else self.max_new_pairs
         merges = []
         while True:
             move_nodes(level, communities, objective, self.rng, self.workers)
