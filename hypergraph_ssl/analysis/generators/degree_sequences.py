@@ -8,17 +8,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from hypergraph_ssl._sparse.compilation import compiled
+from hypergraph_ssl._sparse.csr import index_type
 from hypergraph_ssl._utils.arrays import unwrap
 from hypergraph_ssl._utils.limits import check_entries
 from hypergraph_ssl._utils.types import RandomState
+from hypergraph_ssl.analysis.generators.stubs import swap_out_repeats
 from hypergraph_ssl.core.attributes import check_weights
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.core.internal import hypergraph_from_members
-
-# The search for swaps gives up after so many tries, which keeps its time linear.
-_TRIES_PER_STUB = 200
-_EXTRA_TRIES = 1_000_000
 
 
 def chung_lu(degrees: ArrayLike, sizes: ArrayLike, random_state: RandomState = None) -> Hypergraph:
@@ -91,6 +88,7 @@ def configuration_model(
     See Also
     --------
     chung_lu : With these degrees and sizes on average.
+    shuffle : With a given hypergraph's degrees, sizes and ids, however dense it is.
 
     Examples
     --------
@@ -107,10 +105,11 @@ def configuration_model(
         raise ValueError("No hypergraph has these degrees and sizes: a node would have to repeat.")
     rng = np.random.default_rng(random_state)
     members = _shuffled_stubs(degrees, rng)
-    edge_keys = np.repeat(np.arange(len(sizes)) * len(degrees), sizes)
-    swap_out_repeats = compiled(_swap_out_repeats, len(members))
-    if not swap_out_repeats(members, edge_keys, rng):
-        raise ValueError("These degrees and sizes leave too little freedom; try chung_lu.")
+    if not swap_out_repeats(sizes, members, rng):
+        raise ValueError(
+            "These degrees and sizes leave too little freedom; "
+            "try chung_lu, or shuffle a hypergraph that has them."
+        )
     return hypergraph_from_members(sizes, members, pd.RangeIndex(len(degrees)))
 
 
@@ -139,32 +138,5 @@ def _is_realizable(degrees: np.ndarray, sizes: np.ndarray) -> bool:
 
 
 def _shuffled_stubs(degrees: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    return rng.permutation(np.repeat(np.arange(len(degrees)), degrees))
-
-
-def _swap_out_repeats(members: np.ndarray, edge_keys: np.ndarray, rng: np.random.Generator) -> bool:
-    """Swap each repeated member with a random other stub, and say whether all repeats are gone.
-
-    ``edge_keys[stub] + node`` is a different number for each pair of a hyperedge and a node.
-    """
-    counts = {-1: 0}  # This entry only tells numba the types.
-    for key in edge_keys + members:
-        counts[key] = counts[key] + 1 if key in counts else 1
-    tries_left = _TRIES_PER_STUB * len(members) + _EXTRA_TRIES
-    for stub in range(len(members)):
-        while counts[edge_keys[stub] + members[stub]] > 1:
-            tries_left -= 1
-            if tries_left < 0:
-                return False
-            partner = int(rng.random() * len(members))
-            if edge_keys[partner] + members[stub] in counts:  # The repeat would only move there.
-                continue
-            for changed, node in (partner, members[stub]), (stub, members[partner]):
-                old_key = edge_keys[changed] + members[changed]
-                counts[old_key] -= 1
-                if counts[old_key] == 0:
-                    counts.pop(old_key)
-                new_key = edge_keys[changed] + node
-                counts[new_key] = counts[new_key] + 1 if new_key in counts else 1
-                members[changed] = node
-    return True
+    nodes = np.arange(len(degrees), dtype=index_type(len(degrees)))
+    return rng.permutation(np.repeat(nodes, degrees))

@@ -12,6 +12,8 @@ from hypergraph_ssl._sparse.csr import CSR, index_type
 from hypergraph_ssl._utils.checks import check_count
 from hypergraph_ssl._utils.limits import check_entries
 from hypergraph_ssl._utils.types import RandomState
+from hypergraph_ssl.analysis.generators.degree_corrected import draw_partition
+from hypergraph_ssl.core.attributes import check_weights
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.core.internal import hypergraph_from_csr
 
@@ -43,15 +45,23 @@ def random_hypergraph(
     Hypergraph
         On the nodes 0, 1, 2, ...
 
+    See Also
+    --------
+    erdos_renyi : With a probability for each size, and no repeats.
+
     Examples
     --------
     >>> random_hypergraph(100, 40, size=3, random_state=0)
     <Hypergraph: 100 nodes, 40 hyperedges of 3 nodes>
     """
-    n_nodes = check_count(n_nodes, "n_nodes", 0)
-    n_edges = check_count(n_edges, "n_edges", 0)
-    sizes = _checked_sizes(size, n_nodes, n_edges, largest=n_nodes, reason="there are only")
+    n_nodes, n_edges = _checked_counts(n_nodes, n_edges)
+    sizes = _checked_sizes(size, n_edges, largest=n_nodes, reason="there are only")
     rng = np.random.default_rng(random_state)
+    return _as_hypergraph(uniform_hyperedges(n_nodes, sizes, rng))
+
+
+def uniform_hyperedges(n_nodes: int, sizes: np.ndarray, rng: np.random.Generator) -> CSR:
+    """A sorted row for each of these sizes, uniform among the sets of that size."""
 
     def draw_members(edges: np.ndarray) -> np.ndarray:
         return rng.integers(n_nodes, size=len(edges))
@@ -73,6 +83,8 @@ def planted_partition(
     n_classes: int = 2,
     purity: float = 0.8,
     random_state: RandomState = None,
+    *,
+    propensities: ArrayLike | None = None,
 ) -> tuple[Hypergraph, pd.Series]:
     """A hypergraph with hidden classes, and each node's class.
 
@@ -90,6 +102,10 @@ def planted_partition(
         The probability that a member is drawn from its hyperedge's class, and not from all nodes.
     random_state : int or numpy.random.Generator, optional
         The seed.
+    propensities : array-like of shape (n_nodes,), optional
+        The degree correction: expected degrees, up to a common factor. Nodes are drawn in
+        proportion to them, and classes in proportion to their sums. A node with 0 joins nothing.
+        No node joins a hyperedge twice, so the largest degrees fall short.
 
     Returns
     -------
@@ -103,24 +119,38 @@ def planted_partition(
     >>> H, classes = planted_partition(90, 200, n_classes=3, purity=1, random_state=0)
     >>> classes[H.members(0)].nunique()
     1
+    >>> H, classes = planted_partition(90, 200, propensities=[0] * 10 + [1, 5] * 40)
+    >>> int(H.degrees()[:10].sum())
+    0
     """
     if not 0 <= purity <= 1:
         raise ValueError(f"purity must lie between 0 and 1, not {purity}.")
-    n_nodes = check_count(n_nodes, "n_nodes", 0)
-    n_edges = check_count(n_edges, "n_edges", 0)
+    n_nodes, n_edges = _checked_counts(n_nodes, n_edges)
     n_classes = check_count(n_classes, "n_classes")
-    sizes = _checked_sizes(
-        size, n_nodes, n_edges, largest=n_nodes // n_classes, reason="the smallest class has only"
-    )
     rng = np.random.default_rng(random_state)
+    if propensities is None:
+        sizes = _checked_sizes(size, n_edges, n_nodes // n_classes, "the smallest class has only")
+        hypergraph, classes = _draw_plain_partition(n_nodes, sizes, n_classes, purity, rng)
+    else:
+        propensities = check_weights(propensities, n_nodes, "propensities", "node {}".format)
+        largest = int(np.count_nonzero(propensities)) // n_classes
+        reason = "without the nodes of propensity 0 the smallest class has only"
+        sizes = _checked_sizes(size, n_edges, largest, reason)
+        hypergraph, classes = draw_partition(propensities, sizes, n_classes, purity, rng)
+    return hypergraph, pd.Series(classes, name="label")
 
+
+def _draw_plain_partition(
+    n_nodes: int, sizes: np.ndarray, n_classes: int, purity: float, rng: np.random.Generator
+) -> tuple[Hypergraph, np.ndarray]:
+    """The hypergraph and each node's class, where all nodes are equally likely."""
     # Each class is one stretch of the shuffled nodes.
     shuffled = rng.permutation(n_nodes).astype(index_type(n_nodes))
     class_offsets = np.arange(n_classes + 1) * n_nodes // n_classes
     class_sizes = np.diff(class_offsets)
     node_classes = np.empty(n_nodes, np.int64)
     node_classes[shuffled] = np.repeat(np.arange(n_classes), class_sizes)
-    edge_classes = rng.integers(n_classes, size=n_edges)
+    edge_classes = rng.integers(n_classes, size=len(sizes))
 
     def draw_members(edges: np.ndarray) -> np.ndarray:
         classes = edge_classes[edges]
@@ -130,15 +160,19 @@ def planted_partition(
         is_pure = rng.random(len(edges)) < purity
         return shuffled[np.where(is_pure, in_class, anywhere)]
 
-    hypergraph = _generate(n_nodes, sizes, partial(_draw_distinct, draw_members))
-    return hypergraph, pd.Series(node_classes, name="label")
+    by_edge = _generate(n_nodes, sizes, partial(_draw_distinct, draw_members))
+    return _as_hypergraph(by_edge), node_classes
 
 
-def _checked_sizes(
-    size: ArrayLike, n_nodes: int, n_edges: int, largest: int, reason: str
-) -> np.ndarray:
-    """Each hyperedge's size. In an error, ``reason`` says why none may pass ``largest``."""
+def _checked_counts(n_nodes: int, n_edges: int) -> tuple[int, int]:
+    n_nodes = check_count(n_nodes, "n_nodes", 0)
+    n_edges = check_count(n_edges, "n_edges", 0)
     check_entries(max(n_edges, n_nodes), "The hypergraph", "Ask for less.")
+    return n_nodes, n_edges
+
+
+def _checked_sizes(size: ArrayLike, n_edges: int, largest: int, reason: str) -> np.ndarray:
+    """Each hyperedge's size. In an error, ``reason`` says why none may pass ``largest``."""
     sizes = np.asarray(size)
     are_integers = sizes.size == 0 or sizes.dtype.kind in "iu"
     if not are_integers or sizes.shape not in ((), (n_edges,)):
@@ -151,7 +185,7 @@ def _checked_sizes(
     return sizes
 
 
-def _generate(n_nodes: int, sizes: np.ndarray, draw_edges: DrawEdges) -> Hypergraph:
+def _generate(n_nodes: int, sizes: np.ndarray, draw_edges: DrawEdges) -> CSR:
     """Draw the hyperedges in batches of one size, since those fill a rectangular array."""
     starts = np.cumsum(sizes) - sizes
     members = np.empty(sizes.sum(), index_type(n_nodes))
@@ -164,8 +198,12 @@ def _generate(n_nodes: int, sizes: np.ndarray, draw_edges: DrawEdges) -> Hypergr
         for first in range(0, len(edges), batch_length):
             batch = edges[first : first + batch_length]
             members[starts[batch, None] + np.arange(size)] = draw_edges(batch, size)
-    by_edge = CSR.from_lengths(sizes, members, None, n_nodes)
-    return hypergraph_from_csr(by_edge, pd.RangeIndex(n_nodes), pd.RangeIndex(len(sizes)))
+    return CSR.from_lengths(sizes, members, None, n_nodes)
+
+
+def _as_hypergraph(by_edge: CSR) -> Hypergraph:
+    nodes = pd.RangeIndex(by_edge.n_columns)
+    return hypergraph_from_csr(by_edge, nodes, pd.RangeIndex(len(by_edge)))
 
 
 def _draw_distinct(draw_members: DrawMembers, edges: np.ndarray, size: int) -> np.ndarray:
