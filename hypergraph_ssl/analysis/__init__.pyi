@@ -3,10 +3,12 @@ from .cores import k_core as k_core
 from .eigenvector import eigenvector_centrality as eigenvector_centrality
 from .expansions import line_graph as line_graph
 from .expansions import star_expansion as star_expansion
+from .generators.binomial import erdos_renyi as erdos_renyi
 from .generators.degree_sequences import chung_lu as chung_lu
 from .generators.degree_sequences import configuration_model as configuration_model
 from .generators.independent import planted_partition as planted_partition
 from .generators.independent import random_hypergraph as random_hypergraph
+from .generators.null_model import shuffle as shuffle
 from .partitions import cut as cut
 from .partitions import homophily as homophily
 from .partitions import modularity as modularity
