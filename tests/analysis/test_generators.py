@@ -19,6 +19,9 @@ SIZES = [3, 0, 1, 5, 3, 2, 6]
     [
         lambda seed: analysis.random_hypergraph(12, 7, SIZES, seed),
         lambda seed: analysis.planted_partition(12, 7, SIZES, purity=1, random_state=seed)[0],
+        lambda seed: analysis.planted_partition(12, 7, SIZES, 2, 1, seed, propensities=1)[0],
+        lambda seed: analysis.erdos_renyi(12, {2: 0.8, 3: 0.1, 11: 0.5}, seed),
+        lambda seed: analysis.shuffle(analysis.random_hypergraph(12, 7, SIZES, 0), seed),
         lambda seed: analysis.chung_lu([2] * 10, SIZES, seed),
         lambda seed: analysis.configuration_model([2] * 10, SIZES, seed),
     ],
@@ -75,6 +78,9 @@ def test_empty():
     for H in (
         analysis.random_hypergraph(0, 0),
         analysis.planted_partition(0, 0)[0],
+        analysis.planted_partition(0, 0, propensities=[])[0],
+        analysis.erdos_renyi(0, {}),
+        analysis.shuffle(hs.Hypergraph()),
         analysis.chung_lu([], []),
         analysis.configuration_model([], []),
     ):
