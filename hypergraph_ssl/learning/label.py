@@ -32,7 +32,8 @@ def label(
     Parameters
     ----------
     data : Hypergraph, Graph, networkx graph or array of shape (n_nodes, n_dimensions)
-        What to label. Points may be an array, a sparse matrix, or a DataFrame by node id.
+        What to label. Points may be an array, a sparse matrix, or a DataFrame by node id. A
+        DiHypergraph counts as its ``to_undirected()``.
     labels : mapping or Series
         From node id to class. None and NaN mean unknown.
     features : array of shape (n_nodes, n_features), texts, DataFrame or mapping, optional

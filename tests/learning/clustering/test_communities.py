@@ -138,7 +138,7 @@ def test_as_good_as_louvain_on_the_expansion_with_all_weights(sizes):
 def test_the_threads_change_nothing(monkeypatch, kind):
     for module in moving, workers:  # so that an input this small is shared out
         monkeypatch.setattr(module, "STEPS_PER_THREAD", 100)
-    H = hs.Hypergraph(random_edges(3_000, 2_000, [2, 2, 3, 3, 4, 5, 8] * 5 + [60], 0))
+    H = hs.Hypergraph(random_edges(3_000, 2_000, [2, 2, 3, 3, 4, 5, 8] * 5 + [150], 0))
     results = []
     for count in 1, 2, 5:
         monkeypatch.setattr(threads, "count", lambda count=count: count)
@@ -148,7 +148,7 @@ def test_the_threads_change_nothing(monkeypatch, kind):
 
 @pytest.mark.parametrize("kind", ["clique", "linear"])
 def test_compiling_and_the_order_of_the_input_change_nothing(kind):
-    edges = random_edges(120, 80, [2, 3, 3, 4, 6] * 4 + [40], 0)
+    edges = random_edges(120, 80, [2, 3, 3, 4, 6] * 4 + [100], 0)
     edges = [[f"n{node}" if node % 2 else node for node in edge] for edge in edges]
     compiled = hs.communities(hs.Hypergraph(edges), kind=kind)
     earlier = compilation.set_policy("never")

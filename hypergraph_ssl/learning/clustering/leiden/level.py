@@ -7,7 +7,8 @@ import numpy as np
 from hypergraph_ssl._sparse.compilation import called_by_kernels
 from hypergraph_ssl._sparse.csr import CSR
 
-# A clique with more members is large: a node does not visit them, but reads the clique's tally.
+# A node visits the members of its cliques. If those have more than this on average, each such
+# clique is *large*, and a node reads its tally instead.
 MOST_VISITED = 32
 LEAST_WEIGHT = float(np.finfo(np.float32).tiny)
 
@@ -54,8 +55,8 @@ class Level(NamedTuple):
         For each node, the total degree of the nodes that it stands for.
     costs
         For each node, the steps that it takes to sum its links.
-    large
-        The large cliques.
+    most_visited, large
+        The most members that a clique may have without being large, and the large cliques.
     """
 
     pairs: Rows
@@ -65,6 +66,7 @@ class Level(NamedTuple):
     sizes: np.ndarray
     volumes: np.ndarray
     costs: np.ndarray
+    most_visited: int
     large: np.ndarray
 
 
@@ -73,11 +75,14 @@ def make_level(
 ) -> Level:
     """A level from its links. All weights and values must be positive."""
     memberships = cliques.transposed()
-    visits = np.minimum(cliques.lengths(), MOST_VISITED)
+    lengths = cliques.lengths()
+    can_visit_all = lengths @ lengths <= MOST_VISITED * (cliques.nnz + len(pairs.indices))
+    most_visited = len(volumes) if can_visit_all else MOST_VISITED
+    visits = np.minimum(lengths, most_visited)
     costs = 1 + np.diff(pairs.offsets) + memberships.with_values(None).to_scipy(bool) @ visits
     rows = pairs, Rows.of(cliques), Rows.of(memberships)
-    large = np.flatnonzero(cliques.lengths() > MOST_VISITED)
-    return Level(*rows, weights, sizes, volumes, costs, large)
+    large = np.flatnonzero(lengths > most_visited)
+    return Level(*rows, weights, sizes, volumes, costs, most_visited, large)
 
 
 def in_single_precision(weights: np.ndarray) -> np.ndarray:
@@ -98,5 +103,5 @@ def value_at(rows: Rows, entry: int) -> float:
 
 
 @called_by_kernels
-def is_large(cliques: Rows, clique: int) -> bool:
-    return cliques.offsets[clique + 1] - cliques.offsets[clique] > MOST_VISITED
+def is_large(level: Level, clique: int) -> bool:
+    return level.cliques.offsets[clique + 1] - level.cliques.offsets[clique] > level.most_visited

@@ -14,7 +14,6 @@ from hypergraph_ssl.analysis.credits import credit
 from hypergraph_ssl.learning.clustering.leiden.level import (
     MOST_VISITED,
     Level,
-    Rows,
     is_large,
     value_at,
 )
@@ -239,7 +238,7 @@ def _outdate(level: Level, state: State, node: int) -> bool:
     for entry in range(memberships.offsets[node], memberships.offsets[node + 1]):
         clique = memberships.indices[entry]
         was_outdated |= state.is_outdated[clique]
-        state.is_outdated[clique] = is_large(level.cliques, clique)
+        state.is_outdated[clique] = is_large(level, clique)
     return was_outdated
 
 
@@ -254,7 +253,7 @@ def _sum_links(level: Level, state: State, node: int, sums: Sums) -> int:
         clique = memberships.indices[entry]
         value = value_at(memberships, entry)
         factor = level.weights[clique] * value
-        n_met = _add_clique(sums, n_met, level.cliques, state, clique, own, factor)
+        n_met = _add_clique(sums, n_met, level, state, clique, own, factor)
         self_loop += factor * value
     sums.totals[own] -= self_loop
     return n_met
@@ -274,7 +273,7 @@ def _sum_credits(
         size = level.sizes[clique]
         own_count = value_at(memberships, entry)
         alone = credit(own_count, size, is_strict, is_linear)
-        n_counted = _add_clique(counts, 0, level.cliques, state, clique, own, 1.0)
+        n_counted = _add_clique(counts, 0, level, state, clique, own, 1.0)
         counts.totals[own] -= own_count
         for j in range(n_counted):
             community = counts.met[j]
@@ -290,10 +289,11 @@ def _sum_credits(
 
 @called_by_kernels
 def _add_clique(
-    sums: Sums, n_met: int, cliques: Rows, state: State, clique: int, own: int, factor: float
+    sums: Sums, n_met: int, level: Level, state: State, clique: int, own: int, factor: float
 ) -> int:
     """Add a clique's values by community. What a tally has cut off errs in favour of staying."""
-    if not is_large(cliques, clique):
+    cliques = level.cliques
+    if not is_large(level, clique):
         return add_row(sums, n_met, cliques, clique, state.communities, factor)
     n_met = add_tally(sums, n_met, state.tallies, cliques, clique, factor)
     left_out = most_left_out(state.tallies, cliques, clique, own)

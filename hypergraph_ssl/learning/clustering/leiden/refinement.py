@@ -91,7 +91,7 @@ def _sum_links(level: Level, node: int, parts: Parts, leaders: Leaders, sums: Su
     for entry in range(memberships.offsets[node], memberships.offsets[node + 1]):
         clique = memberships.indices[entry]
         factor = level.weights[clique] * value_at(memberships, entry)
-        if not is_large(level.cliques, clique):
+        if not is_large(level, clique):
             n_met = add_row(sums, n_met, level.cliques, clique, parts.founders, factor)
         elif leaders.amounts[clique] > 0:
             n_met = add(sums, n_met, leaders.founders[clique], factor * leaders.amounts[clique])
@@ -106,7 +106,7 @@ def _offer_part(
     memberships = level.memberships
     for entry in range(memberships.offsets[node], memberships.offsets[node + 1]):
         clique = memberships.indices[entry]
-        if not is_large(level.cliques, clique):
+        if not is_large(level, clique):
             continue
         value = value_at(memberships, entry)
         leader = leaders.founders[clique]
