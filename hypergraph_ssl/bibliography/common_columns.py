@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain
 
 import numpy as np
@@ -10,8 +10,15 @@ import pandas as pd
 
 from hypergraph_ssl.bibliography.people import parse_person
 from hypergraph_ssl.bibliography.references import split_references
-from hypergraph_ssl.bibliography.texts import find_doi
-from hypergraph_ssl.bibliography.vendors import ORCID, Export, Field, author_identity, column_key
+from hypergraph_ssl.bibliography.texts import find_doi, page_numbers
+from hypergraph_ssl.bibliography.vendors import (
+    COPYRIGHT_NOTICE,
+    ORCID,
+    Export,
+    Field,
+    author_identity,
+    column_key,
+)
 from hypergraph_ssl.io.tables.bibtex import decode_latex
 from hypergraph_ssl.io.tables.cells import ListText
 from hypergraph_ssl.io.tables.formulas import restore
@@ -51,10 +58,12 @@ def common_columns(table: pd.DataFrame, export: Export) -> dict[str, np.ndarray]
     """The `COMMON` columns of a file's records. Text is None where it is missing."""
     cells = _Cells(table, export)
     columns = {name: cells.texts(name) for name in ("title", "abstract", "source", "document_type")}
-    columns |= {name: cells.first(name, _numeral) for name in ("volume", "issue", "pages")}
+    columns["abstract"] = objects(map(_without_notice, columns["abstract"].tolist()))
+    columns |= {name: cells.first(name, _numeral) for name in ("volume", "issue")}
+    columns["pages"] = cells.first("pages", _pages)
     columns["year"] = cells.first("year", _year)
     columns["doi"] = cells.first("doi", find_doi)
-    last_pages = cells.first("last_page", _numeral)
+    last_pages = cells.first("last_page", _pages)
     is_range = columns["pages"].astype(bool) & last_pages.astype(bool)
     columns["pages"][is_range] += "-" + last_pages[is_range]
 
@@ -67,6 +76,20 @@ def common_columns(table: pd.DataFrame, export: Export) -> dict[str, np.ndarray]
     lists = (_references(cell) for cell in references)
     columns["references"] = objects([known.setdefault(r, r) for r in each] for each in lists)
     return columns
+
+
+def are_papers(columns: Mapping[str, np.ndarray]) -> np.ndarray:
+    """A mask of the rows that tell anything of a paper, which a row of units does not."""
+    names = "title", "abstract", "year", "source", "doi", "authors", "keywords", "references"
+    is_paper = np.any([columns[name].astype(bool) for name in names], axis=0)
+    is_paper[~is_paper] = [any(map(str.isdigit, "".join(ids))) for ids in columns["ids"][~is_paper]]
+    return is_paper
+
+
+def _without_notice(abstract: str | None) -> str | None:
+    if abstract and " is the property of " in abstract:
+        return COPYRIGHT_NOTICE.sub("", abstract).rstrip() or None
+    return abstract
 
 
 def _references(cell: str | None) -> list[str]:
@@ -83,6 +106,11 @@ def _year(text: str) -> str:
 def _numeral(text: str) -> str:
     """Without the ".0" that pandas adds in a column with blanks, and with BibTeX's "--" as "-"."""
     return text.strip().removesuffix(".0").replace("--", "-")
+
+
+def _pages(text: str) -> str:
+    """Nothing for a remark such as Ovid's "No Pagination Specified"."""
+    return _numeral(text) if text.isdigit() or page_numbers(text) else ""
 
 
 def _one_line(text: str) -> str:

@@ -13,7 +13,7 @@ from hypergraph_ssl.bibliography.common_columns import LISTS, check_papers, obje
 from hypergraph_ssl.bibliography.people import match_authors
 from hypergraph_ssl.bibliography.references import match_references
 from hypergraph_ssl.bibliography.texts import plain
-from hypergraph_ssl.bibliography.vendors import VAGUE_REFERENCE
+from hypergraph_ssl.bibliography.vendors import QUALIFIERS, VAGUE_REFERENCE
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.collector import paused_collector
 from hypergraph_ssl.core.hypergraph import Hypergraph
@@ -162,7 +162,8 @@ def _keyword_values(papers: pd.DataFrame) -> Values:
 
 def _keyword_key(keyword: str) -> str:
     """Web of Science joins words with hyphens, and medical databases star the major topics."""
-    return " ".join(plain(keyword).replace("-", " ").replace("*", "").split())
+    heading = QUALIFIERS.sub("", plain(keyword).replace("*", ""))
+    return " ".join(heading.replace("-", " ").replace("‐", " ").split())
 
 
 def _cited_values(papers: pd.DataFrame) -> dict[str, Values]:

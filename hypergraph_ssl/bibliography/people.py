@@ -46,7 +46,7 @@ def split_name(name: str, surnames: Container[str] = ()) -> tuple[str, str]:
     surname, comma, given = _SUFFIX.sub("", name).partition(",")
     parts = surname.split()
     if comma or len(parts) < 2 or _ORGANISATION.search(name):
-        return surname.strip(), given.strip()
+        return surname.strip(), given.removesuffix(" null").strip()  # Lens's lack of a given name
     if _are_initials(parts[-1]) and "." not in parts[0]:
         start = len(parts) - 1
         while start > 1 and _are_initials(parts[start - 1]) and not _is_word(parts[start - 1]):

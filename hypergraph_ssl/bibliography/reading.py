@@ -10,7 +10,7 @@ import pandas as pd
 
 from hypergraph_ssl._utils.types import PathLike
 from hypergraph_ssl.bibliography import vendors
-from hypergraph_ssl.bibliography.common_columns import COMMON, common_columns, objects
+from hypergraph_ssl.bibliography.common_columns import COMMON, are_papers, common_columns, objects
 from hypergraph_ssl.bibliography.duplicates import find_duplicates
 from hypergraph_ssl.bibliography.files import read_export
 from hypergraph_ssl.bibliography.keys import paper_keys
@@ -46,9 +46,9 @@ def read_bibliography(
     """Read the exports of a literature search as one table, with a row for each paper.
 
     The formats are RIS, PubMed's MEDLINE, BibTeX, those of Web of Science (plain text,
-    tab-delimited and Excel), the CSV of Scopus, OpenAlex, Lens, Dimensions, IEEE Xplore and
-    Zotero, and any table with the columns Title and either Authors or Abstract. Each is
-    recognised by its content.
+    tab-delimited and Excel), the CSV of Scopus, OpenAlex, Lens, Dimensions, IEEE Xplore, PubMed,
+    Cochrane and Zotero, and any table with the columns Title and either Authors or Abstract. Each
+    is recognised by its content.
 
     Parameters
     ----------
@@ -128,6 +128,12 @@ def read_bibliography(
 def _read_file(path: Path, encoding: str, sheet: str | None) -> _File:
     table, export = read_export(path, encoding, sheet)
     columns = common_columns(table, export)
+    notes = table.attrs.get("notes", [])
+    is_paper = are_papers(columns)
+    if not is_paper.all():
+        notes = [*notes, f"Rows that tell nothing of a paper were left out: {np.sum(~is_paper):,}."]
+        table = table[is_paper]
+        columns = {name: column[is_paper] for name, column in columns.items()}
     users = vendors.users_columns(export, table.columns)
     for name, column in table.items():
         cells = column.to_numpy(object)
@@ -141,7 +147,7 @@ def _read_file(path: Path, encoding: str, sheet: str | None) -> _File:
             columns[new_name] = cells
             users |= {new_name} if name in users else set()
     users = users.difference(_RESERVED)
-    return _File(path.name, export.name, len(table), columns, users, table.attrs.get("notes", []))
+    return _File(path.name, export.name, len(table), columns, users, notes)
 
 
 def _rename_users_columns(files: list[_File]) -> list[str]:

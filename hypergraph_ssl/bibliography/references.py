@@ -24,6 +24,7 @@ from hypergraph_ssl.bibliography.vendors import paper_database
 from hypergraph_ssl.io.tables.cells import as_text
 from hypergraph_ssl.io.tables.splitters import MARK_SPLITTERS, SEMICOLONS
 
+_MAX_LENGTH = 2_000  # a longer reference lists more authors than any vendor prints
 _DIMENSIONS_SEPARATOR = re.compile(r";\s*(?=\[[^|]*\|)")
 _NAME_ALONE = re.compile(r"[^,\d]{1,80} -?(?:[^\W\d_a-z][-. ]{0,3}){1,4}(?:Jr\.?)?")
 
@@ -36,6 +37,12 @@ _WEB_OF_SCIENCE = re.compile(
 _DIMENSIONS = re.compile(
     r"\[(?P<author>[^;\]]*)[^|]*\|[^|]*\|(?P<source>[^|]*)\|(?P<year>\d*)\|(?P<volume>[^|]*)"
     r"\|[^|]*\|(?P<page>[^|]*)\|(?P<id>[^|]*)\|?(?P<other_id>[^|]*)"
+)
+# PsycINFO: "Ito, K, & Wen, L (2020). Rivers. River Research, 12, 3, 34-56."
+_APA = re.compile(
+    r"(?P<author>[^,]+, [A-Z-]+)(?:, (?:[^,(]+, [A-Z-]+\b|Jr|et al\.))*+"
+    r" \((?P<year>\d{4})[a-z]?\)\.? (?P<title>[^.?]+)"
+    r"(?:[.?] (?P<source>[^,.]+), (?P<volume>\d+)(?:, \d+)?, (?P<page>\d+))?"
 )
 # Scopus until 2022: "Ito, K., Wen, L., Rivers (2020) River Res., 12 (3), pp. 34-56"
 _YEAR_BEFORE_SOURCE = re.compile(
@@ -82,11 +89,19 @@ def split_references(cell: str) -> list[str]:
         for piece in MARK_SPLITTERS[SEMICOLONS].split(cell):
             if "," not in piece and _NAME_ALONE.fullmatch(piece):
                 names += f"{piece};"
+            elif pieces and _continues_doi(piece, pieces[-1]):
+                pieces[-1] += f";{piece}"
             else:
                 pieces.append(names + piece)
                 names = ""
         pieces.append(names.rstrip(";"))
     return list(filter(None, map(str.strip, pieces)))
+
+
+def _continues_doi(piece: str, reference: str) -> bool:
+    """Whether a semicolon stood within one of Web of Science's DOIs, as in "10.1/a;2"."""
+    is_in_doi = not piece.startswith(" ") and len(reference) < _MAX_LENGTH and ", DOI " in reference
+    return is_in_doi and bool(piece) and not _WEB_OF_SCIENCE.match(piece)
 
 
 def parse_reference(text: str) -> Work:
@@ -99,7 +114,7 @@ def parse_reference(text: str) -> Work:
     if " " not in text and not text.startswith("["):
         last_part = text.rpartition("/")[2]
         return Work(id or (last_part if paper_database(last_part) else ""))
-    facts = _facts(text[:2_000])  # a longer one lists more authors than any vendor prints
+    facts = _facts(text[:_MAX_LENGTH])
     id = id or find_doi(facts.get("id", "")) or facts.get("other_id", "")
     names = "author", "year", "source", "volume", "page", "title"
     return _work(id, *(facts.get(name, "") for name in names))
@@ -108,7 +123,7 @@ def parse_reference(text: str) -> Work:
 def _facts(text: str) -> dict[str, str]:
     if year := _YEAR_LAST.search(text, len(text) - len(", (2020)")):
         return _facts_before_year(text[: year.start()]) | {"year": year[1]}
-    for style in _DIMENSIONS, _WEB_OF_SCIENCE, _YEAR_BEFORE_SOURCE:
+    for style in _DIMENSIONS, _WEB_OF_SCIENCE, _APA, _YEAR_BEFORE_SOURCE:
         if match := style.match(text):
             return match.groupdict("")
     return {}

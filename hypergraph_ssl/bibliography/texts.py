@@ -9,10 +9,16 @@ from urllib.parse import unquote
 
 _DOI = re.compile(r"(?im)(?:^|doi[.-]org[^\s/]*/|\bdoi:? ?\[?)(10\.\d+(?:\.\d+)*/\S+)")
 _MARKUP = re.compile(r"</?[a-zA-Z][\w:]*(?: [^<>]{0,200})?/?>")
-# Scopus adds the title in its own language, and PubMed a remark such as that on an erratum.
-_BRACKETED_END = re.compile(r"(?<=.{20})\[[^\[]{20,}\]\.?$")
+_DOI_MARKUP = re.compile(r"[\\{}]|\?\w+=.*")  # BibTeX's escapes, and a link's query
+# Scopus adds the title in its own language, PubMed a remark such as that on an erratum, and Ovid
+# the language or "[Review] [45 refs]". What makes the title another paper's stays.
+_BRACKETED_END = re.compile(
+    r"(?<=.{20})\[(?!(?i:part|correction|corrigendum|expression of|reply|response)\b)"
+    r"[^\[]{20,}\]\.?$|(?<=[.?\]])(?: \[(?:[A-Z][a-z]+|\d+ refs)\]){1,3}$"
+)
 _WORD = re.compile(r"[^\W_]+")
 _NUMBER = re.compile(r"\d+")
+_PAGE = re.compile(r"(?i)0*(\d+|\b[ivxl]+\b)")
 _SUBTITLE = re.compile(r"(?<=\w)(?: ?[:=] | \()")
 _MINOR_WORD = re.compile(r"a|and?|de[rs]?|d[iu]|et|f[ou]r|in|la|o[fn]|the|to|und")
 
@@ -83,13 +89,26 @@ def find_doi(text: str) -> str:
     ('10.1000/abc', '10.1000/abc', '')
     """
     match = _DOI.search(unquote(text) if "%" in text else text)
-    return match[1].rstrip(".,;]").lower() if match else ""
+    if not match:
+        return ""
+    doi = html.unescape(match[1]) if "&lt;" in match[1] else match[1]
+    return _DOI_MARKUP.sub("", doi).rstrip(".,;]").lower()
 
 
 def first_number(text: str) -> str:
     """The first digits of a volume, an issue or a range of pages, without leading zeros."""
     match = _NUMBER.search(text)
     return match[0].lstrip("0") if match else ""
+
+
+def page_numbers(pages: str) -> list[str]:
+    """The numbers in a range of pages, or its Roman numerals if it has none.
+
+    >>> page_numbers("S012 – S15"), page_numbers("iii-IV"), page_numbers("n/a")
+    (['12', '15'], ['iii', 'iv'], [])
+    """
+    found = _PAGE.findall(pages.lower())
+    return list(filter(str.isdigit, found)) or found
 
 
 def differ(first: object, second: object) -> bool:

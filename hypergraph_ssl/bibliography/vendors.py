@@ -59,6 +59,24 @@ VAGUE_REFERENCE = re.compile(
     r"(?i)(?:\[Anonymous\]|\[No title captured\]|\d{4}|THESIS|COMMUNICATION|UNPUB|[ ,.])++"
 )
 
+# EBSCO ends each abstract with the same seventy words, by which any two would seem alike.
+COPYRIGHT_NOTICE = re.compile(
+    r"(?:\[ABSTRACT FROM \w+\] )?Copyright of .{1,300} is the property of .{1,1000}$"
+)
+
+# What medical databases add to a heading, as in "Ice/*adverse effects", "Ice/ae [Adverse Effects]"
+# and "Ice [adverse effects]". These are MeSH's qualifiers, in lower case.
+QUALIFIERS = re.compile(
+    r"(?:/(?:\w\w \[)?| \[)(?:(?:cyt|embry|enzym|epidemi|ethn|eti|immun|microbi|parasit|path"
+    r"|pharmac|physi|physiopath|psych|vir)ology|(?:diet |drug |radio)?therapy|(?:adverse|drug"
+    r"|radiation) effects|abnormalities|agonists|analysis|biosynthesis|blood|cerebrospinal fluid"
+    r"|chemical synthesis|chemically induced|chemistry|classification|complications|congenital"
+    r"|deficiency|diagnosis|diagnostic imaging|economics|education|ethics|genetics|history|injuries"
+    r"|innervation|instrumentation|metabolism|methods|mortality|nursing|pathogenicity|poisoning"
+    r"|pharmacokinetics|rehabilitation|secondary|standards|surgery|therapeutic use|toxicity"
+    r"|transmission|transplantation|trends|ultrastructure|urine|veterinary|[a-z]+ & [a-z]+)\b.*"
+)
+
 # RIS's type for the vendors' words, by the first pattern that is found. The default is JOUR.
 RIS_TYPES = {
     "JOUR": r"review|^article|^journal",

@@ -11,6 +11,7 @@ from hypergraph_ssl.bibliography import vendors
 from hypergraph_ssl.bibliography.common_columns import LISTS, TEXTS, check_papers
 from hypergraph_ssl.bibliography.paper_labels import labels_by_row
 from hypergraph_ssl.bibliography.people import inverted_name
+from hypergraph_ssl.bibliography.references import split_references
 from hypergraph_ssl.io.atomic import atomic_write
 from hypergraph_ssl.io.tables.cells import as_text, cell_text
 from hypergraph_ssl.learning.labelling import Labelling
@@ -93,10 +94,15 @@ def _fields(paper: Mapping[str, str]) -> Iterator[tuple[str, str]]:
     yield from ((tag, paper[tag].partition("\n")[0]) for tag in vendors.RIS_EXTRAS)
     yield "AN", "; ".join(id for id in paper["ids"] if id != paper["key"])
     if len(paper["references"]) > 0:
-        yield "N1", f"References: {'; '.join(paper['references'])}"
+        yield "N1", f"References: {'; '.join(map(_in_one_piece, paper['references']))}"
     label = cell_text(paper["label"])
     yield from (("KW", keyword) for keyword in paper["keywords"] if keyword != label)
     yield "KW", label
+
+
+def _in_one_piece(reference: str) -> str:
+    """A reference with commas for the semicolons at which it would be split when it is read."""
+    return ", ".join(split_references(reference)) if ";" in reference else reference
 
 
 @lru_cache(maxsize=256)

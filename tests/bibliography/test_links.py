@@ -148,3 +148,25 @@ def test_real_citations_are_those_that_the_dois_show(shared):
     citers = papers["references"].explode().reset_index().groupby("references")["index"].agg(set)
     expected = (citers.get(doi, set()) | {row} for row, doi in enumerate(papers["doi"]))
     assert edges(papers, "citations") == sorted(sorted(each) for each in expected if len(each) > 1)
+
+
+def test_psycinfos_references_link(read):
+    cited = paper("Ice", year=2001, source="River Research", volume="12", page="34")
+    lists = [
+        "Ito, K, & Wen, L (2001). Ice. River Research, 12, 3, 34-56.",
+        "Ito, K, & Wen, L (2001). Snow. Lakes, 1, 2-3. http://dx.doi.org/10.1/snow",
+        "Ito, K, & Wen, L (2001) Hail. Oslo: Cold Press.",
+    ]
+    texts = (f"TY  - JOUR\nT1  - P{i}\nM1  - {each}\nER  -\n" for i, each in enumerate(lists))
+    papers = read(ris([cited]), "".join(texts), citing(["Ito K, 2001, LAKES, V1, P2"]))
+    assert edges(papers, "citations") == [[0, 1]]
+    assert edges(papers, "references") == [[2, 4]]
+
+
+def test_medical_headings_link_whatever_qualifies_them(read):
+    keywords = [
+        *("COVID-19", "*COVID-19/*prevention & control/virology", "COVID-19/di [Diagnosis]"),
+        *("COVID‐19 [*drug therapy, psychology]", "Input", "Input/output"),
+    ]
+    papers = read(ris([paper(f"P{i}", keywords=[each]) for i, each in enumerate(keywords)]))
+    assert edges(papers, "keywords") == [[0, 1, 2, 3]]

@@ -205,6 +205,7 @@ def test_a_written_table_reads_back(read, tmp_path, suffix):
         ("PMID- 1\nTI  - A\nSO  - J\n\nPMID- 2\nTI  - B", "Record 2 .* no SO line"),
         ("PMID- 1\nTI  - A\nSO  - J\n\nTI  - B\nSO  - J\n", "Record 1 .* two titles"),
         ("Title,Year,EID\nA,2020,1\nB,20", "Record 2 of 0.txt, its last, ends before .*'EID'"),
+        ("PT\tAU\tTI\tPY\nJ\tA\tB\t2020\t\nJ\tC\tD", "Record 2 .* ends before .*'PY'"),
         ('Title,Year,EID\nA,2020,1\n"B', "Line 3 of 0.txt"),
         ("@misc{a, title = {A}}\n@misc{b, title = {B", "line 2 of 0.txt"),
         (
@@ -321,3 +322,48 @@ def test_real_exports(shared, name):
 def test_web_of_science_counts_as_many_references(shared):
     papers = hs.read_bibliography(shared / "formats/bibliographic/wos_plain.txt")
     assert papers["references"].map(len).tolist() == papers["NR"].astype(int).tolist()
+
+
+def test_a_quotation_mark_in_web_of_sciences_table_takes_in_no_record(read):
+    titles = ["\"Wet'' rivers", "Lakes", 'Hail of 2"']
+    rows = "".join(f"J\tIto, K\t{title}\t2020\t\r\n" for title in titles)
+    assert read(f"PT\tAU\tTI\tPY\r\n{rows}")["title"].tolist() == titles
+    assert read('PT\tAU\tTI\tPY\nJ\tIto, K\t"Wet\nrivers"\t2020\n')["title"][0] == "Wet rivers"
+
+
+def test_a_row_of_units_is_no_paper(read):
+    papers = read("Title,Authors,Year,Volume,PMID,Topic\n,,(year),-,-,\nA,,,,,wet\n,,,,77,dry\n")
+    assert papers["Topic"].tolist() == ["wet", "dry"]
+    assert papers.attrs["notes"] == ["0.txt: Rows that tell nothing of a paper were left out: 1."]
+
+
+def test_pubmeds_csv(read):
+    papers = read(
+        "PMID,Title,Authors,Citation,First Author,Journal/Book,Publication Year,Create Date\n"
+        '1,A,"Ito K, Wen L 3rd; Ice Group.",Ice. 2020 Feb;63(2):S10-4. doi: 10.1/a.,,Ice,2020,\n'
+        "2,B,Ito K.,Ice. 2021 Jan 11. doi: 10.1/a>3.0.co;2-f. Online ahead of print.,,Ice,2021,\n"
+    )
+    assert papers["authors"].tolist() == [["Ito K", "Wen L 3rd", "Ice Group"], ["Ito K"]]
+    places = papers[["volume", "issue", "pages"]].to_numpy().tolist()
+    assert places == [["63", "2", "S10-4"], [None] * 3]
+    assert papers.attrs["added_columns"] == []
+
+
+@pytest.mark.parametrize(
+    ("first", "format"), [("CENTRAL ID", "Cochrane CSV"), ("PMID", "table of papers")]
+)
+def test_a_table_with_author_s_is_not_taken_for_lenss(read, first, format):
+    papers = read(f'{first},Author(s),Title,Source,Year\n1,"Ito, K; Wen, L",Rivers,Ice,2020\n')
+    assert papers.attrs["files"][0]["format"] == format and papers.attrs["added_columns"] == []
+    assert papers.loc[0, ["authors", "source", "year"]].tolist() == [
+        *(["Ito, K", "Wen, L"], "Ice", 2020)
+    ]
+
+
+def test_remarks_of_ebsco_and_ovid_are_not_content(read):
+    papers = read(
+        "TY  - JOUR\nT1  - A\nSP  - No\nEP  - Specified\nAB  - Wet. [ABSTRACT FROM AUTHOR]\n"
+        "AB  - Copyright of Ice is the property of Cold Press and may not be copied.\n"
+        "M1  - (Ito K.) Ice Lab (2020) Oslo\nM1  - vwt, 1307333\nER  - \n"
+    )
+    assert papers.loc[0, ["abstract", "pages", "references"]].tolist() == ["Wet.", None, []]

@@ -48,3 +48,14 @@ def test_a_failed_write_leaves_the_old_file(read, tmp_path):
     with pytest.raises(AttributeError):
         hs.write_ris(papers, tmp_path / "out.ris", {0: "a"})
     assert (tmp_path / "out.ris").read_text() == "old"
+
+
+def test_a_semicolon_splits_no_reference(read, tmp_path):
+    references = [
+        "Bo C, 1999, ICE, DOI 10.1/a>2.0.CO;2.",
+        "Ito, K., Ice; its uses (2001) Cold, 1",
+        "Wen L, 2002, SNOW",
+    ]
+    hs.write_ris(read(ris([paper(references=references)])), tmp_path / "out.ris")
+    again = hs.read_bibliography(tmp_path / "out.ris")["references"][0]
+    assert again == [references[0], "Ito, K., Ice, its uses (2001) Cold, 1", references[2]]
