@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping
+from zlib import crc32
 
 import numpy as np
 
@@ -57,13 +58,14 @@ def _lengths(cells: np.ndarray) -> np.ndarray:
 
 
 def _fullness(columns: Mapping[str, np.ndarray], rows: np.ndarray) -> list[np.ndarray]:
-    """Keys to sort by, the last foremost. The title breaks ties, as the files' order must not."""
+    """Keys to sort by, the last foremost. The text breaks ties, as the files' order must not."""
     lengths = {name: _lengths(columns[name][rows]) for name in COMMON if name != "ids"}
     n_filled = np.sum([length > 0 for length in lengths.values()], axis=0)
     n_items = np.sum([lengths[name] for name in LISTS if name != "ids"], axis=0)
     n_characters = np.sum(list(lengths.values()), axis=0)
-    texts = objects(f"{columns['title'][row]}{columns['authors'][row]}" for row in rows)
-    return [np.unique(texts, return_inverse=True)[1], n_characters, n_items, n_filled]
+    records = zip(*(columns[name][rows] for name in COMMON), strict=True)
+    digests = np.fromiter((crc32(ascii(record).encode()) for record in records), np.int64)
+    return [digests, n_characters, n_items, n_filled]
 
 
 def _filled(

@@ -134,3 +134,93 @@ def test_a_users_column_is_told_from_the_vendors(read, tmp_path, own, name):
     hs.write_table(papers, tmp_path / "out.csv")
     again = hs.read_bibliography(tmp_path / "out.csv")
     assert papers.attrs["added_columns"] == again.attrs["added_columns"] == [name]
+
+
+def record(title="Rivers of the north", author="Ito, Ken", TY="JOUR", PY=2020, **tags):
+    fields = {"TY": TY, "TI": title, "AU": author, "PY": PY} | tags
+    return "".join(f"{tag}  - {value}\n" for tag, value in fields.items() if value) + "ER  - \n"
+
+
+BOOK = {"DO": "10.1/book"}
+JOURNAL = {"T2": "Journal of Ice Research", "VL": 3}
+NOTICE = (
+    "Copyright of Ice is the property of Cold Press and its content may not be copied. "
+    f"{DRY} (Copyright applies to all Abstracts.)"
+)
+TWO_PAPERS = {
+    "conference and journal": (
+        record(TY="CONF", T2="ICML", AB=WET),
+        record(AB=WET, DO="10.1/a", **JOURNAL),
+    ),
+    "on one subject": (record(T2="Conference on Ice Research"), record(**JOURNAL)),
+    "both from page 1": (record(T2="Ice Workshop", SP="1-6"), record(SP="1-14", **JOURNAL)),
+    "preprint": (record(T2="arXiv", AB=WET), record(AB=WET, **JOURNAL)),
+    "editorials of a year": (record("Editorial", **JOURNAL), record("Editorial", IS=2, **JOURNAL)),
+    "without a year": (record("Guest editors' introduction", PY=""),) * 2,
+    "of two journals": (
+        record("Editorial", "", SP=1, **JOURNAL),
+        record("Editorial", "", SP=1, T2="Ice Engineering", VL=3),
+    ),
+    "Roman pages": (record("Ice ahead", SP="iii"), record("Ice ahead", SP="vii")),
+    "one notice": (record(AB=f"{WET} {NOTICE}"), record(AB=f"{WET.replace('w', 'j')} {NOTICE}")),
+    "erratum": (record(**BOOK), record("Erratum: Rivers of the north", **BOOK)),
+    "erratum that says so last": (
+        record(**BOOK),
+        record("Rivers of the north (vol 3, pg 4, 2020)", **BOOK),
+    ),
+    "reply": (record(SP=9, **BOOK), record("Rivers of the north - Reply", "Wen, L", SP=9, **BOOK)),
+    "parts": (record("Rivers, Part A", **BOOK), record("Rivers, Part B", **BOOK)),
+    "parts in brackets": (
+        record("The long rivers of the north [Part I: their springs]"),
+        record("The long rivers of the north [Part II: their mouths]"),
+    ),
+    "one author's chapters": (record(**BOOK), record("Lakes of the south", **BOOK)),
+    "book and chapter": (record("Rivers", TY="BOOK", **BOOK), record(TY="CHAP", **BOOK)),
+    "introductions": (record("Introduction", **BOOK), record("Introduction", "Wen, L", **BOOK)),
+    "one editor's": (record("Introduction", SP=1, **BOOK), record("Introduction", SP=90, **BOOK)),
+    "other script": (record("Реки севера", "Ито, К"), record("Озёра севера", "Ито, К")),
+}
+ONE_PAPER = {
+    "online a year before": (record(PY=2019, SP=7, **JOURNAL), record(SP=7, **JOURNAL)),
+    "article number": (record(SP="1-60", AB=WET, **JOURNAL), record(SP="e92", AB=WET, **JOURNAL)),
+    "Ovid's remarks": (record(), record("Rivers of the north. [Review] [45 refs]")),
+    "given name in parts": (record(author="Hu, Yi-Chung"), record(author="Hu, Yi Chung")),
+    "no given name": (record(), record(author="Ito, null")),
+    "other script": (record(DO="10.1/a"), record("Реки севера", "Ито, К", DO="10.1/a")),
+    "misprint": (record(DO="10.1/a"), record("Rivers of teh north", DO="10.1/a")),
+    "erratum": (
+        record("Erratum: Rivers (Ice (2020) 3 1 (4))", DO="10.1/a"),
+        record("Rivers (vol 3, pg 4, 2020)", DO="10.1/a"),
+    ),
+    "editorial": (record("Editorial", IS=2, **JOURNAL),) * 2,
+    "series": (record(T2="LNCS", SP=7), record(TY="CONF", T2="Ice 2020", SP=7)),
+    "meeting": (record(), record(TY="CONF", T2="Conference on Ice")),
+    "escaped DOI": (record(DO="10.1/<a_b>"), record(PY=2021, DO="10.1/&lt;a{\\_}b&gt;")),
+    "DOI in a link": (record(DO="10.1/a"), record(UR="https://doi.org/10.1/a?via=ice")),
+}
+
+
+@pytest.mark.parametrize("case", TWO_PAPERS)
+def test_what_is_easily_taken_for_one_paper(read, case):
+    for first, second in itertools.permutations(TWO_PAPERS[case]):
+        assert len(read(first, second)) == len(read(first + second)) == 2
+
+
+@pytest.mark.parametrize("case", ONE_PAPER)
+def test_what_is_easily_taken_for_two_papers(read, case):
+    for first, second in itertools.permutations(ONE_PAPER[case]):
+        assert len(read(first, second)) == 1
+
+
+def test_an_erratums_type_or_an_authors_id_tells_papers_apart(read):
+    header = "Title,Authors,Author(s) ID,Year,Document Type\n"
+    article = f"{header}Rivers,Li Y.,1,2020,Article\n"
+    assert len(read(article, article)) == 1
+    assert len(read(article, f"{header}Rivers,Li Y.,2,2020,Article\n")) == 2
+    assert len(read(article, f"{header}Rivers,Li Y.,1,2020,Erratum\n")) == 2
+
+
+def test_the_order_of_the_files_changes_no_paper(read):
+    texts = [record(T2="ICE", KW="a"), record(T2="Ice", KW="b"), record(T2="ice", KW="c")]
+    found = [read(*order)[["key", "source", "keywords"]] for order in itertools.permutations(texts)]
+    assert len(found[0]) == 1 and all(map(found[0].equals, found))
