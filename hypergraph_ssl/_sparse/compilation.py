@@ -10,6 +10,8 @@ from collections.abc import Callable, Hashable
 from functools import cache
 from typing import Literal, ParamSpec, TypeVar
 
+import numpy as np
+
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -62,6 +64,10 @@ def called_by_kernels(helper: Callable[P, T]) -> Callable[P, T]:
     """Mark a plain function that makes no array, so that a loop can call it in both forms."""
     _helpers.append(helper)
     return helper
+
+
+def prefetch(array: np.ndarray, index: int) -> None:
+    """In a kernel, start to bring ``array[index]`` into the cache. Uncompiled, do nothing."""
 
 
 @cache

@@ -10,7 +10,9 @@ from pathlib import Path
 from typing import ParamSpec, TypeVar
 
 import numba
-from numba.extending import register_jitable
+from numba.extending import overload, register_jitable
+
+from hypergraph_ssl._sparse import compilation, simd
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -38,6 +40,11 @@ def register_helper(function: Callable[..., object]) -> None:
     """Let kernels call a plain function, which is then compiled into them."""
     # Counting references to its arrays would take longer than its work, and make threads wait.
     register_jitable(_nrt=False, forceinline=True, error_model="numpy")(function)
+
+
+@overload(compilation.prefetch, jit_options={"_nrt": False, "forceinline": True}, strict=False)
+def _prefetch(array: numba.types.Array, index: numba.types.Integer) -> Callable[..., None]:
+    return lambda array, index: simd.prefetch(array, index, (0,))
 
 
 @cache

@@ -112,9 +112,9 @@ def damped(original: Laplacian) -> Operator:
     return original.with_node_products(original.inverse_root_degrees())
 
 
-def balanced_sum(first: Operator, second: Operator) -> Operator:
-    """The first plus a multiple of the second, such that linked nodes feel both alike."""
-    return Sum([(1.0, first), (balancing_factor(first, second), second)])
+def balanced_sum(first: Operator, second: Operator, ratio: float = 1.0) -> Operator:
+    """The first plus a multiple of the second, which linked nodes feel ``ratio`` times as much."""
+    return Sum([(1.0, first), (ratio * balancing_factor(first, second), second)])
 
 
 def balancing_factor(first: Operator, second: Operator) -> float:

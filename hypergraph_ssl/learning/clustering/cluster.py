@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+import numpy as np
 import pandas as pd
 
 from hypergraph_ssl._utils.checks import check_choice, check_count
@@ -76,10 +77,12 @@ def cluster(
     if isinstance(method, Energy):
         raise TypeError("Give the energy in place of the data: cluster(energy, n_clusters).")
     check_choice(method, "method", "auto", "diffusion", "spectral")
+    if not isinstance(normalized, bool | np.bool_ | None):
+        raise TypeError(f"normalized must be True or False, not {normalized!r}.")
     seed = sklearn_seed(random_state)
     source = as_source(data, features, seed)
     if n_clusters > len(source.nodes):
-        raise ValueError(f"Cannot form {n_clusters:,} clusters from {len(source.nodes):,} nodes.")
+        raise ValueError(f"Cannot form more clusters ({n_clusters:,}) than nodes ({len(source.nodes):,}).")
 
     if isinstance(source, Data) and normalized is None and method != "spectral":
         groups, positions = diffusion_clusters(source, n_clusters, min_component)

@@ -10,7 +10,7 @@ from hypergraph_ssl.analysis.partitions import ModularityKind
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.learning.affinity import Affinity
 from hypergraph_ssl.learning.clustering.leiden.level import in_single_precision
-from hypergraph_ssl.learning.clustering.leiden.objective import Credits, Objective
+from hypergraph_ssl.learning.clustering.leiden.objective import Credits
 from hypergraph_ssl.learning.clustering.leiden.search import Search
 from hypergraph_ssl.learning.clustering.links import (
     first_level,
@@ -20,11 +20,13 @@ from hypergraph_ssl.learning.clustering.links import (
     unit_of,
 )
 from hypergraph_ssl.learning.clustering.numbering import numbered_by_size
+from hypergraph_ssl.learning.clustering.trust import trust_in_features
 from hypergraph_ssl.learning.features import Features
 from hypergraph_ssl.learning.task import Data
 from hypergraph_ssl.learning.types import DataLike, FeaturesLike
 from hypergraph_ssl.solvers.laplacians import CliqueLaplacian
 
+_MAX_RESOLUTION = 1e100  # every node is alone long before, and taxes stay finite
 _TAX_STEPS = 2_000  # the tax's slope between two of them is right to about 0.1%
 
 
@@ -77,7 +79,7 @@ def communities(
     >>> communities(H).to_dict()
     {'a': 0, 'b': 0, 'c': 0, 'd': 0, 'e': 1, 'f': 1, 'g': 1}
     """
-    resolution = check_positive(resolution, "resolution")
+    resolution = min(check_positive(resolution, "resolution"), _MAX_RESOLUTION)
     check_choice(kind, "kind", "clique", "linear", "majority", "strict")
     parsed = Data(data, features, relations=None, random_state=random_state)
     order = order_of_ids(parsed.nodes)
@@ -94,12 +96,13 @@ def communities(
 def _by_cliques(
     data: Data, order: np.ndarray | None, resolution: float, rng: np.random.Generator
 ) -> np.ndarray:
-    links = links_of(Affinity.of(data))
+    affinity = Affinity.of(data)
+    links = links_of(affinity, trust_in_features(affinity))
     if not (links.pairs.nnz or links.cliques.nnz):
         return np.arange(len(data.nodes))
     search = Search(first_level(links if order is None else reordered(links, order)), rng)
     search.expand_short_cliques()
-    return search.best(Objective(resolution / search.level.volumes.sum()))
+    return search.best(resolution / search.level.volumes.sum())
 
 
 def _by_credits(
@@ -119,9 +122,9 @@ def _by_credits(
     volumes = by_edge.to_scipy(bool).T @ in_single_precision(hypergraph.weights / unit).astype(
         float
     )
-    level = level._replace(volumes=volumes if order is None else volumes[order])
+    volumes = volumes if order is None else volumes[order]
 
     shares = np.linspace(0, 1, _TAX_STEPS + 1) ** 2
     taxes = resolution * expected_credit(weight_by_size(hypergraph) / unit, shares, kind)
     credits = Credits(kind == "strict", kind == "linear", taxes, volumes.sum())
-    return Search(level, rng).best(Objective(resolution / volumes.sum(), credits))
+    return Search(level, rng).best_with_credits(resolution / level.volumes.sum(), credits, volumes)

@@ -1,6 +1,7 @@
 """What clustering does with a graph that falls apart."""
 
 import heapq
+from numbers import Real
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,7 @@ import pandas as pd
 
 def takes_part(components: np.ndarray, min_component: float, min_nodes: int) -> np.ndarray:
     """Whether each node's component is large enough. If too few are, all nodes take part."""
-    if not 0 <= min_component <= 1:
+    if not (isinstance(min_component, Real) and 0 <= min_component <= 1):
         raise ValueError(f"min_component must be a share from 0 to 1, not {min_component}.")
     sizes = np.bincount(components)
     is_kept = (sizes >= min_component * sizes.max())[components]

@@ -10,11 +10,10 @@ import numpy as np
 from hypergraph_ssl._sparse.backend import spans
 from hypergraph_ssl._sparse.backends import DEFAULT_BACKEND
 from hypergraph_ssl._utils.limits import check_entries
-from hypergraph_ssl.learning.affinity import Affinity
+from hypergraph_ssl.learning.affinity import Affinity, balanced_sum
 from hypergraph_ssl.learning.clustering.components import pack, takes_part
 from hypergraph_ssl.learning.clustering.k_means import k_means
-from hypergraph_ssl.learning.clustering.landings import Landings, find_landings
-from hypergraph_ssl.learning.clustering.leiden.objective import Objective
+from hypergraph_ssl.learning.clustering.landings import STRAY, Landings, find_landings
 from hypergraph_ssl.learning.clustering.leiden.search import Search
 from hypergraph_ssl.learning.clustering.links import (
     first_level,
@@ -23,16 +22,19 @@ from hypergraph_ssl.learning.clustering.links import (
     reordered,
     unit_of,
 )
+from hypergraph_ssl.learning.clustering.trust import trust_in_features
 from hypergraph_ssl.learning.smoothing import smooth
 from hypergraph_ssl.learning.task import Data
 from hypergraph_ssl.solvers.operators import Operator
 
-_SMALL_COMPONENT = 0.2  # of an average cluster; a smaller component gets none to itself
+_TINY = 10  # nodes in a component, unless the largest has under four times as many
 _MAX_RAISES = 6  # of the resolution
 _MAX_COMMUNITIES = 1_500  # their graph is decomposed as a dense matrix, in about a second
 # Several views even out the chance in any one. A large task gets fewer, to bound time and memory.
 _MAX_VIEWS = 4
 _STEPS_FOR_VIEWS = 250_000_000
+DAMP=1
+POLISH=0
 _STEPS = 20  # of the walk among the nodes
 _GO_ON = 0.95  # the probability of each further step
 _MAX_CLUSTERS = 1_000
@@ -51,19 +53,24 @@ def diffusion_clusters(
         return np.arange(n_clusters), positions
 
     components = components[positions]
-    sizes = np.bincount(components)
-    is_sizeable = (sizes >= _SMALL_COMPONENT * len(positions) / n_clusters) & (sizes > 1)
-    is_split = is_sizeable[components]
-    needs_no_split = sizes.max() <= len(positions) / n_clusters or is_sizeable.sum() >= n_clusters
-    if needs_no_split:
+    is_sizeable = _are_sizeable(np.bincount(components), n_clusters)
+    if not 0 < is_sizeable.sum() < n_clusters:
         return pack(components, np.zeros(n_clusters, int)), positions
 
+    # The sizeable components are split among the clusters, and the strays are then packed in.
+    is_stray = ~is_sizeable[components]
     clusters = np.empty(len(positions), int)
-    n_filled = min(n_clusters, int(is_split.sum()))
-    clusters[is_split] = _split(affinity, positions[is_split], n_filled, data.seed)
-    cluster_sizes = np.bincount(clusters[is_split], minlength=n_clusters)
-    clusters[~is_split] = pack(components[~is_split], cluster_sizes)
+    n_filled = min(n_clusters, int(np.count_nonzero(~is_stray)))
+    clusters[~is_stray] = _split(affinity, positions[~is_stray], n_filled, data.seed)
+    cluster_sizes = np.bincount(clusters[~is_stray], minlength=n_clusters)
+    clusters[is_stray] = pack(components[is_stray], cluster_sizes)
     return clusters, positions
+
+
+def _are_sizeable(sizes: np.ndarray, n_clusters: int) -> np.ndarray:
+    """Whether each component could be a cluster: it is not tiny, nor small beside the average."""
+    is_tiny = (sizes <= 1) | (sizes < min(_TINY, sizes.max() / 4))
+    return ~is_tiny & (sizes >= STRAY * sizes[~is_tiny].sum() / n_clusters)
 
 
 def _split(affinity: Affinity, positions: np.ndarray, n_clusters: int, seed: int) -> np.ndarray:
@@ -72,38 +79,46 @@ def _split(affinity: Affinity, positions: np.ndarray, n_clusters: int, seed: int
     if n_clusters > _MAX_CLUSTERS:
         raise ValueError(f"The most clusters that can be found is {_MAX_CLUSTERS:,}. {advice}")
     check_entries(len(positions) * n_clusters, "The table of nodes by clusters", advice)
-    links = reordered(links_of(affinity), positions)
+    trust = trust_in_features(affinity)
+    links = reordered(links_of(affinity, trust), positions)
     search = Search(first_level(links), np.random.default_rng(seed))
     search.expand_short_cliques()
     volumes = search.level.volumes * unit_of(links)
     views = _views(search, n_clusters)
     landings = [find_landings(links, volumes, view, n_clusters, seed) for view in views]
     del links, search  # the profiles need their memory
+    operator = affinity.structure if DAMP else affinity.original
+    if affinity.similar is not None:
+        operator = balanced_sum(operator, affinity.similar, trust)
     profiles = [
-        _profiles(affinity.operator, positions, *pair) for pair in zip(views, landings, strict=True)
+        _profiles(operator, positions, *pair) for pair in zip(views, landings, strict=True)
     ]
-    return k_means(np.hstack(profiles), n_clusters, seed)
+    c = k_means(np.hstack(profiles), n_clusters, seed)
+    for _ in range(POLISH):
+        L = affinity.original; Y = np.eye(n_clusters)[c]
+        c = (smooth(L, Y, 1, 1) - np.bincount(c, L.degrees, n_clusters) / L.degrees.sum() + 1e-3*Y).argmax(1)
+    return c
 
 
 def _views(search: Search, n_clusters: int) -> list[np.ndarray]:
     """A few divisions into communities, of which a typical one is no larger than a cluster."""
     volumes = search.level.volumes
     rate = 1 / volumes.sum()
-    communities = search.best(Objective(rate))
+    communities = search.best(rate)
     for _ in range(_MAX_RAISES):
         shares = np.bincount(communities, volumes) / volumes.sum()
         excess = n_clusters * shares @ shares
         if excess <= 1:
             break
         rate *= max(2, excess)
-        communities = search.best(Objective(rate))
-    # There are at most five components for each cluster, so a low rate gives few enough.
-    while communities.max() >= max(_MAX_COMMUNITIES, n_clusters / _SMALL_COMPONENT):
+        communities = search.best(rate)
+    # There are at most ten components for each cluster, so a low rate gives few enough.
+    while communities.max() >= max(_MAX_COMMUNITIES, n_clusters / STRAY):
         rate /= 4
-        communities = search.best(Objective(rate))
+        communities = search.best(rate)
 
     n_views = min(_STEPS_FOR_VIEWS // (n_clusters * search.level.costs.sum()), _MAX_VIEWS)
-    others = [search.best(Objective(rate)) for _ in range(n_views - 1)]
+    others = [search.best(rate) for _ in range(n_views - 1)]
     return [view.astype(int) for view in (communities, *others)]
 
 

@@ -15,7 +15,8 @@ _TIMES = np.r_[0, np.geomspace(0.1, 1e9, 90)]  # that are tried, in mean steps o
 # clusters of any sizes. The walk then lasts until that next mode has died down twice by e.
 _CLEAR_GAP = 3
 _DECAY = 2
-_STRAY = 0.1  # of an average cluster; a mode that lives on fewer nodes marks no cluster
+
+STRAY = 0.1  # of an average cluster; a component or a mode with fewer nodes is no cluster
 
 _LEAST_PLACES = 32
 _PLACES_PER_CLUSTER = 3
@@ -83,7 +84,7 @@ def _time_past_gap(
     """The time that shows clear clusters, or 0. ``values`` has each mode's, by community."""
     squares = (values / np.abs(values).max(axis=0)) ** 2
     n_nodes = (sizes @ squares) ** 2 / (sizes @ squares**2)  # on which each mode lives
-    rates = rates[n_nodes >= _STRAY * sizes.sum() / n_clusters]
+    rates = rates[n_nodes >= STRAY * sizes.sum() / n_clusters]
     if len(rates) <= n_clusters or rates[n_clusters] <= _CLEAR_GAP * rates[n_clusters - 1]:
         return 0.0
     return float(min(_DECAY / rates[n_clusters], _TIMES[-1]))

@@ -14,13 +14,13 @@ from hypergraph_ssl.learning.clustering.leiden.level import (
 from hypergraph_ssl.solvers.laplacians.base import Links
 
 
-def links_of(affinity: Affinity) -> Links:
-    """The data's own links, plus as much weight again between nodes with similar features."""
+def links_of(affinity: Affinity, trust: float) -> Links:
+    """The data's own links, plus ``trust`` times as much weight between similar features."""
     links = affinity.original.links()
     similar = affinity.similar
     if similar is None:
         return links
-    factor = balancing_factor(affinity.original, similar)
+    factor = trust * balancing_factor(affinity.original, similar)
     pairs = links.pairs.to_scipy() + factor * similar.weights.to_scipy()
     return links._replace(pairs=CSR.from_scipy(pairs))
 

@@ -3,5 +3,8 @@
 `search` repeats three steps on ever coarser `level`s: `moving` takes nodes to better communities,
 `refinement` finds connected parts of those, and `aggregation` makes each part one node.
 
-The loops are plain Python, which `level.Workers` compiles and spreads over threads when that pays.
+Modularity is the weight inside communities less the weight expected there, which is called the
+*tax*. In a hypergraph modularity, a hyperedge counts as inside by its *credit*.
+
+The loops are plain Python, which `Workers` compiles and spreads over threads when that pays.
 """

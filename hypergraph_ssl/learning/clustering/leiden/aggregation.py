@@ -16,6 +16,7 @@ from hypergraph_ssl.learning.clustering.leiden.level import (
     unsigned,
     value_at,
 )
+from hypergraph_ssl.learning.clustering.leiden.lookahead import look_ahead
 from hypergraph_ssl.learning.clustering.leiden.sums import Sums, add_row, take
 from hypergraph_ssl.learning.clustering.leiden.tallies import Tallies, add_tally, update_tallies
 from hypergraph_ssl.learning.clustering.leiden.workers import Workers
@@ -95,9 +96,10 @@ def _write_rows(
     n_entries = 0
     memberships = level.memberships
     for row in range(len(lengths)):
-        nodes = members.indices[members.offsets[row] : members.offsets[row + 1]]
         n_met = 0
-        for node in nodes:
+        for i in range(members.offsets[row], members.offsets[row + 1]):
+            look_ahead(level, members.indices, i, groups, (sums.totals,))
+            node = members.indices[i]
             n_met = add_row(sums, n_met, level.pairs, node, groups, 1.0)
             for entry in range(memberships.offsets[node], memberships.offsets[node + 1]):
                 clique = memberships.indices[entry]
@@ -106,7 +108,7 @@ def _write_rows(
                     n_met = add_tally(sums, n_met, tallies, level.cliques, clique, factor)
 
         row_start = n_entries
-        own = groups[nodes[0]]
+        own = groups[members.indices[members.offsets[row]]]
         for j in range(n_met):
             group = sums.met[j]
             weight = take(sums, group)

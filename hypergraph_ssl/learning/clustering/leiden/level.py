@@ -16,7 +16,8 @@ LEAST_WEIGHT = float(np.finfo(np.float32).tiny)
 class Rows(NamedTuple):
     """A `CSR` with ``values`` in single precision, which are empty where all are 1.
 
-    Sums of such values in double precision are exact, and so the same in any order.
+    Sums of such values in double precision are exact, and so the same in any order, as long as
+    the values span less than about eight orders of magnitude.
     """
 
     offsets: np.ndarray
@@ -50,7 +51,8 @@ class Level(NamedTuple):
     weights
         In clique e, the pair (i, j) weighs ``weights[e] * g[i] * g[j]``.
     sizes
-        The number of members that each clique had in the input.
+        The number of members that each clique had in the input. Its hyperedge weighs
+        ``weights * sizes``.
     volumes
         For each node, the total degree of the nodes that it stands for.
     costs

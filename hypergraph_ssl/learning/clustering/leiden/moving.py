@@ -18,6 +18,7 @@ from hypergraph_ssl.learning.clustering.leiden.level import (
     value_at,
 )
 from hypergraph_ssl.learning.clustering.leiden.objective import Credits, Objective, tax_on_merging
+from hypergraph_ssl.learning.clustering.leiden.lookahead import look_ahead
 from hypergraph_ssl.learning.clustering.leiden.sums import Sums, add, add_row, take
 from hypergraph_ssl.learning.clustering.leiden.tallies import (
     Tallies,
@@ -145,6 +146,7 @@ def _choose_all(
 ) -> float:
     gain = 0.0
     for i in range(len(moves.nodes)):
+        look_ahead(level, moves.nodes, i, state.communities, (sums.totals, state.volumes))
         _choose(level, state, moves, i, rate, credits, sums, inner_sums)
         if makes_each:
             gain += _make(level, state, moves, i, rate, credits)
@@ -214,9 +216,12 @@ def _make(
     is_void = state.counts[own] == 1 if target == _ALONE else state.counts[target] == 0
     if is_void or gain <= 0:
         return 0.0
-    # A majority may spare any one of its members, but not all of them at once.
-    if credits is not None and _outdate(level, state, node) and moves.link_gains[i] <= 0:
-        return 0.0
+    if credits is not None:
+        # By a tally, each member of a majority may seem free to leave, although not all of them
+        # are. So a move that gains no credit is made only if its tallies are still up to date.
+        was_outdated = _outdate(level, state, node)
+        if was_outdated and moves.link_gains[i] <= 0:
+            return 0.0
 
     if target == _ALONE:
         target = int(node)

@@ -12,6 +12,7 @@ from hypergraph_ssl._sparse.compilation import called_by_kernels
 from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl.learning.clustering.leiden.level import Level, is_large, value_at
 from hypergraph_ssl.learning.clustering.leiden.moving import random_batches
+from hypergraph_ssl.learning.clustering.leiden.lookahead import look_ahead
 from hypergraph_ssl.learning.clustering.leiden.sums import Sums, add, add_row, take
 from hypergraph_ssl.learning.clustering.leiden.workers import Workers
 
@@ -43,8 +44,8 @@ def refine(
     parts = Parts(nodes, level.volumes.copy(), np.ones(n_nodes, bool))
     merge = workers.loop(_merge_lone_nodes)
 
-    def work(thread: int, part: slice) -> None:
-        own_nodes = order[by_community.offsets[part.start] : by_community.offsets[part.stop]]
+    def work(thread: int, span: slice) -> None:
+        own_nodes = order[by_community.offsets[span.start] : by_community.offsets[span.stop]]
         leaders = Leaders(np.zeros(len(level.weights), np.uint32), np.zeros(len(level.weights)))
         merge(level, communities, own_nodes, parts, leaders, rate, workers.sums[thread])
 
@@ -61,7 +62,8 @@ def _merge_lone_nodes(
     rate: float,
     sums: Sums,
 ) -> None:
-    for node in nodes:
+    for i, node in enumerate(nodes):
+        look_ahead(level, nodes, i, parts.founders, (sums.totals,))
         if not parts.is_alone[node]:
             continue
         volume = level.volumes[node]

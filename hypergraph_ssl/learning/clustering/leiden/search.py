@@ -1,19 +1,29 @@
 """The search for the communities of the highest modularity."""
 
+from collections.abc import Iterable
+from itertools import cycle, islice
+from typing import NamedTuple
+
 import numpy as np
 
 from hypergraph_ssl.learning.clustering.leiden.aggregation import aggregate
 from hypergraph_ssl.learning.clustering.leiden.level import Level
 from hypergraph_ssl.learning.clustering.leiden.moving import gain_that_pays, move_nodes
-from hypergraph_ssl.learning.clustering.leiden.objective import Objective, loss
+from hypergraph_ssl.learning.clustering.leiden.objective import Credits, Objective, loss
 from hypergraph_ssl.learning.clustering.leiden.refinement import refine
 from hypergraph_ssl.learning.clustering.leiden.workers import Workers
 
 _STEPS_FOR_STARTS = 1_500  # a tiny input gets several starts, up to so many steps a sweep in all
 _MAX_STARTS = 12
+_START_FACTORS = (1, 0.5, 2, 0.1)  # on the rate of tax
 _MAX_ITERATIONS = 8
 _SWEEPS_PER_ITERATION = 3  # about what one costs, and so how much more it must gain than a sweep
 _PAIRS_PER_MEMBER = 4  # the entries that pairs may take, for each member of the input's cliques
+
+
+class _Result(NamedTuple):
+    communities: np.ndarray
+    loss: float
 
 
 class Search:
@@ -34,32 +44,50 @@ class Search:
         if 0 < lengths @ (lengths - 1) <= self.max_new_pairs:
             self.level = aggregate(level, _singletons(level), self.max_new_pairs, self.workers)
 
-    def best(self, objective: Objective) -> np.ndarray:
-        """Connected communities, numbered from 0."""
-        results = [self._from_one_start(objective) for _ in range(self.n_starts)]
-        communities, _ = min(results, key=lambda result: result[1])
-        return communities
+    def best(self, rate: float) -> np.ndarray:
+        """Connected communities, numbered from 0, for Newman's modularity at this rate of tax."""
+        return _best(self._from_singletons(rate) for _ in range(self.n_starts)).communities
 
-    def _from_one_start(self, objective: Objective) -> tuple[np.ndarray, float]:
-        # The first iteration is Louvain's, which is as good a start and quicker. It follows the
-        # cliques' modularity: under the others, two nodes of a large hyperedge gain nothing yet.
-        start = _singletons(self.level)
-        communities, top = self._iterate(start, Objective(objective.rate), refines=False)
-        last_loss = np.inf if objective.credits else loss(top, objective)
+    def highest_modularity(self) -> float:
+        """Newman's, at the resolution 1."""
+        total_volume = self.level.volumes.sum()
+        return float(1 - 2 * self._from_singletons(1 / total_volume).loss / total_volume)
 
-        least_gain = _SWEEPS_PER_ITERATION * gain_that_pays(self.level)
+    def best_with_credits(self, rate: float, credits: Credits, volumes: np.ndarray) -> np.ndarray:
+        """The same as `best` for a hypergraph modularity, in which the nodes have these volumes.
+
+        Under it, two nodes of a large hyperedge gain nothing by merging. So the search starts
+        from the communities of the cliques, and further starts from coarser and finer ones.
+        """
+        level = self.level._replace(volumes=volumes)
+        objective = Objective(rate, credits)
+        results = []
+        for factor in islice(cycle(_START_FACTORS), self.n_starts):
+            start = self._from_singletons(factor * rate).communities
+            merged = aggregate(level, start, 0, self.workers)
+            results.append(_Result(start, loss(merged, objective)))
+            results.append(self._improve(level, results[-1], objective))
+        return _best(results).communities
+
+    def _from_singletons(self, rate: float) -> _Result:
+        # The first iteration is Louvain's, which is as good a start and quicker.
+        objective = Objective(rate)
+        start = self._iterate(self.level, _singletons(self.level), objective, refines=False)
+        return self._improve(self.level, start, objective)
+
+    def _improve(self, level: Level, start: _Result, objective: Objective) -> _Result:
+        """The best of some iterations. Their communities are connected, unlike Louvain's."""
+        least_gain = _SWEEPS_PER_ITERATION * gain_that_pays(level)
+        results = [start]
         for _ in range(_MAX_ITERATIONS):
-            communities, top = self._iterate(communities, objective, refines=True)
-            earlier_loss, last_loss = last_loss, loss(top, objective)
-            if earlier_loss - last_loss <= least_gain:
+            results.append(self._iterate(level, results[-1].communities.copy(), objective))
+            if results[-2].loss - results[-1].loss <= least_gain:
                 break
-        return communities, last_loss
+        return _best(results[1:])
 
     def _iterate(
-        self, communities: np.ndarray, objective: Objective, refines: bool
-    ) -> tuple[np.ndarray, Level]:
-        """Better communities, and the level whose nodes those are."""
-        level = self.level
+        self, level: Level, communities: np.ndarray, objective: Objective, refines: bool = True
+    ) -> _Result:
         # A hypergraph modularity is no sum over pairs, so its hyperedges must stay whole.
         max_new_pairs = 0 if objective.credits else self.max_new_pairs
         merges = []
@@ -76,11 +104,12 @@ class Search:
             by_part[parts] = communities
             communities = by_part
 
-        # With refinement, each node of the last level has grown along links, so it is connected.
+        # The result is the last level's nodes. Any two that share a community have no link, and
+        # with refinement each has grown along links, so it is connected.
         communities = _singletons(level)
         for parts in reversed(merges):
             communities = communities[parts]
-        return communities, level
+        return _Result(communities, loss(level, objective))
 
     def _connected_parts(self, level: Level, communities: np.ndarray, rate: float) -> np.ndarray:
         parts = without_gaps(refine(level, communities, rate, self.rng, self.workers))
@@ -95,6 +124,10 @@ def without_gaps(numbers: np.ndarray) -> np.ndarray:
     is_used = np.zeros(numbers.max() + 1, bool)
     is_used[numbers] = True
     return (np.cumsum(is_used, dtype=np.uint32) - np.uint32(1))[numbers]
+
+
+def _best(results: Iterable[_Result]) -> _Result:
+    return min(results, key=lambda result: result.loss)
 
 
 def _singletons(level: Level) -> np.ndarray:
