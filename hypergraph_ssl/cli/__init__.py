@@ -7,6 +7,7 @@ Help must be instant, so nothing here imports numpy until a command runs. That i
 commands import some modules inside their functions.
 """
 
+import logging
 import sys
 
 import click
@@ -16,6 +17,10 @@ from hypergraph_ssl.cli.commands import COMMANDS
 from hypergraph_ssl.cli.errors import in_terms_of_options
 
 _INTERRUPTED = 130  # the exit code that shells give to Ctrl-C
+
+# The summary tells what these warn of, in terms of options.
+for _name in "hypergraph_ssl.learning.label", "hypergraph_ssl.bibliography.reading":
+    logging.getLogger(_name).addHandler(logging.NullHandler())
 
 
 class _Program(click.Group):
@@ -53,6 +58,5 @@ def main() -> None:
     \b
     Example:
       hypergraph-ssl demo --save papers.csv
-      hypergraph-ssl label papers.csv --link Authors --text Title --text Abstract \\
-          --label Topic --output labelled.csv
+      hypergraph-ssl label papers.csv --label Topic --output labelled.csv
     """

@@ -8,6 +8,7 @@ import pandas as pd
 from hypergraph_ssl.cli.request import ALL_COLUMNS, Request, as_separator
 from hypergraph_ssl.cli.result_columns import earlier_results
 from hypergraph_ssl.io.tables.columns import find_column, fold, fold_name
+from hypergraph_ssl.io.tables.records import row_ids
 
 _ID_COLUMNS = ("id", "node")
 # The last four are what pandas calls a stored index.
@@ -34,8 +35,7 @@ class ColumnRoles:
 def find_roles(table: pd.DataFrame, request: Request) -> ColumnRoles:
     """Match the options' names to the table's columns, and expand each '*'."""
     row_key = _find_row_key(table, request)
-    # A column that is merely called "id" need not be distinct, unless a labels file relies on it.
-    node_id = row_key if request.id or request.labels else None
+    node_id = _find_node_id(table, request, row_key)
     link = _named_columns(table, request.link)
     text = _named_columns(table, request.text)
     feature = _named_columns(table, request.feature)
@@ -45,7 +45,7 @@ def find_roles(table: pd.DataFrame, request: Request) -> ColumnRoles:
 
     skipped_results = []
     if ALL_COLUMNS in [*request.link, *request.text, *request.feature]:
-        taken = {*link, *text, *feature, label, node_id}
+        taken = {*link, *text, *feature, label, row_key if request.labels else node_id}
         if request.label:  # with --labels, the table may have the same column as that file
             taken |= {name for name in table.columns if fold_name(name) == fold(request.label)}
         skipped_results = [name for name in earlier_results(table) if name not in taken]
@@ -61,7 +61,7 @@ def find_roles(table: pd.DataFrame, request: Request) -> ColumnRoles:
 
 
 def find_weights(
-    table: pd.DataFrame, request: Request, link: list[Hashable]
+    table: pd.DataFrame, request: Request, link: Sequence[Hashable]
 ) -> dict[Hashable, float]:
     """The weight of each linked column."""
     given = {_spelling(table, name): weight for name, weight in request.weight}
@@ -96,7 +96,7 @@ def _parse_split(value: str) -> tuple[str | None, str]:
     return None, as_separator(value)
 
 
-def _check_linked(option: str, names: Iterable[Hashable], link: list[Hashable]) -> None:
+def _check_linked(option: str, names: Iterable[Hashable], link: Sequence[Hashable]) -> None:
     for name in names:
         if name not in link:
             raise ValueError(f"{option} names {name!r}, which is not a --link column.")
@@ -108,6 +108,19 @@ def _find_row_key(table: pd.DataFrame, request: Request) -> Hashable | None:
     if request.rows == "hyperedges":  # a labels file then names values, and not rows
         return None
     return next((name for name in table.columns if fold_name(name) in _ID_COLUMNS), None)
+
+
+def _find_node_id(
+    table: pd.DataFrame, request: Request, row_key: Hashable | None
+) -> Hashable | None:
+    """Ids that serve a labels file need be distinct only in the rows that it names."""
+    if not request.labels or request.rows == "hyperedges":
+        return row_key if request.id else None
+    try:
+        row_ids(table, row_key)
+    except ValueError:
+        return None
+    return row_key
 
 
 def _named_columns(table: pd.DataFrame, names: Sequence[str]) -> list[Hashable]:

@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 import pandas as pd
 
-from hypergraph_ssl.cli.source import Source
+from hypergraph_ssl.cli.source import Search, Source
 from hypergraph_ssl.cli.summary import Summary
 from hypergraph_ssl.core.hypergraph import Hypergraph
 
@@ -14,6 +14,8 @@ _MAX_LISTED = 10
 def describe(source: Source, opening: str, summary: Summary) -> None:
     """Tell the input's size, how it was read, and its known labels."""
     _describe_size(source, opening, summary)
+    if source.search is not None:
+        _describe_search(source.search, summary)
     summary.record(notes=source.notes, links=[asdict(link) for link in source.links])
     for note in source.notes:
         summary.say(f"  {note}")
@@ -21,11 +23,13 @@ def describe(source: Source, opening: str, summary: Summary) -> None:
         split = f", split at {link.split}" if link.split else ""
         summary.say(
             f"Linked by {link.column!r}{split}: {link.values:,} values, "
-            f"{link.shared:,} of them in several rows."
+            f"{link.shared:,} of them in several {'papers' if source.search else 'rows'}."
         )
     if source.texts is not None:
         n_with_text = int((source.texts != "").sum())
-        summary.say(f"Text: in {n_with_text:,} rows.", with_text=n_with_text)
+        columns = source.search.text_columns if source.search else []
+        origin = f" from {' and '.join(map(repr, columns))}" if columns else ""
+        summary.say(f"Text{origin}: in {n_with_text:,} {source.unit}.", with_text=n_with_text)
     if source.labels is not None:
         _describe_labels(source.labels, summary)
 
@@ -44,6 +48,8 @@ def _describe_size(source: Source, opening: str, summary: Summary) -> None:
         if source.directed is not None:
             summary.record(directed=True)
             size = f"{n_nodes:,} nodes, {source.data.n_edges:,} directed hyperedges"
+        elif source.search is not None:
+            size = f"{n_nodes:,} papers"
         elif source.table is None:
             size = f"{n_nodes:,} nodes, {source.data.n_edges:,} hyperedges"
         else:
@@ -53,6 +59,18 @@ def _describe_size(source: Source, opening: str, summary: Summary) -> None:
         summary.record(nodes=n_nodes, dimensions=dimension)
         size = f"{n_nodes:,} points in {dimension:,} dimensions"
     summary.say(f"{opening}: {size}.")
+
+
+def _describe_search(search: Search, summary: Summary) -> None:
+    summary.record(**asdict(search))
+    for file in search.files:
+        summary.say(f"  {file['name']}: {file['records']:,} records ({file['format']}).")
+    summary.say(f"  Duplicates merged: {search.duplicates:,}.")
+    for column, count in search.conflicts.items():
+        summary.say(
+            f"  Papers whose duplicates disagree in {column!r}: {count:,}. Those cells are blank, "
+            "and the column 'conflicts' has the values."
+        )
 
 
 def _describe_labels(labels: pd.Series, summary: Summary) -> None:

@@ -1,4 +1,9 @@
-"""What the summary says about a labelling."""
+"""What the summary says about a labelling, or about the search for one class."""
+
+import re
+import shlex
+import textwrap
+from dataclasses import asdict
 
 import pandas as pd
 
@@ -6,10 +11,15 @@ from hypergraph_ssl.cli.description import list_largest
 from hypergraph_ssl.cli.source import Source
 from hypergraph_ssl.cli.summary import Summary
 from hypergraph_ssl.core import ids
+from hypergraph_ssl.core.hypergraph import Hypergraph
+from hypergraph_ssl.learning.features import Features
+from hypergraph_ssl.learning.label import label
 from hypergraph_ssl.learning.labelling import Labelling
 from hypergraph_ssl.learning.multilabel.result import MultiLabelling
 from hypergraph_ssl.learning.novelty import NOVEL_FROM
+from hypergraph_ssl.learning.screening.remaining import Remaining
 
+_LINE_LENGTH = 100
 _MAX_NOVEL_LISTED = 3
 
 
@@ -28,12 +38,16 @@ def describe_labelling(
         class_shares=result.class_shares.to_dict(),
     )
     if has_one_class:
-        summary.say("All known labels are of one class, so nothing was told apart.")
+        name = shlex.quote(str(result.labels.cat.categories[0]))
+        summary.say(
+            "All known labels are of one class, so nothing was told apart. To rank its likeliest "
+            f"members, run 'suggest' with --find {name}."
+        )
     else:
         summary.say(f"Estimated accuracy: {_accuracy_in_words(result)}.")
         if is_predicted.any():
             summary.say(f"Estimated class shares: {list_largest(result.class_shares, '.0%')}.")
-    _describe_weights(result.relations, summary)
+    describe_weights(result.relations, summary)
     _describe_novel(result.novelty[is_predicted], source, summary)
 
 
@@ -47,7 +61,42 @@ def describe_sets(
     summary.record(class_shares=shares.to_dict())
     if is_predicted.any():
         summary.say(f"Estimated share with each class: {list_largest(shares, '.0%')}.")
-    _describe_weights(result.relations, summary)
+    describe_weights(result.relations, summary)
+
+
+def describe_remaining(left: Remaining, name: str, source: Source, summary: Summary) -> None:
+    """Tell how many members of a class are left, and what that assumes."""
+    sentences = re.sub(r"\bnode(?=s?\b)", source.unit.removesuffix("s"), str(left))
+    summary.say(
+        textwrap.fill(f"Looking for {name!r}. {sentences}", _LINE_LENGTH),
+        find=name,
+        remaining=asdict(left) | {"statement": sentences},
+    )
+
+
+def describe_learnt_weights(
+    source: Source,
+    features: Features | None,
+    relations: str | None,
+    seed: int,
+    summary: Summary,
+) -> None:
+    """Tell how much the links that were chosen for a bibliography count, given all its labels."""
+    if source.search is None:
+        return
+    if source.labels is None or source.labels.nunique() < 2 or relations is None:
+        describe_fixed_weights(source, summary)
+        return
+    result = label(source.data, source.labels, features, relations=relations, random_state=seed)
+    describe_weights(result.relations, summary)
+
+
+def describe_fixed_weights(source: Source, summary: Summary) -> None:
+    """The same where no weight is learnt."""
+    if source.search is not None and isinstance(source.data, Hypergraph):
+        kinds = source.data.edge_attributes["column"].to_numpy()
+        weights = pd.Series(source.data.weights).groupby(kinds, sort=False).first()
+        describe_weights(weights, summary)
 
 
 def _describe_counts(predictions: pd.DataFrame, source: Source, summary: Summary) -> pd.Series:
@@ -55,7 +104,7 @@ def _describe_counts(predictions: pd.DataFrame, source: Source, summary: Summary
     is_predicted = predictions["source"] == "predicted"
     n_predicted = int(is_predicted.sum())
     n_unreachable = int((predictions["source"] == "unreachable").sum())
-    summary.say(f"Predicted: {n_predicted:,} {_unit(source)}.", predicted=n_predicted)
+    summary.say(f"Predicted: {n_predicted:,} {source.unit}.", predicted=n_predicted)
     summary.say(
         f"Unreachable from any known label, so left blank: {n_unreachable:,}.",
         unreachable=n_unreachable,
@@ -73,7 +122,8 @@ def _accuracy_in_words(result: Labelling) -> str:
     )
 
 
-def _describe_weights(weights: pd.Series, summary: Summary) -> None:
+def describe_weights(weights: pd.Series, summary: Summary) -> None:
+    """Tell how much each linked column counted."""
     summary.record(column_weights={str(name): weight for name, weight in weights.items()})
     if len(weights):
         summary.say(f"Weights of the linked columns: {list_largest(weights, '.2g')}.")
@@ -85,10 +135,6 @@ def _describe_novel(novelty: pd.Series, source: Source, summary: Summary) -> Non
     line = f"Predicted, but unlike every known class: {len(novel):,}"
     if len(novel):
         examples = ", ".join(f"{ids.show(node):.40}" for node in novel[:_MAX_NOVEL_LISTED])
-        line += f" ({_unit(source)} {examples}"
+        line += f" ({source.unit} {examples}"
         line += ")" if len(novel) <= _MAX_NOVEL_LISTED else ", ...; --json lists all)"
     summary.say(f"{line}.", novel=len(novel), novel_nodes=novel.tolist())
-
-
-def _unit(source: Source) -> str:
-    return "nodes" if source.table is None else "rows"

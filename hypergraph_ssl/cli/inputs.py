@@ -1,7 +1,7 @@
 """Telling what kind of file a command was given, and reading it as that kind.
 
 A new kind needs a reader in `_READERS`, and perhaps suffixes in `_KIND_BY_SUFFIX`. A file of no
-kind named here is a hypergraph, for `hypergraph_ssl.read`.
+kind named here is a hypergraph, for `hypergraph_ssl.read`, unless its content shows a bibliography.
 """
 
 import re
@@ -10,6 +10,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from hypergraph_ssl.cli.papers_input import papers_if_any, read_papers, source_from_papers
 from hypergraph_ssl.cli.request import ALL_COLUMNS, Request
 from hypergraph_ssl.cli.source import Source
 from hypergraph_ssl.cli.table_input import UnlinkedTableError, source_from_table
@@ -18,12 +19,15 @@ from hypergraph_ssl.io.directions import AnyHypergraph
 from hypergraph_ssl.io.files import implied_format, read
 from hypergraph_ssl.io.formats.errors import TableError
 from hypergraph_ssl.io.tables.citations import read_citations
+from hypergraph_ssl.io.tables.columns import fold_name
 from hypergraph_ssl.io.tables.points import read_npy, read_point_table
 from hypergraph_ssl.io.tables.reading import TABLE_SUFFIXES, FileOptions, read_table
 from hypergraph_ssl.io.tables.votes import is_majority
 from hypergraph_ssl.io.text import suffix
 
 _KIND_BY_SUFFIX = {".cites": "citations", ".bib": "table", ".xlsx": "table"}
+# A file of these is taken for a bibliography only if it holds no hypergraph.
+_HYPERGRAPH_SUFFIXES = (".json", ".hif", ".hgr", ".hmetis", ".mtx", ".parquet")
 _DECIMAL = re.compile(r"-?\d*\.\d+(e.\d+)?")
 
 
@@ -33,13 +37,52 @@ def read_input(request: Request, typed: bool) -> Source:
     With ``typed``, the nodes' attributes keep the types that a workbook or Parquet file gave them.
     """
     kind = _find_kind(request)
-    source = _READERS[kind](request, typed)
+    source = _read_as(kind, request, typed)
     is_table = kind == "table" or source.table is not None
     if request.table_options and not is_table:
         raise ValueError(
             f"{request.table_options[0]} is for tables, but {request.path.name} is not read as one."
         )
     return source
+
+
+def _read_as(kind: str, request: Request, typed: bool) -> Source:
+    """Read the input as this kind, or as a bibliography where that is what the user means."""
+    if len(request.paths) > 1:
+        return source_from_papers(read_papers(request), request)
+    if kind not in ("table", "hypergraph") or request.format or request.path.is_dir():
+        return _READERS[kind](request, typed)
+    if not request.relates_rows and suffix(request.path) not in _HYPERGRAPH_SUFFIXES:
+        papers = papers_if_any(request)
+        if papers is None or _is_incidence_table(papers):
+            return _READERS[kind](request, typed)
+        return source_from_papers(papers, request)
+
+    try:
+        return _READERS[kind](request, typed)
+    except ValueError:
+        # An export need not be a table, and the named columns may be those that all exports share.
+        papers = None if _is_table_as_named(request) else papers_if_any(request)
+        if papers is None or _is_incidence_table(papers):
+            raise
+    return source_from_papers(papers, request)
+
+
+def _is_table_as_named(request: Request) -> bool:
+    """Whether columns were named, and the input is a table that has them."""
+    if not request.relates_rows:
+        return False
+    try:
+        table = read_table(request.path, expect=request.named_columns, **_file_options(request))
+    except ValueError:
+        return False
+    columns = set(map(fold_name, table.columns))
+    return columns.issuperset(map(fold_name, request.named_columns))
+
+
+def _is_incidence_table(papers: pd.DataFrame) -> bool:
+    """Whether the titles and authors are merely attributes of a hypergraph's nodes."""
+    return {"edge", "node"} <= set(map(fold_name, papers.columns))
 
 
 def _find_kind(request: Request) -> str:

@@ -57,14 +57,13 @@ def _pass_run(callback: Callback) -> Callback:
     return with_run
 
 
-input_file = _together(
-    click.argument("path", metavar="FILE", type=INPUT_PATH),
+input_columns = _together(
     click.option(
         "--link",
         metavar="COLUMN",
         multiple=True,
         help="Link the rows that share a value here, such as an author. Repeatable; '*' is every "
-        "column with no other use.",
+        "column with no other use. The exports of a literature search need no column named.",
     ),
     click.option(
         "--feature",
@@ -73,6 +72,11 @@ input_file = _together(
         help="A column of numbers, dates or categories. Repeatable, and takes '*'.",
     ),
     _pass_request,
+)
+
+input_file = _together(
+    click.argument("paths", metavar="FILE...", type=INPUT_PATH, nargs=-1, required=True),
+    input_columns,
 )
 
 text = click.option(
@@ -86,7 +90,17 @@ known_labels = _together(
     click.option(
         "--label", metavar="COLUMN", help="The column of known labels, blank where unknown."
     ),
-    click.option("--labels", type=INPUT_PATH, help="A file with the columns node and label."),
+    click.option(
+        "--labels",
+        type=INPUT_PATH,
+        metavar="FILE",
+        multiple=True,
+        help="A file with the columns label and node; for papers, label and doi, title or key. "
+        "Repeatable.",
+    ),
+    click.option(
+        "--labels-encoding", metavar="NAME", help="Of those files, if it is not --encoding."
+    ),
     click.option(
         "--missing", metavar="TEXT", multiple=True, help="A label, such as NA or -1, for blank."
     ),
@@ -146,6 +160,21 @@ table_output = click.option(
     "--output",
     type=OUTPUT_PATH,
     help="A .csv, .tsv, .xlsx or .parquet file. By default the result goes to standard output.",
+)
+
+node_output = click.option(
+    "-o",
+    "--output",
+    type=OUTPUT_PATH,
+    help="A .csv, .tsv, .xlsx or .parquet file, or .ris for papers. By default the result goes to "
+    "standard output.",
+)
+
+report = click.option(
+    "--report",
+    type=OUTPUT_PATH,
+    metavar="FILE.html",
+    help="Also write a web page about the result, with a map. It needs the extra 'report'.",
 )
 
 fixed_weights = click.option(

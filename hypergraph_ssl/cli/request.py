@@ -10,9 +10,9 @@ ALL_COLUMNS = "*"  # in place of a column's name: every column that has no other
 
 @dataclass(frozen=True)
 class Request:
-    """The input file and the options that say how to read it, each under the option's name."""
+    """The input files and the options that say how to read them, each under the option's name."""
 
-    path: Path
+    paths: Sequence[Path]  # several only if they are bibliographies
 
     # What kind of file it is, and how it was saved.
     format: str | None = None
@@ -33,15 +33,30 @@ class Request:
 
     # The known labels.
     label: str | None = None
-    labels: Path | None = None
+    labels: Sequence[Path] = ()
+    labels_encoding: str | None = None
     missing: Sequence[str] = ()
     keep_case: bool = False
     multilabel: bool | None = None  # None leaves it to what the labels show
 
     @property
+    def path(self) -> Path:
+        """The first input file."""
+        return self.paths[0]
+
+    @property
+    def name(self) -> str:
+        """What a message calls the input."""
+        return self.path.name if len(self.paths) == 1 else f"{len(self.paths)} files"
+
+    @property
     def label_column(self) -> str | None:
-        """The column of labels in the input. With --labels, --label names one in that file."""
+        """The column of labels that the input must have. With --labels, those files may have it."""
         return None if self.labels else self.label
+
+    @property
+    def decimal_mark(self) -> str | None:
+        return {"point": ".", "comma": ",", None: None}[self.decimal]
 
     @property
     def names_labels(self) -> bool:

@@ -1,7 +1,8 @@
 """The columns that the commands add to a table, and those that an earlier run left in it."""
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import takewhile
 
 import numpy as np
 import pandas as pd
@@ -16,15 +17,40 @@ _NAMES_IN_A_TABLE = {"label": "predicted_label", "source": "label_source"}
 # What each command adds to a table, in this order.
 _LABEL_COLUMNS = ("predicted_label", "confidence", "label_source")
 _SUGGEST_COLUMNS = ("row", "predicted_label", "confidence", "gain")
+_FIND_COLUMNS = ("row", "score")
+
+PROBABILITY = "probability_"  # and then the class
+ANSWER = "label"  # the column that `suggest` leaves empty, for the user to fill in
 
 
-def with_results(table: UserTable, rows: np.ndarray, results: pd.DataFrame) -> pd.DataFrame:
-    """These rows of the table with their results: in an earlier run's columns, or at the end."""
-    names = _result_names(table, [_NAMES_IN_A_TABLE.get(name, name) for name in results.columns])
+def with_results(
+    table: UserTable, rows: np.ndarray, results: pd.DataFrame
+) -> tuple[pd.DataFrame, bool]:
+    """These rows of the table with their results, and whether those replace an earlier run's."""
+    is_probability = results.columns.str.startswith(PROBABILITY)
+    wanted = [_NAMES_IN_A_TABLE.get(name, name) for name in results.columns[~is_probability]]
+    names = _result_names(table, wanted)
     extended = table.frame.iloc[rows].reset_index(drop=True)
-    for name, (_, column) in zip(names, results.items(), strict=True):
+    replaces = names[-1] in extended.columns
+    if replaces:  # the probabilities of an earlier run would contradict the new labels
+        stale = _probabilities_after(extended, names[-1])
+        extended = extended.drop(columns=[name for name in stale if name not in table.used_columns])
+    for name, (_, column) in zip(names, results.loc[:, ~is_probability].items(), strict=True):
         extended[name] = column.array
-    return extended
+
+    probabilities = results.loc[:, is_probability].reset_index(drop=True)
+    probabilities = probabilities.rename(columns=lambda name: free_name(name, extended.columns))
+    end = list(extended.columns).index(names[-1]) + 1
+    parts = [extended.iloc[:, :end], probabilities, extended.iloc[:, end:]]
+    return pd.concat(parts, axis=1), replaces
+
+
+def are_suggestions(columns: Iterable[Hashable]) -> bool:
+    """Whether a table with these columns is one that `suggest` wrote to be filled in."""
+    stems = set(map(_stem, columns))
+    names_rows = not stems.isdisjoint(["key", "row", "node"])
+    has_guesses = stems.issuperset(_SUGGEST_COLUMNS[1:])
+    return ANSWER in stems and names_rows and (has_guesses or _FIND_COLUMNS[-1] in stems)
 
 
 def row_number_column(table: UserTable) -> Hashable:
@@ -34,8 +60,8 @@ def row_number_column(table: UserTable) -> Hashable:
 
 def earlier_results(table: pd.DataFrame) -> list[Hashable]:
     """Every column that an earlier run seems to have written, even if others were deleted."""
-    runs = _earlier_runs(table, _LABEL_COLUMNS) + _earlier_runs(table, _SUGGEST_COLUMNS)
-    results = {name for run in runs for name in run}
+    layouts = _LABEL_COLUMNS, _SUGGEST_COLUMNS, (*_FIND_COLUMNS, ANSWER)
+    results = {name for names in layouts for run in _earlier_runs(table, names) for name in run}
     stems = list(map(_stem, table.columns))
     previous_stems = ["", *stems]
     next_stems = [*stems[1:], ""]
@@ -46,10 +72,12 @@ def earlier_results(table: pd.DataFrame) -> list[Hashable]:
             is_result = follows_ours or next_stems[position] == "label_source"
         elif stems[position] == "cluster":
             is_result = _holds_cluster_numbers(column)
+        elif stems[position] == ANSWER:
+            is_result = previous_stems[position] == "gain" and are_suggestions(table.columns)
         else:
             is_result = stems[position] in _NAMES_IN_A_TABLE.values()
         if is_result:
-            results.add(name)
+            results.update([name, *_probabilities_after(table, name)])
     return [name for name in table.columns if name in results]
 
 
@@ -70,7 +98,7 @@ def _earlier_runs(table: pd.DataFrame, names: Sequence[str]) -> list[list[Hashab
     The search runs from the right, so it passes over a user's own "confidence", which stands to
     the left of the "confidence_2" that a run added.
     """
-    if len(names) < 2:  # one name, such as "cluster", does not show who wrote the column
+    if len(names) < 3:  # "cluster", or "row" and "score", do not show who wrote the columns
         return []
     wanted = list(reversed(names))
     runs = []
@@ -85,6 +113,12 @@ def _earlier_runs(table: pd.DataFrame, names: Sequence[str]) -> list[list[Hashab
             runs.append(list(reversed(matched)))
             matched = []
     return runs
+
+
+def _probabilities_after(table: pd.DataFrame, name: Hashable) -> list[Hashable]:
+    """The columns of probabilities that directly follow a column."""
+    later = table.columns[list(table.columns).index(name) + 1 :]
+    return list(takewhile(lambda each: fold_name(each).startswith(PROBABILITY), later))
 
 
 def _stem(name: Hashable) -> str:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,6 +28,7 @@ class Run:
     as_json: bool
     quiet: bool
     summary: Summary = field(default_factory=Summary)
+    is_stdout_taken: bool = False  # by a result
 
     def progress(self, activity: str) -> None:
         if not self.quiet:
@@ -58,7 +61,10 @@ class Run:
             Whether the command tells a directed hyperedge's tail from its head.
         """
         if needs_labels and not request.names_labels:
-            raise click.UsageError("Name the known labels, with --label COLUMN or --labels FILE.")
+            raise click.UsageError(
+                "Name the known labels, with --label COLUMN or --labels FILE. If there are none "
+                "yet, 'suggest' with --output writes such a file to fill in."
+            )
         from hypergraph_ssl.cli.description import describe
         from hypergraph_ssl.cli.inputs import read_input
         from hypergraph_ssl.cli.known_labels import with_known_labels
@@ -66,15 +72,15 @@ class Run:
         from hypergraph_ssl.io.tables.results import check_format
 
         if output:
-            check_target(output, [request.path, request.labels])
+            check_target(output, [*request.paths, *request.labels])
             if writes_table:
                 check_format(output)
-        self.progress(f"Reading {request.path}")
+        self.progress(f"Reading {', '.join(map(str, request.paths))}")
         source = read_input(request, typed=writes_table)
         source = with_known_labels(source, request, predicts, can_list)
         if needs_labels and (source.labels is None or source.labels.empty):
             raise ValueError("No label is filled in. Give at least one for each class.")
-        describe(source, f"Read {request.path.name}", self.summary)
+        describe(source, f"Read {request.name}", self.summary)
         if source.directed is not None and not uses_directions:
             self.summary.say(
                 "Directions are ignored: this uses the undirected hypergraph.",
@@ -88,34 +94,43 @@ class Run:
 
         if source.table is None:
             return results.rename_axis("node").reset_index()
-        table = with_results(source.table, source.nodes.get_indexer(results.index), results)
-        if table.shape[1] == source.table.frame.shape[1]:
+        rows = source.nodes.get_indexer(results.index)
+        table, replaces = with_results(source.table, rows, results)
+        if replaces:
             self.summary.say("Replaced the result columns of an earlier run.", replaced=True)
         return table
 
     def deliver(self, table: pd.DataFrame, output: Path | None, listing: str | None = None) -> None:
-        """Write a result to the output, or else to standard output, and finish.
+        """Write a result, and finish.
 
         A ``listing`` is shown in any case, and on standard output it stands in for the table.
         """
-        from hypergraph_ssl.io.tables.results import write_csv, write_table
-
         if listing is not None:
             self.summary.say(listing)
+        if listing is None or output or self.as_json:
+            self.write(table, output)
+        self.finish()
+
+    def write(self, table: pd.DataFrame, output: Path | None) -> None:
+        """Write a result to the output, or else to standard output."""
+        from hypergraph_ssl.io.tables.results import write_csv, write_table
+
         if output:
-            self.progress(f"Writing {output}")
-            write_table(table, output)
-            self.finish(output)
+            with self.writing(output):
+                write_table(table, output)
         elif self.as_json:
             self.summary.record_table("rows", table)
-            self.finish()
-        elif listing is not None:
-            self.finish()
         else:
             write_csv(table, sys.stdout.buffer)
             sys.stdout.buffer.flush()
-            if not self.quiet:  # standard output is taken, so the summary goes with the progress
-                click.echo(self.summary.text, err=True)
+            self.is_stdout_taken = True
+
+    @contextmanager
+    def writing(self, path: Path, fact: str = "output") -> Iterator[None]:
+        """Show that a file is being written, and then add it to the summary."""
+        self.progress(f"Writing {path}")
+        yield
+        self.summary.say(f"Wrote {path}.", **{fact: str(path)})
 
     def finish(self, written: Path | None = None) -> None:
         """Print the summary, which ends with the file that was ``written``."""
@@ -123,5 +138,7 @@ class Run:
             self.summary.say(f"Wrote {written}.", output=str(written))
         if self.as_json:
             click.echo(json.dumps(self.summary.facts, indent=2, default=str))
-        else:
+        elif not self.is_stdout_taken:
             click.echo(self.summary.text)
+        elif not self.quiet:  # the summary then goes with the progress
+            click.echo(self.summary.text, err=True)

@@ -1,12 +1,18 @@
 """A command's input once it is read: the data, features and labels that the library takes."""
 
+from __future__ import annotations
+
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from hypergraph_ssl.core.dihypergraph import DiHypergraph
 from hypergraph_ssl.core.hypergraph import Hypergraph
+
+if TYPE_CHECKING:
+    from hypergraph_ssl.learning.features import Features
 
 # The column of `Source.features` with each row's texts, joined. A user's own may be called "text".
 TEXT_FEATURE = "--text"
@@ -32,6 +38,16 @@ class Link:
 
 
 @dataclass(frozen=True)
+class Search:
+    """How the exports of a literature search were read. The fields are those of ``--json``."""
+
+    files: list[dict[str, str | int]]  # each one's name, format and number of records
+    duplicates: int
+    conflicts: dict[str, int]  # by column, the papers whose duplicates disagree
+    text_columns: list[str]
+
+
+@dataclass(frozen=True)
 class Source:
     """Everything that was read for one run."""
 
@@ -42,14 +58,29 @@ class Source:
     notes: list[str] = field(default_factory=list)  # on what the readers skipped or chose
     links: list[Link] = field(default_factory=list)
     directed: DiHypergraph | None = None  # if the file is directed; `data` is then its undirected
+    search: Search | None = None  # if the input was read as a bibliography
+    papers: pd.DataFrame | None = None  # the table of `read_bibliography`, by node id
 
     @property
     def nodes(self) -> pd.Index:
         return self.data.nodes if isinstance(self.data, Hypergraph) else self.data.index
 
     @property
+    def unit(self) -> str:
+        """What the summary calls the nodes."""
+        if self.search is not None:
+            return "papers"
+        return "nodes" if self.table is None else "rows"
+
+    @property
     def texts(self) -> pd.Series | None:
         return None if self.features is None else self.features.get(TEXT_FEATURE)
+
+    def parsed_features(self) -> Features | None:
+        """The features as the library holds them, so that several calls read the texts once."""
+        from hypergraph_ssl.learning.task import Data
+
+        return None if self.features is None else Data(self.data, self.features).features
 
     def as_hypergraph(self) -> Hypergraph | DiHypergraph:
         """The hypergraph with any directions, or for points that of their nearest neighbours."""

@@ -13,8 +13,6 @@ from hypergraph_ssl.io.tables.number_columns import as_numbers
 from hypergraph_ssl.io.tables.reading import text_table
 from hypergraph_ssl.io.tables.records import from_table, row_ids
 
-_DECIMAL_MARKS = {"point": ".", "comma": ",", None: None}
-
 
 class UnlinkedTableError(ValueError):
     """The input is a table of records, but none of its columns was named."""
@@ -37,7 +35,7 @@ def source_from_table(table: pd.DataFrame, request: Request, typed: bool = True)
         skipped = ", ".join(map(repr, roles.skipped_results))
         notes.append(f"'*' leaves out earlier results: {skipped}.")
     user_table = UserTable(table, roles.used, roles.row_key)
-    decimal = _DECIMAL_MARKS[request.decimal]
+    decimal = request.decimal_mark
     has_features_alone = roles.feature and not (roles.link or roles.text)
     if has_features_alone and request.format == "points":
         coordinates = as_numbers(table, roles.feature, decimal)

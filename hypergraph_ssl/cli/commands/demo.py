@@ -10,7 +10,7 @@ from hypergraph_ssl.cli.commands.label import predict
 from hypergraph_ssl.cli.request import Request
 from hypergraph_ssl.cli.run import Run
 
-_REQUEST = Request(Path("papers"), link=["Authors"], text=["Title", "Abstract"], label="Topic")
+_REQUEST = Request([Path("papers")], link=["Authors"], text=["Title", "Abstract"], label="Topic")
 
 
 @click.command()
@@ -42,7 +42,7 @@ def demo(run: Run, save: Path | None, papers: int, seed: int) -> None:
 
     source = with_known_labels(source_from_table(table, _REQUEST), _REQUEST)
     describe(source, "Generated a bibliography", run.summary)
-    predictions = predict(source, run, "auto", seed)
+    _, predictions = predict(source, run, "auto", seed)
     is_right = predictions["label"].astype(object) == truth
     accuracy = float(is_right[predictions["source"] != "given"].mean())
     run.summary.say(

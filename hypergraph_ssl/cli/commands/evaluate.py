@@ -66,14 +66,18 @@ def evaluate(
 
     \b
     Example:
-      hypergraph-ssl evaluate papers.csv --link Authors --label Topic --method auto --method hohl
+      hypergraph-ssl evaluate papers.csv --label Topic --method auto --method hohl
     """
+    from hypergraph_ssl.cli.findings import describe_learnt_weights
+
     source = run.read(request, output, needs_labels=True)
     run.progress("Evaluating")
+    features = source.parsed_features()
+    describe_learnt_weights(source, features, relations, seed, run.summary)
     scores = hs.evaluate(
         source.data,
         source.labels,
-        source.features,
+        features,
         list(methods) or ["auto"],
         rates=rates or None,
         trials=trials,

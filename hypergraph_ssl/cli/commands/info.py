@@ -20,11 +20,12 @@ from hypergraph_ssl.cli.run import Run
 def info(request: Request, run: Run) -> None:
     """Describe a file: its sizes, degrees and components.
 
-    For a table without --link, it shows how each column would link the rows.
+    For a bibliography, it shows what links the papers. For another table without --link, it shows
+    how each column would link the rows.
 
     \b
     Example:
-      hypergraph-ssl info papers.csv --link Authors --label Topic
+      hypergraph-ssl info a.ris savedrecs.txt --labels known.csv
     """
     from hypergraph_ssl.cli.table_input import UnlinkedTableError
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,70 +14,93 @@ from hypergraph_ssl.cli.request import Request
 from hypergraph_ssl.cli.run import Run
 
 if TYPE_CHECKING:
-    import numpy as np
     import pandas as pd
 
-    from hypergraph_ssl.cli.source import UserTable
-
-_PREVIEW_LENGTH = 60  # characters of a row, by which a person can recognise it
+    from hypergraph_ssl.cli.source import Source
 
 
 @click.command()
 @options.input_file
 @options.text
 @options.known_labels
-@options.table_output
+@click.option(
+    "-o",
+    "--output",
+    type=options.OUTPUT_PATH,
+    help="A .csv, .tsv, .xlsx or .parquet file with an empty column 'label'. Fill that in, and "
+    "give the file to --labels.",
+)
 @click.option("-n", "--count", type=click.IntRange(1), metavar="N", default=10, help="How many.")
+@click.option(
+    "--find",
+    metavar="CLASS",
+    help="List the likeliest members of this class, and estimate how many are left. Labels of "
+    "other classes help, but are not needed.",
+)
 @options.input_details
 @options.seed
 @options.reporting
-def suggest(request: Request, run: Run, output: Path | None, count: int, seed: int) -> None:
-    """List the rows or nodes that are best to label next.
+def suggest(
+    request: Request, run: Run, output: Path | None, count: int, find: str | None, seed: int
+) -> None:
+    """List the papers, rows or nodes that are best to label next.
 
-    A table's rows are numbered from 0, as a file for --labels numbers them.
+    Papers are named by their keys. A table's rows are numbered from 0, as a file for --labels
+    numbers them.
 
     \b
-    Example:
-      hypergraph-ssl suggest papers.csv --link Authors --text Title --label Topic -n 20
+    Examples:
+      hypergraph-ssl suggest a.ris savedrecs.txt -n 20 --output round1.xlsx
+      hypergraph-ssl suggest a.ris savedrecs.txt --labels round1.xlsx --find include -o round2.xlsx
+      hypergraph-ssl suggest films.csv --link Cast --text Plot --label Genre
     """
-    source = run.read(request, output, predicts=True)
+    from hypergraph_ssl.cli import suggestions
+    from hypergraph_ssl.cli.outputs import Outputs
+
+    outputs = Outputs(output)
+    outputs.check(request)
+    is_search = find is not None
+    source = run.read(request, needs_labels=is_search, predicts=True, can_list=is_search)
+    source = outputs.prepare(source, request)
     run.progress("Choosing")
+    if find is None:
+        chosen = _most_instructive(source, run, count, seed)
+    else:
+        chosen = _likeliest_members(source, run, find, count, seed)
+
+    run.summary.say(suggestions.listing(chosen, source))
+    if outputs.is_ris:
+        outputs.write_ris(chosen.index, None, source, run)
+    elif output:
+        run.write(suggestions.worksheet(chosen, source, request, run), output)
+        run.summary.say(f"Fill in its column 'label', and add --labels {shlex.quote(str(output))}.")
+    elif run.as_json:
+        run.write(suggestions.table(chosen, source, run), None)
+    run.finish()
+
+
+def _most_instructive(source: Source, run: Run, count: int, seed: int) -> pd.DataFrame:
+    from hypergraph_ssl.cli.findings import describe_learnt_weights
+
     known = {} if source.labels is None else source.labels
-    suggestions = hs.suggest(source.data, known, count, source.features, random_state=seed)
-    suggestions = suggestions.round({"confidence": 4, "gain": 4})
-
-    if source.table is None:
-        shown = suggestions.rename_axis("node").reset_index()
-    else:
-        rows = source.nodes.get_indexer(suggestions.index)
-        shown = _with_keys_and_previews(suggestions, source.table, rows)
-        suggestions.insert(0, "row", rows)
-    run.deliver(run.attach(suggestions, source), output, _listing(shown))
+    features = source.parsed_features()
+    describe_learnt_weights(source, features, "column", seed, run.summary)
+    chosen = hs.suggest(source.data, known, count, features, random_state=seed)
+    return chosen.round({"confidence": 4, "gain": 4})
 
 
-def _with_keys_and_previews(
-    suggestions: pd.DataFrame, table: UserTable, rows: np.ndarray
-) -> pd.DataFrame:
-    """The suggestions after the keys that a labels file needs, and before how their rows begin."""
-    from hypergraph_ssl.cli.result_columns import row_number_column
-    from hypergraph_ssl.io.tables.cells import cell_text
+def _likeliest_members(source: Source, run: Run, find: str, count: int, seed: int) -> pd.DataFrame:
+    from hypergraph_ssl.cli.findings import describe_fixed_weights, describe_remaining
+    from hypergraph_ssl.cli.known_labels import match_class
+    from hypergraph_ssl.cli.label_lists import has_lists
 
-    lines = (" | ".join(map(cell_text, row)) for row in table.frame.iloc[rows].to_numpy(object))
-    shown = suggestions.assign(begins=[_escaped(line[:_PREVIEW_LENGTH]) for line in lines])
-    if table.id_column is None:
-        shown.insert(0, row_number_column(table), rows)
-    else:
-        row_ids = table.frame[table.id_column].array[rows]
-        shown.insert(0, table.id_column, row_ids, allow_duplicates=True)
-    return shown
-
-
-def _escaped(text: str) -> str:
-    """Text whose line ends and control characters cannot disturb a terminal."""
-    return repr(text)[1:-1]
-
-
-def _listing(shown: pd.DataFrame) -> str:
-    if shown.empty:
-        return "Everything has a label."
-    return shown.astype(object).where(shown.notna(), "").to_string(index=False)
+    assert source.labels is not None
+    name = match_class(find, source.labels, "--find")
+    classes = source.labels if has_lists(source.labels) else source.labels.map(lambda one: (one,))
+    is_member = classes.map(lambda each: name in each)
+    features = source.parsed_features()
+    describe_fixed_weights(source, run.summary)
+    left = hs.remaining(source.data, is_member, features, find=True, random_state=seed)
+    describe_remaining(left, name, source, run.summary)
+    chosen = hs.suggest(source.data, is_member, count, features, find=True, random_state=seed)
+    return chosen.round({"score": 4})
