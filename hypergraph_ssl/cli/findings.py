@@ -15,6 +15,7 @@ from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.learning.features import Features
 from hypergraph_ssl.learning.label import label
 from hypergraph_ssl.learning.labelling import Labelling
+from hypergraph_ssl.learning.methods.auto import Auto
 from hypergraph_ssl.learning.multilabel.result import MultiLabelling
 from hypergraph_ssl.learning.novelty import NOVEL_FROM
 from hypergraph_ssl.learning.screening.remaining import Remaining
@@ -47,7 +48,8 @@ def describe_labelling(
         summary.say(f"Estimated accuracy: {_accuracy_in_words(result)}.")
         if is_predicted.any():
             summary.say(f"Estimated class shares: {list_largest(result.class_shares, '.0%')}.")
-    describe_weights(result.relations, summary)
+    _describe_weights(result.relations, summary)
+    _describe_text_share(result, source, summary)
     _describe_novel(result.novelty[is_predicted], source, summary)
 
 
@@ -61,7 +63,7 @@ def describe_sets(
     summary.record(class_shares=shares.to_dict())
     if is_predicted.any():
         summary.say(f"Estimated share with each class: {list_largest(shares, '.0%')}.")
-    describe_weights(result.relations, summary)
+    _describe_weights(result.relations, summary)
 
 
 def describe_remaining(left: Remaining, name: str, source: Source, summary: Summary) -> None:
@@ -88,7 +90,8 @@ def describe_learnt_weights(
         describe_fixed_weights(source, summary)
         return
     result = label(source.data, source.labels, features, relations=relations, random_state=seed)
-    describe_weights(result.relations, summary)
+    _describe_weights(result.relations, summary)
+    _describe_text_share(result, source, summary)
 
 
 def describe_fixed_weights(source: Source, summary: Summary) -> None:
@@ -96,7 +99,7 @@ def describe_fixed_weights(source: Source, summary: Summary) -> None:
     if source.search is not None and isinstance(source.data, Hypergraph):
         kinds = source.data.edge_attributes["column"].to_numpy()
         weights = pd.Series(source.data.weights).groupby(kinds, sort=False).first()
-        describe_weights(weights, summary)
+        _describe_weights(weights, summary)
 
 
 def _describe_counts(predictions: pd.DataFrame, source: Source, summary: Summary) -> pd.Series:
@@ -122,11 +125,19 @@ def _accuracy_in_words(result: Labelling) -> str:
     )
 
 
-def describe_weights(weights: pd.Series, summary: Summary) -> None:
-    """Tell how much each linked column counted."""
+def _describe_weights(weights: pd.Series, summary: Summary) -> None:
     summary.record(column_weights={str(name): weight for name, weight in weights.items()})
     if len(weights):
         summary.say(f"Weights of the linked columns: {list_largest(weights, '.2g')}.")
+
+
+def _describe_text_share(result: Labelling, source: Source, summary: Summary) -> None:
+    """The text has no weight of its own, so tell that of the models which read it."""
+    if source.texts is None or result.method != Auto.name:
+        return
+    readers = [member.name for member in Auto().members if member.uses_features]
+    share = sum(result.blend.get(name, 0.0) for name in readers)
+    summary.say(f"Weight of the models that read the text: {share:.0%}.", text_share=share)
 
 
 def _describe_novel(novelty: pd.Series, source: Source, summary: Summary) -> None:

@@ -90,7 +90,7 @@ def source_from_papers(papers: pd.DataFrame, request: Request) -> Source:
     facts = papers.attrs
     return Source(
         hypergraph,
-        UserTable(papers, used, roles.row_key),
+        UserTable(papers, used, roles.row_key, results_after="title"),
         None if features.columns.empty else features,
         notes=notes + feature_notes,
         links=[Link(name, each["values"], each["shared"], "") for name, each in counts.items()],
@@ -133,11 +133,12 @@ def _find_roles(papers: pd.DataFrame, request: Request) -> ColumnRoles:
     link = spelt(link)
     if "references" in link:
         link.append("citations")  # the references to papers in the table
-    header = papers if "citations" in papers.columns else papers.assign(citations=None)
+    if "citations" not in papers.columns:  # it is a kind of link, though no column
+        papers = pd.concat([papers, pd.Series(None, papers.index, object, "citations")], axis=1)
     named = replace(request, link=link, text=spelt(text), feature=spelt(request.feature))
     if not request.relates_rows and fold(request.label or "") == "keywords":
         named = replace(named, link=[name for name in link if name != "keywords"])
-    roles = find_roles(header, named)
+    roles = find_roles(papers, named)
     # A column that is merely called "id" is one vendor's, so the keys stay the nodes' ids.
     return roles if request.id else replace(roles, node_id=None)
 

@@ -30,18 +30,21 @@ def with_results(
     is_probability = results.columns.str.startswith(PROBABILITY)
     wanted = [_NAMES_IN_A_TABLE.get(name, name) for name in results.columns[~is_probability]]
     names = _result_names(table, wanted)
-    extended = table.frame.iloc[rows].reset_index(drop=True)
-    replaces = names[-1] in extended.columns
-    if replaces:  # the probabilities of an earlier run would contradict the new labels
-        stale = _probabilities_after(extended, names[-1])
-        extended = extended.drop(columns=[name for name in stale if name not in table.used_columns])
-    for name, (_, column) in zip(names, results.loc[:, ~is_probability].items(), strict=True):
-        extended[name] = column.array
+    kept = table.frame.iloc[rows].reset_index(drop=True)
+    results = results.reset_index(drop=True)
+    new = results.loc[:, ~is_probability].set_axis(names, axis=1)
 
-    probabilities = results.loc[:, is_probability].reset_index(drop=True)
-    probabilities = probabilities.rename(columns=lambda name: free_name(name, extended.columns))
-    end = list(extended.columns).index(names[-1]) + 1
-    parts = [extended.iloc[:, :end], probabilities, extended.iloc[:, end:]]
+    replaces = names[-1] in kept.columns
+    if replaces:  # the probabilities of an earlier run would contradict the new labels
+        stale = _probabilities_after(kept, names[-1])
+        kept = kept.drop(columns=[name for name in stale if name not in table.used_columns])
+        kept = kept.assign(**new)
+        new = new.iloc[:, :0]
+    previous = names[-1] if replaces else table.results_after
+    end = kept.shape[1] if previous is None else list(kept.columns).index(previous) + 1
+    probabilities = results.loc[:, is_probability]
+    probabilities = probabilities.rename(columns=lambda name: free_name(name, kept.columns))
+    parts = [kept.iloc[:, :end], new, probabilities, kept.iloc[:, end:]]
     return pd.concat(parts, axis=1), replaces
 
 

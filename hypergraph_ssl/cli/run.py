@@ -6,7 +6,7 @@ import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -77,6 +77,8 @@ class Run:
                 check_format(output)
         self.progress(f"Reading {', '.join(map(str, request.paths))}")
         source = read_input(request, typed=writes_table)
+        if not writes_table:  # a hypergraph or a picture is made of the links alone
+            source = replace(source, features=None)
         source = with_known_labels(source, request, predicts, can_list)
         if needs_labels and (source.labels is None or source.labels.empty):
             raise ValueError("No label is filled in. Give at least one for each class.")

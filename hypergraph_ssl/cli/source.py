@@ -25,6 +25,7 @@ class UserTable:
     frame: pd.DataFrame
     used_columns: set[Hashable]  # the inputs of this run, which no result may replace
     id_column: Hashable | None  # by which a labels file names the rows
+    results_after: Hashable | None = None  # the column that new results follow, if not the last
 
 
 @dataclass(frozen=True)

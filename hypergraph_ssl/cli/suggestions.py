@@ -21,15 +21,18 @@ def listing(chosen: pd.DataFrame, source: Source) -> str:
     """A line for each suggestion, which starts with the name that a labels file gives it."""
     if chosen.empty:
         return "Everything has a label."
+    chosen = chosen.dropna(axis=1, how="all")  # without known labels, there are no guesses
     if source.table is None:
         shown = chosen.rename_axis("node").reset_index()
     elif source.search is not None:
         papers = source.table.frame.loc[chosen.index]
-        shown = chosen.assign(title=list(map(_preview, as_text(papers["title"]))))
+        titles = pd.Series(map(_preview, as_text(papers["title"])), chosen.index)
+        shown = chosen.assign(title=titles.str.ljust(titles.str.len().max()))
         shown.insert(0, "key", papers["key"])
     else:
         shown = _with_keys_and_previews(chosen, source.table, _rows(chosen, source))
-    return shown.astype(object).where(shown.notna(), "").to_string(index=False)
+    text = shown.astype(object).where(shown.notna(), "").to_string(index=False)
+    return "\n".join(map(str.rstrip, text.split("\n")))
 
 
 def table(chosen: pd.DataFrame, source: Source, run: Run) -> pd.DataFrame:
