@@ -49,6 +49,8 @@ def describe_labelling(
         if is_predicted.any():
             summary.say(f"Estimated class shares: {list_largest(result.class_shares, '.0%')}.")
     _describe_weights(result.relations, summary)
+    if result.relations.empty:
+        describe_fixed_weights(source, summary)
     _describe_text_share(result, source, summary)
     _describe_novel(result.novelty[is_predicted], source, summary)
 

@@ -1,10 +1,12 @@
 """Gathering the known labels from the input's own column and from files, which must all agree."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from hypergraph_ssl.bibliography.merging import CONFLICTS
 from hypergraph_ssl.cli.label_files import LabelsFile
 from hypergraph_ssl.cli.request import Request
 from hypergraph_ssl.cli.source import Source
@@ -62,18 +64,22 @@ def _from_column(source: Source, request: Request, name: str) -> _Part:
     if columns.columns.empty:
         raise ValueError(f"{request.name} has no columns: name a file with --labels.")
     column = get_column(columns, name).set_axis(source.nodes)
-    if source.search is not None and column.name in source.search.conflicts:
-        is_in_conflict = columns["conflicts"].str.contains(
-            f"{column.name}: ", regex=False, na=False
-        )
-        paper = columns[is_in_conflict].iloc[0]
-        raise ValueError(
-            f"Papers whose duplicates have different labels: "
-            f"{source.search.conflicts[column.name]:,}. The first is {paper['key']} "
-            f"({paper['title']!r:.200}), with {paper['conflicts']}. Make the files agree."
-        )
     labels = tidy_labels(column, missing=request.missing, keep_case=request.keep_case)
+    if source.search is not None and CONFLICTS in columns:
+        _check_duplicates_agree(columns.drop(labels.index), str(column.name))
     return _Part(f"the column {column.name!r}", labels)
+
+
+def _check_duplicates_agree(unlabelled: pd.DataFrame, column: str) -> None:
+    """Refuse a label that is blank because the records of one paper had different ones."""
+    pattern = rf"(?:^|; ){re.escape(column)}: "
+    papers = unlabelled[unlabelled[CONFLICTS].str.contains(pattern, na=False)]
+    if len(papers):
+        first = papers.iloc[0]
+        raise ValueError(
+            f"Papers whose duplicates have different labels: {len(papers):,}. The first is "
+            f"{first['key']} ({first['title']!r:.200}), with {first[CONFLICTS]}. Make them agree."
+        )
 
 
 def _merged(parts: list[_Part], source: Source, request: Request) -> pd.Series:

@@ -15,6 +15,7 @@ from hypergraph_ssl.cli.feature_columns import feature_table
 from hypergraph_ssl.cli.request import ALL_COLUMNS, Request
 from hypergraph_ssl.cli.result_columns import ANSWER, are_suggestions
 from hypergraph_ssl.cli.source import TEXT_FEATURE, Link, Search, Source, UserTable
+from hypergraph_ssl.cli.summary import Summary
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.io.tables.columns import fold, fold_name
 from hypergraph_ssl.io.tables.records import row_ids
@@ -75,7 +76,10 @@ def source_from_papers(papers: pd.DataFrame, request: Request) -> Source:
     # Labels may be in the input even where --labels names more.
     used = roles.used | {name for name in papers.columns if _is_label_column(name, request)}
     repeated = [name for name in provenance.repeated_columns(papers) if name not in used]
-    papers = papers.drop(columns=repeated).set_axis(row_ids(papers, roles.node_id or "key"))
+    # An export has dozens of columns, behind which the user's own and the results would be lost.
+    first = ["key", "title", *papers.attrs["added_columns"]]
+    columns = [*first, *papers.columns.difference([*first, *repeated], sort=False)]
+    papers = papers[columns].set_axis(row_ids(papers, roles.node_id or "key"))
 
     hypergraph, texts = from_bibliography(papers, link=link, text=roles.text)
     features, feature_notes = feature_table(papers, replace(roles, text=[]), request.decimal_mark)
@@ -90,7 +94,7 @@ def source_from_papers(papers: pd.DataFrame, request: Request) -> Source:
     facts = papers.attrs
     return Source(
         hypergraph,
-        UserTable(papers, used, roles.row_key, results_after="title"),
+        UserTable(papers, used, roles.row_key, leading_columns=first),
         None if features.columns.empty else features,
         notes=notes + feature_notes,
         links=[Link(name, each["values"], each["shared"], "") for name, each in counts.items()],
@@ -99,6 +103,17 @@ def source_from_papers(papers: pd.DataFrame, request: Request) -> Source:
         ),
         papers=papers,
     )
+
+
+def for_methods(source: Source, request: Request, methods: Sequence[str], summary: Summary) -> Source:
+    """The source without a text that nobody named, if none of these methods could read it."""
+    from hypergraph_ssl.learning.methods import resolve
+
+    is_text_chosen = source.texts is not None and not request.relates_rows
+    if not is_text_chosen or any(resolve(name).uses_features for name in methods):
+        return source
+    summary.say(f"The text is left out, as {methods[0]} uses the links alone.", with_text=0)
+    return replace(source, features=None)
 
 
 def _check_request(papers: pd.DataFrame, request: Request) -> None:

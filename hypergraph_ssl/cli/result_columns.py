@@ -40,8 +40,9 @@ def with_results(
         kept = kept.drop(columns=[name for name in stale if name not in table.used_columns])
         kept = kept.assign(**new)
         new = new.iloc[:, :0]
-    previous = names[-1] if replaces else table.results_after
-    end = kept.shape[1] if previous is None else list(kept.columns).index(previous) + 1
+        end = list(kept.columns).index(names[-1]) + 1
+    else:
+        end = int(kept.columns.isin(table.leading_columns or kept.columns).sum())
     probabilities = results.loc[:, is_probability]
     probabilities = probabilities.rename(columns=lambda name: free_name(name, kept.columns))
     parts = [kept.iloc[:, :end], new, probabilities, kept.iloc[:, end:]]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -25,7 +25,7 @@ class UserTable:
     frame: pd.DataFrame
     used_columns: set[Hashable]  # the inputs of this run, which no result may replace
     id_column: Hashable | None  # by which a labels file names the rows
-    results_after: Hashable | None = None  # the column that new results follow, if not the last
+    leading_columns: Sequence[Hashable] = ()  # those before new results; by default, all
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ PAPERS = [
     ["9", "[No author name available]", "cell", "", " biology "],
     ["10", "[No author name available]", "quantum spin", "", ""],
 ]
+FILMS = [["id", "Authors", "Film", "Source", "Topic"], *PAPERS[1:]]  # without titles, no papers
 LINKED = "papers.csv", "--link", "authors"
 LABELLED = *LINKED, "--label", "topic"
 PREDICTED = ["Biology", "Biology", "Physics", "Physics", "Biology", ""]
@@ -29,6 +30,7 @@ PREDICTED = ["Biology", "Biology", "Physics", "Physics", "Biology", ""]
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     save(PAPERS, "papers.csv")
+    save(FILMS, "films.csv")
     save([[1, 2, 3], [2, 3], [3, 4], [4, 5, 6], [5, 6], [8, 9]], "edges.txt")
     save([["node", "label"], [1, "a"], [6, "b"]], "known.csv")
     return tmp_path
@@ -207,8 +209,9 @@ def test_info_and_convert():
 
 
 def test_info_shows_how_each_column_of_a_table_would_link():
-    links = facts("info", "papers.csv")["links"]
-    assert [link["column"] for link in links] == PAPERS[0]
+    links = facts("info", "films.csv")["links"]
+    assert [link["column"] for link in links] == FILMS[0]
+    assert facts("info", "papers.csv", "--link", "*")["links"][1] == links[1]
     assert links[1] == {"column": "Authors", "values": 4, "shared": 2, "split": "';'"}
 
 
@@ -318,8 +321,8 @@ def test_demo_and_the_command_that_follows_it():
     [
         (("label", "nothing.csv"), 2, "does not exist"),
         (("label", *LINKED), 2, "--label COLUMN or --labels FILE"),
-        (("label", "papers.csv", "--label", "Topic"), 1, "--link"),
-        (("cluster", "papers.csv"), 1, "Its columns are 'id', 'Authors'"),
+        (("label", "films.csv", "--label", "Topic"), 1, "--link"),
+        (("cluster", "films.csv"), 1, "Its columns are 'id', 'Authors'"),
         (("label", *LINKED, "--label", "Topik"), 1, "Did you mean 'Topic'"),
         (("label", *LABELLED, "--text", "Topic"), 1, "holds the labels"),
         (("info", "papers.csv", "--format", "points", "--feature", "Title"), 1, "row 1 has ' cell"),

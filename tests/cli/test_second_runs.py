@@ -119,7 +119,8 @@ def test_the_output_of_suggest_is_a_labels_file(own):
     save(with_column(PAPERS, own, range(6, 0, -1)) if own else PAPERS, "a.csv")
     run("suggest", "a.csv", "--link", "Author", "-n", 3, "-o", "next.csv")
     titles = column("next.csv", "Title")
-    save(with_column(load("next.csv"), "label", titles), "known.csv")
+    assert column("next.csv", "label") == [""] * 3
+    save(with_column([row[:-1] for row in load("next.csv")], "label", titles), "known.csv")
     assert given("a.csv") == {title: title for title in titles}
 
 
@@ -130,3 +131,37 @@ def test_the_listing_of_suggest_names_rows_as_a_labels_file_does(own):
     title = line[line.index("|") - 1]
     save([["node", "label"], [line[0], title]], "known.csv")
     assert given("a.csv") == {title: title}
+
+
+def test_probabilities_are_no_input_and_do_not_outlive_their_labels():
+    run("label", "a.csv", *LABEL, "--probabilities", "-o", "b.csv")
+    assert load("b.csv")[0][2:] == [*NAMES, "probability_x", "probability_y"]
+    assert starred("b.csv", "--label", "Topic") == ["kind"]
+
+    rows = with_column(load("b.csv"), "notes", "pqrs")
+    rows[1][1] = "z"
+    save(rows, "b.csv")
+    run("label", "b.csv", *LABEL, "--probabilities", "-o", "c.csv")
+    assert load("c.csv")[0][2:] == [*NAMES, "probability_y", "probability_z", "notes"]
+    run("label", "b.csv", *LABEL, "-o", "d.csv")
+    assert load("d.csv")[0][2:] == [*NAMES, "notes"]
+
+
+def test_a_star_takes_no_score_of_a_search():
+    run("suggest", "a.csv", *LABEL, "--find", "x", "-o", "b.csv")
+    assert starred("b.csv", "--label", "Topic") == ["kind"]
+
+
+def test_a_table_s_own_column_called_label_is_no_answer():
+    save(with_column(PAPERS, "label", "pqrstu"), "a.csv")
+    run("suggest", "a.csv", "--link", "Author", "-n", 6, "-o", "next.csv")
+    assert column("next.csv", "label") == [""] * 6
+    assert sorted(column("next.csv", "label_2")) == list("pqrstu")
+
+
+def test_a_guess_for_a_node_is_no_answer():
+    save([[1, 2], [2, 3], [3, 4]], "edges.txt")
+    save([["node", "label"], [1, "a"], [4, "b"]], "known.csv")
+    run("suggest", "edges.txt", "--labels", "known.csv", "-o", "next.csv")
+    assert sorted(column("next.csv", "predicted_label")) == ["a", "b"]
+    assert facts("info", "edges.txt", "--labels", "known.csv", "--labels", "next.csv")["given"] == 2

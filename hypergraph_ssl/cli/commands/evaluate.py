@@ -69,16 +69,20 @@ def evaluate(
       hypergraph-ssl evaluate papers.csv --label Topic --method auto --method hohl
     """
     from hypergraph_ssl.cli.findings import describe_learnt_weights
+    from hypergraph_ssl.cli.papers_input import for_methods
 
+    methods = methods or ("auto",)
     source = run.read(request, output, needs_labels=True)
+    source = for_methods(source, request, methods, run.summary)
     run.progress("Evaluating")
     features = source.parsed_features()
-    describe_learnt_weights(source, features, relations, seed, run.summary)
+    is_learnt = "auto" in map(str.lower, methods)
+    describe_learnt_weights(source, features, relations if is_learnt else None, seed, run.summary)
     scores = hs.evaluate(
         source.data,
         source.labels,
         features,
-        list(methods) or ["auto"],
+        list(methods),
         rates=rates or None,
         trials=trials,
         folds=None if rates else folds,

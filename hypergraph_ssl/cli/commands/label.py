@@ -77,6 +77,7 @@ def label(
     """
     from hypergraph_ssl.cli.label_lists import has_lists
     from hypergraph_ssl.cli.outputs import Outputs
+    from hypergraph_ssl.cli.papers_input import for_methods
     from hypergraph_ssl.cli.result_columns import PROBABILITY
 
     outputs = Outputs(output, report, authors)
@@ -97,6 +98,7 @@ def label(
             "add --no-multilabel to make each list a class of its own."
         )
     source = outputs.fit_table(outputs.prepare(source, request), run)
+    source = for_methods(source, request, [method], run.summary)
 
     result, predictions = predict(source, run, method, seed, priors, relations)
     if probabilities:

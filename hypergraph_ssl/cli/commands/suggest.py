@@ -62,7 +62,6 @@ def suggest(
     is_search = find is not None
     source = run.read(request, needs_labels=is_search, predicts=True, can_list=is_search)
     source = outputs.prepare(source, request)
-    run.progress("Choosing")
     if find is None:
         chosen = _most_instructive(source, run, count, seed)
     else:
@@ -82,6 +81,7 @@ def suggest(
 def _most_instructive(source: Source, run: Run, count: int, seed: int) -> pd.DataFrame:
     from hypergraph_ssl.cli.findings import describe_learnt_weights
 
+    run.progress("Choosing")
     known = {} if source.labels is None else source.labels
     features = source.parsed_features()
     describe_learnt_weights(source, features, "column", seed, run.summary)
@@ -98,6 +98,7 @@ def _likeliest_members(source: Source, run: Run, find: str, count: int, seed: in
     name = match_class(find, source.labels, "--find")
     classes = source.labels if has_lists(source.labels) else source.labels.map(lambda one: (one,))
     is_member = classes.map(lambda each: name in each)
+    run.progress("Choosing")
     features = source.parsed_features()
     describe_fixed_weights(source, run.summary)
     left = hs.remaining(source.data, is_member, features, find=True, random_state=seed)
