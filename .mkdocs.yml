@@ -22,6 +22,7 @@ plugins:
 nav:
   - index.md
   - hypergraphs.md
+  - directed.md
   - labelling.md
   - screening.md
   - multilabel.md
@@ -37,6 +38,7 @@ nav:
   - regression.md
   - clustering.md
   - analysis.md
+  - pictures.md
   - formats.md
   - datasets.md
   - switching.md

@@ -17,6 +17,7 @@ from .energies.energy import Energy as Energy
 from .energies.laplacian import CliqueEnergy as CliqueEnergy
 from .energies.laplacian import GraphEnergy as GraphEnergy
 from .energies.laplacian import HOHLEnergy as HOHLEnergy
+from .energies.laplacian import MultiorderEnergy as MultiorderEnergy
 from .energies.minimize import Minimizer as Minimizer
 from .energies.minimize import minimize as minimize
 from .energies.minimize import plan as plan
@@ -56,8 +57,9 @@ from .io.tables.results import write_table as write_table
 from .learning import methods as methods
 from .learning.active import suggest as suggest
 from .learning.classifier import HypergraphClassifier as HypergraphClassifier
-from .learning.clustering import cluster as cluster
-from .learning.clustering import spectral_embedding as spectral_embedding
+from .learning.clustering.cluster import cluster as cluster
+from .learning.clustering.communities import communities as communities
+from .learning.clustering.spectral import spectral_embedding as spectral_embedding
 from .learning.eigenmap.regressor import EigenmapRegressor as EigenmapRegressor
 from .learning.eigenmap.signal import denoise as denoise
 from .learning.evaluation import evaluate as evaluate

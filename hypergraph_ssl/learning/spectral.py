@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hypergraph_ssl.energies.energy import Energy
+from hypergraph_ssl.learning.affinity import Affinity, balanced_sum
 from hypergraph_ssl.learning.task import Data
 from hypergraph_ssl.solvers.operators import Operator, Scaled
 
@@ -15,15 +17,25 @@ class SymmetricForm(NamedTuple):
     scale: np.ndarray
 
 
-def symmetric_form(data: Data, normalized: bool) -> SymmetricForm:
+def symmetric_form(source: Data | Energy, normalized: bool) -> SymmetricForm:
     """The form with S = I or, if ``normalized``, with S⁻² holding the weighted degrees."""
-    laplacian = data.graph.operator
+    laplacian = source.operator if isinstance(source, Energy) else _laplacian(source)
     if not normalized:
         return SymmetricForm(laplacian, np.ones(laplacian.size))
-    if data.hypergraph is None:
-        degrees = laplacian.degrees
-    else:
-        degrees = data.hypergraph.degrees(weighted=True)
+    degrees = _degrees(source, laplacian)
     degree_if_isolated = degrees.max(initial=0) or 1.0  # in the unit of the other degrees
     scale = np.where(degrees > 0, degrees, degree_if_isolated) ** -0.5
     return SymmetricForm(Scaled(laplacian, scale), scale)
+
+
+def _laplacian(data: Data) -> Operator:
+    similar = Affinity.of(data).similar
+    return data.graph.operator if similar is None else balanced_sum(data.graph.operator, similar)
+
+
+def _degrees(source: Data | Energy, laplacian: Operator) -> np.ndarray:
+    if isinstance(source, Data) and source.hypergraph is not None and source.features is None:
+        return source.hypergraph.degrees(weighted=True)
+    # The operator of a power or of a user's function only estimates its diagonal.
+    is_estimate = laplacian.highest_power != 1 or not laplacian.null_space.is_complete
+    return laplacian.sparse().diagonal() if is_estimate else laplacian.diagonal()

@@ -5,3 +5,4 @@ from .drawings import bipartite as bipartite
 from .drawings import hypergraph as hypergraph
 from .placement import layout as layout
 from .report.page import Report as Report
+from .upset import incidence as incidence

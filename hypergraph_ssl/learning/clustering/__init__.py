@@ -1,0 +1,1 @@
+"""Groups of nodes, found without labels."""
