@@ -24,6 +24,7 @@ from hypergraph_ssl.io.tables.results import check_format
 from hypergraph_ssl.io.text import suffix
 
 if TYPE_CHECKING:
+    from hypergraph_ssl.learning.features import Features
     from hypergraph_ssl.learning.labelling import Labelling
 
 _REPORT_SUFFIXES = (".html", ".htm")
@@ -126,12 +127,18 @@ class Outputs:
             hs.write_table(authors, self.authors)
 
     def write_report(
-        self, result: Labelling | pd.Series, source: Source, request: Request, run: Run, seed: int
+        self,
+        result: Labelling | pd.Series,
+        source: Source,
+        request: Request,
+        run: Run,
+        seed: int,
+        features: Features | None = None,
     ) -> None:
-        """Write the page about a labelling, or about clusters."""
+        """Write the page about a labelling, or about clusters with these features."""
         if self.report is None:
             return
-        clustered = (source.data, source.features) if isinstance(result, pd.Series) else ()
+        clustered = (source.data, features) if isinstance(result, pd.Series) else ()
         heading = ", ".join(path.name for path in request.paths)
         with run.writing(self.report, "report"):
             table = _records(source)

@@ -13,7 +13,7 @@ from hypergraph_ssl.bibliography.reading import read_bibliography
 from hypergraph_ssl.cli.column_roles import ColumnRoles, find_roles, find_weights
 from hypergraph_ssl.cli.feature_columns import feature_table
 from hypergraph_ssl.cli.request import ALL_COLUMNS, Request
-from hypergraph_ssl.cli.result_columns import ANSWER, are_suggestions
+from hypergraph_ssl.cli.result_columns import ANSWER, are_suggestions, earlier_results
 from hypergraph_ssl.cli.source import TEXT_FEATURE, Link, Search, Source, UserTable
 from hypergraph_ssl.cli.summary import Summary
 from hypergraph_ssl.core.hypergraph import Hypergraph
@@ -75,11 +75,10 @@ def source_from_papers(papers: pd.DataFrame, request: Request) -> Source:
         notes.append("Keywords link nothing, since the labels are among them.")
     # Labels may be in the input even where --labels names more.
     used = roles.used | {name for name in papers.columns if _is_label_column(name, request)}
-    repeated = [name for name in provenance.repeated_columns(papers) if name not in used]
-    # An export has dozens of columns, behind which the user's own and the results would be lost.
-    first = ["key", "title", *papers.attrs["added_columns"]]
-    columns = [*first, *papers.columns.difference([*first, *repeated], sort=False)]
-    papers = papers[columns].set_axis(row_ids(papers, roles.node_id or "key"))
+    papers = provenance.without_repeats(papers, keep=used)
+    first = _leading_columns(papers)
+    papers = papers[[*first, *papers.columns.difference(first, sort=False)]]
+    papers = papers.set_axis(row_ids(papers, roles.node_id or "key"))
 
     hypergraph, texts = from_bibliography(papers, link=link, text=roles.text)
     features, feature_notes = feature_table(papers, replace(roles, text=[]), request.decimal_mark)
@@ -105,7 +104,9 @@ def source_from_papers(papers: pd.DataFrame, request: Request) -> Source:
     )
 
 
-def for_methods(source: Source, request: Request, methods: Sequence[str], summary: Summary) -> Source:
+def for_methods(
+    source: Source, request: Request, methods: Sequence[str], summary: Summary
+) -> Source:
     """The source without a text that nobody named, if none of these methods could read it."""
     from hypergraph_ssl.learning.methods import resolve
 
@@ -156,6 +157,14 @@ def _find_roles(papers: pd.DataFrame, request: Request) -> ColumnRoles:
     roles = find_roles(papers, named)
     # A column that is merely called "id" is one vendor's, so the keys stay the nodes' ids.
     return roles if request.id else replace(roles, node_id=None)
+
+
+def _leading_columns(papers: pd.DataFrame) -> list[Hashable]:
+    """The user's own columns and the results, which would be lost behind a vendor's dozens."""
+    added = papers.attrs["added_columns"]
+    # In a result of ours, the columns after the results are a vendor's.
+    ends = [added.index(name) + 1 for name in earlier_results(papers) if name in added]
+    return ["key", "title", *added[: max(ends, default=None)]]
 
 
 def _is_label_column(name: Hashable, request: Request) -> bool:

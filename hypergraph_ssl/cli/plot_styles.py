@@ -23,7 +23,6 @@ def style_arguments(
 ) -> dict[str, object]:
     """A file's column becomes its values, and a length a number. The rest is for the picture."""
     arguments: dict[str, object] = dict(styles)
-    decimal = request.decimal and ("." if request.decimal == "point" else ",")
     for argument, style in styles.items():
         if argument in _NODE_COLUMNS:
             table = hypergraph.node_attributes if source.table is None else source.table.frame
@@ -34,7 +33,7 @@ def style_arguments(
             continue
         if fold_name(style) in map(fold_name, table.columns):
             name = table.columns[find_column(table, style)]
-            cells = _cells(table, name, argument != "names", decimal)
+            cells = _cells(table, name, argument != "names", request.decimal_mark)
             arguments[argument] = pd.Series(cells, index, name=name)
         elif argument in _LENGTHS:
             with suppress(ValueError):

@@ -59,6 +59,7 @@ class Source:
     notes: list[str] = field(default_factory=list)  # on what the readers skipped or chose
     links: list[Link] = field(default_factory=list)
     directed: DiHypergraph | None = None  # if the file is directed; `data` is then its undirected
+    point_columns: pd.DataFrame | None = None  # the named features, if `data` was made of them
     search: Search | None = None  # if the input was read as a bibliography
     papers: pd.DataFrame | None = None  # the table of `read_bibliography`, by node id
 

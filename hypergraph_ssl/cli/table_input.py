@@ -40,12 +40,13 @@ def source_from_table(table: pd.DataFrame, request: Request, typed: bool = True)
     if has_features_alone and request.format == "points":
         coordinates = as_numbers(table, roles.feature, decimal)
         points = pd.DataFrame(coordinates, row_ids(table, roles.node_id))
-        return Source(points, user_table, notes=notes)
+        named = points.set_axis(roles.feature, axis=1)
+        return Source(points, user_table, notes=notes, point_columns=named)
 
     features, feature_notes = feature_table(table, roles, decimal)
     notes += feature_notes
     if has_features_alone and (points := as_points(features, request.names_labels)) is not None:
-        return Source(points, user_table, notes=notes)
+        return Source(points, user_table, notes=notes, point_columns=features)
 
     weights = find_weights(table, request, roles.link)
     hypergraph = from_table(

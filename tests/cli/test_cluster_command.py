@@ -61,3 +61,12 @@ def test_the_resolution(run):
 def test_a_name_cannot_disturb_the_terminal(run):
     summary = run("--link", "Authors").stderr
     assert "red [31m" in summary
+
+
+def test_groups_of_points_are_described_by_their_columns(run, tmp_path):
+    pytest.importorskip("bokeh")
+    report = tmp_path / "groups.html"
+    facts = json.loads(run("--feature", "Pages", "-k", "3", "--json", "--report", report).stdout)
+    assert [row["cluster"] for row in facts["rows"]] == TOPICS.tolist()
+    assert "Pages" in str(facts["groups"][2]["traits"])
+    assert "Pages" in report.read_text(encoding="utf-8")

@@ -208,6 +208,21 @@ def test_a_second_run_on_a_table_of_papers_gives_the_same_file():
     assert probabilities.max(axis=1).tolist() == pytest.approx(out["confidence"].tolist())
 
 
+def test_clusters_as_ris_are_no_input_of_the_next_run():
+    first = facts("cluster", *SEARCH, "-k", 2, "-o", "out.ris")
+    last = [keywords[-1] for keywords in hs.read_bibliography("out.ris")["keywords"]]
+    assert last == [last[0]] * 6 + [last[6]] * 6 and {*last} == {"cluster 0", "cluster 1"}
+    assert facts("info", "out.ris")["links"] == first["links"]
+
+
+def test_references_are_written_once_and_other_notes_stay():
+    text = styles.ris([PAPERS[0] | {"references": ["Wu, X., Rain (1999) Nature, 3, pp. 1-2"]}])
+    Path("a.ris").write_text(text.replace("ER  -", "N1  - Read it again\nER  -"))
+    run("convert", "a.ris", "-o", "out.csv", "--to", "papers")
+    assert column("out.csv", "N1") == ["Read it again"]
+    assert column("out.csv", "references") == ["Wu, X., Rain (1999) Nature, 3, pp. 1-2"]
+
+
 def test_labels_among_the_keywords_link_nothing():
     rows = [[f"K{n}", "book", title, "Ito, Ken", TRUTH[title]] for n, title in enumerate(TRUTH)]
     save([["Key", "Item Type", "Title", "Author", "Manual Tags"], *rows], "library.csv")
@@ -248,7 +263,12 @@ def test_the_summary_estimates_what_is_left_and_says_what_that_assumes():
 
 
 @pytest.mark.parametrize(
-    "arguments", [("label", *SEARCH, *KNOWN), ("label", "papers.csv", "--link", "Authors", *KNOWN)]
+    "arguments",
+    [
+        ("label", *SEARCH, *KNOWN),
+        ("label", "papers.csv", "--link", "Authors", *KNOWN),
+        ("cluster", *SEARCH, "-k", 2),
+    ],
 )
 def test_the_report_shows_the_papers(arguments):
     pytest.importorskip("bokeh")

@@ -37,7 +37,8 @@ from hypergraph_ssl.cli.run import Run
     is_flag=True,
     help="The spectral method, balancing the clusters' degrees and not their sizes.",
 )
-@options.table_output
+@options.node_output
+@options.report
 @options.input_details
 @options.seed
 @options.reporting
@@ -45,41 +46,51 @@ def cluster(
     request: Request,
     run: Run,
     output: Path | None,
+    report: Path | None,
     n_clusters: int | None,
     resolution: float | None,
     method: Literal["diffusion", "spectral"] | None,
     normalized: bool,
     seed: int,
 ) -> None:
-    """Group the rows or nodes without labels, and describe each group.
+    """Group the papers, rows or nodes without labels, and describe each group.
 
     \b
-    Example:
-      hypergraph-ssl cluster papers.csv --link Authors --text Title --output groups.csv
+    Examples:
+      hypergraph-ssl cluster a.ris savedrecs.txt --output groups.csv --report groups.html
+      hypergraph-ssl cluster films.csv --link Cast --text Plot -k 6 --output groups.csv
     """
     finds_communities = not (n_clusters or method or normalized)
     if resolution and not finds_communities:
         raise click.UsageError("--resolution is for communities: leave out -k and the method.")
     if normalized and method == "diffusion":
         raise click.UsageError("--normalized is for --method spectral.")
+    from hypergraph_ssl.cli.findings import describe_fixed_weights
     from hypergraph_ssl.cli.groups import tell_groups
+    from hypergraph_ssl.cli.outputs import Outputs
     from hypergraph_ssl.learning.task import Data
 
-    source = run.read(request, output)
+    outputs = Outputs(output, report)
+    outputs.check(request)
+    source = outputs.fit_table(outputs.prepare(run.read(request), request), run)
+    describe_fixed_weights(source, run.summary)
     run.progress("Clustering")
-    data = Data(source.data, source.features)  # so that the features are read once
+    features = source.parsed_features()
     if finds_communities:
-        groups = hs.communities(
-            source.data, resolution or 1, features=data.features, random_state=seed
-        )
+        groups = hs.communities(source.data, resolution or 1, features=features, random_state=seed)
     else:
         groups = hs.cluster(
             source.data,
             n_clusters or 2,
-            features=data.features,
+            features=features,
             method=method or "auto",
             normalized=normalized or None,
             random_state=seed,
         )
+    # Points that were made from columns are described by those.
+    data = Data(source.data, source.point_columns if features is None else features)
     tell_groups(data, groups, "communities" if finds_communities else "clusters", run.summary)
-    run.deliver(run.attach(groups.to_frame("cluster"), source), output)
+    keywords = groups[groups >= 0].map("cluster {}".format)
+    outputs.write_result(groups.to_frame("cluster"), keywords, source, run)
+    outputs.write_report(groups.rename("cluster"), source, request, run, seed, data.features)
+    run.finish()
