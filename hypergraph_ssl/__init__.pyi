@@ -2,12 +2,12 @@ from . import analysis as analysis
 from . import datasets as datasets
 from . import plot as plot
 from . import solvers as solvers
-from .core.builder import HypergraphBuilder as HypergraphBuilder
 from .bibliography.authors import label_authors as label_authors
 from .bibliography.links import from_bibliography as from_bibliography
 from .bibliography.lookup import find_papers as find_papers
 from .bibliography.reading import read_bibliography as read_bibliography
 from .bibliography.writing import write_ris as write_ris
+from .core.builder import HypergraphBuilder as HypergraphBuilder
 from .core.components import connected_components as connected_components
 from .core.dihypergraph import DiHypergraph as DiHypergraph
 from .core.graph import Graph as Graph
