@@ -16,7 +16,7 @@ from hypergraph_ssl.cli.result_columns import ANSWER, are_suggestions, row_numbe
 from hypergraph_ssl.cli.source import Source, UserTable
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.hypergraph import Hypergraph
-from hypergraph_ssl.io.tables.cells import are_filled, as_text
+from hypergraph_ssl.io.tables.cells import are_filled
 from hypergraph_ssl.io.tables.columns import column_text, fold, fold_name
 from hypergraph_ssl.io.tables.label_files import LabelFile
 from hypergraph_ssl.io.tables.labels import read_labels, tidy_labels
@@ -154,7 +154,8 @@ class LabelsFile:
                 texts, missing=self.request.missing, keep_case=self.request.keep_case
             )
             names = {name: column_text(self.table, name) for name in self._name_columns}
-            labelled = pd.DataFrame(names or {"key": first_names}).loc[labels.index]
+            named = pd.DataFrame(names) if names else pd.DataFrame({"key": first_names})
+            labelled = named.loc[labels.index]
             found = find_papers(papers, labelled, strict=False)
         except ValueError as error:
             raise ValueError(f"{self.path.name}: {error}") from None
@@ -177,7 +178,7 @@ class LabelsFile:
 def _distinct_keys(table: pd.DataFrame, column: str) -> tuple[np.ndarray, pd.Index, pd.Index]:
     """The first row with each id in a column, those ids, and the ones that other rows repeat."""
     cells = column_text(table, column)
-    texts = pd.Index([text.strip() for text in as_text(cells)], dtype=object)
+    texts = pd.Index([text.strip() for text in cells], dtype=object)
     rows = np.flatnonzero(are_filled(cells) & ~texts.duplicated())
     keys = row_ids(table.iloc[rows], column)
     return rows, keys, keys[texts.duplicated(keep=False)[rows]]

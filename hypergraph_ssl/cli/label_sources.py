@@ -9,6 +9,7 @@ import pandas as pd
 from hypergraph_ssl.bibliography.merging import CONFLICTS
 from hypergraph_ssl.cli.label_files import LabelsFile
 from hypergraph_ssl.cli.request import Request
+from hypergraph_ssl.cli.result_columns import ANSWER
 from hypergraph_ssl.cli.source import Source
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.hypergraph import Hypergraph
@@ -41,6 +42,8 @@ def gather_labels(source: Source, request: Request) -> tuple[pd.Series, list[str
             get_column(files[0].table, request.label)  # raises, and lists that file's columns
         elif has_column:
             notes.append(f"--label names a column of {owner.path.name}; the input's is not used.")
+    elif source.search is not None and ANSWER in map(fold_name, _own_columns(source).columns):
+        notes.append(f"The input's column {ANSWER!r} is not used, only the files after --labels.")
 
     for file in files:
         for labels in file.read(source):

@@ -69,7 +69,7 @@ def source_from_papers(papers: pd.DataFrame, request: Request) -> Source:
         notes.append(f"Keywords that are an earlier run's results were left out: {listed:.200}.")
 
     roles = _find_roles(papers, request)
-    link = roles.link
+    link, text = list(map(str, roles.link)), list(map(str, roles.text))
     if not request.relates_rows and _are_labels_keywords(papers, request):
         link = [name for name in link if name != "keywords"]
         notes.append("Keywords link nothing, since the labels are among them.")
@@ -80,7 +80,7 @@ def source_from_papers(papers: pd.DataFrame, request: Request) -> Source:
     papers = papers[[*first, *papers.columns.difference(first, sort=False)]]
     papers = papers.set_axis(row_ids(papers, roles.node_id or "key"))
 
-    hypergraph, texts = from_bibliography(papers, link=link, text=roles.text)
+    hypergraph, texts = from_bibliography(papers, link=link, text=text)
     features, feature_notes = feature_table(papers, replace(roles, text=[]), request.decimal_mark)
     features = pd.DataFrame(index=papers.index) if features is None else features
     features = features.set_axis(papers.index)
@@ -152,7 +152,7 @@ def _find_roles(papers: pd.DataFrame, request: Request) -> ColumnRoles:
     if "citations" not in papers.columns:  # it is a kind of link, though no column
         papers = pd.concat([papers, pd.Series(None, papers.index, object, "citations")], axis=1)
     named = replace(request, link=link, text=spelt(text), feature=spelt(request.feature))
-    if not request.relates_rows and fold(request.label or "") == "keywords":
+    if not request.relates_rows and fold(request.label or "") == "keywords":  # the common column
         named = replace(named, link=[name for name in link if name != "keywords"])
     roles = find_roles(papers, named)
     # A column that is merely called "id" is one vendor's, so the keys stay the nodes' ids.
@@ -175,7 +175,7 @@ def _are_labels_keywords(papers: pd.DataFrame, request: Request) -> bool:
     return request.label is not None and provenance.holds_keywords(papers, request.label)
 
 
-def _weighted(hypergraph: Hypergraph, request: Request, link: Sequence[Hashable]) -> Hypergraph:
+def _weighted(hypergraph: Hypergraph, request: Request, link: list[str]) -> Hypergraph:
     weights = find_weights(pd.DataFrame(columns=link), request, link)
     by_edge = hypergraph.edge_attributes["column"].map(weights).to_numpy(float)
     return hypergraph.reweight(by_edge).with_attributes(metadata={"links_are_weighted": True})

@@ -189,6 +189,14 @@ def test_the_answers_add_to_the_input_s_own_labels(link):
     assert len(given) == 5 and own.items() < given.items() < TRUTH.items()
 
 
+@pytest.mark.parametrize(("name", "options"), [("label", ()), ("Topic", ("--label", "Topic"))])
+def test_labels_in_the_input_that_are_not_used_are_mentioned(name, options):
+    save([["Title", "Authors", name], ["Deltas", "Ito, K.", "x"], ["Ice", "Ito, K.", ""]], "a.csv")
+    save([["title", name], ["Ice", "y"]], "known.csv")
+    found = facts("info", "a.csv", *KNOWN, *options)
+    assert found["classes"] == {"y": 1} and "is not used" in found["notes"][0]
+
+
 def test_ris_has_the_classes_and_a_second_run_does_not_use_them():
     first = facts("label", *SEARCH, *KNOWN, "-o", "out.ris")
     assert [each[-1] for each in hs.read_bibliography("out.ris")["keywords"]] == [*TRUTH.values()]
