@@ -190,18 +190,19 @@ class HypergraphBase(NodeContainer):
         """
         return lookups.incidence_table(self._storage)
 
-    def duplicates(self) -> pd.Series:
+    def duplicates(self) -> dict[Id, Id]:
         """The hyperedges that `merge_duplicates` merges into an earlier one.
 
         Returns
         -------
-        Series
+        dict
             By the id of each hyperedge that repeats another, the id of the first, which stays.
+            Like any dict it stands for its keys, so ``remove_edges`` of it drops the repeats.
 
         Examples
         --------
         >>> from hypergraph_ssl import Hypergraph
-        >>> Hypergraph({"p": [1, 2], "q": [2, 3], "r": [2, 1]}).duplicates().to_dict()
+        >>> Hypergraph({"p": [1, 2], "q": [2, 3], "r": [2, 1]}).duplicates()
         {'r': 'p'}
         """
         return comparisons.duplicates(self._storage)
@@ -334,7 +335,7 @@ class HypergraphBase(NodeContainer):
 
         Parameters
         ----------
-        nodes, edges : iterable of ids, Boolean mask in order or Boolean Series by id, optional
+        nodes, edges : iterable of ids, Boolean mask in order or Booleans by id, optional
             Those to keep; by default all.
         size : int or (int, int or None), optional
             A number of nodes, or an inclusive range ``(smallest, largest)``; None is no limit.
@@ -364,7 +365,7 @@ class HypergraphBase(NodeContainer):
 
         Parameters
         ----------
-        nodes : iterable of ids, Boolean mask in order or Boolean Series by id
+        nodes : iterable of ids, Boolean mask in order or Booleans by id
             Those to remove.
         with_edges : bool, default=False
             Whether to remove their hyperedges too. By default those shrink, and stay even if empty.
@@ -387,7 +388,7 @@ class HypergraphBase(NodeContainer):
 
         Parameters
         ----------
-        edges : iterable of ids, Boolean mask in order or Boolean Series by id
+        edges : iterable of ids, Boolean mask in order or Booleans by id
             Those to remove.
 
         Returns

@@ -1,13 +1,12 @@
 """Which hyperedges are the same, within one hypergraph or between two."""
 
 import numpy as np
-import pandas as pd
 
 from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl._utils.checks import check_choice
 from hypergraph_ssl.core import ids, incidence, redundancy
 from hypergraph_ssl.core.storage import Storage
-from hypergraph_ssl.core.types import Matching
+from hypergraph_ssl.core.types import Id, Matching
 
 
 def first_equal(storage: Storage) -> np.ndarray:
@@ -15,12 +14,12 @@ def first_equal(storage: Storage) -> np.ndarray:
     return _first_equal(storage.by_side, storage.directed)
 
 
-def duplicates(storage: Storage) -> pd.Series:
+def duplicates(storage: Storage) -> dict[Id, Id]:
     """The id of the first equal hyperedge, by the id of each one that repeats it."""
     originals = first_equal(storage)
     repeats = np.flatnonzero(originals != np.arange(len(originals)))
     edges = storage.edges.ids
-    return pd.Series(edges.take(originals[repeats]), edges.take(repeats), name="duplicate_of")
+    return dict(zip(edges.take(repeats), edges.take(originals[repeats]), strict=True))
 
 
 def shared_edges(first: Storage, second: Storage, by: Matching) -> np.ndarray:

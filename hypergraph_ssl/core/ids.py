@@ -4,7 +4,7 @@ A position is an id's place in such an Index. ``kind`` is the word for the ids' 
 messages, such as "node" or "hyperedge".
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from numbers import Real
 from typing import TypeAlias
 
@@ -160,8 +160,11 @@ def select(index: pd.Index, selection: Selection, kind: str) -> tuple[np.ndarray
     selection = unwrap(selection)
     if not np.iterable(selection):
         raise TypeError(f"Expected a collection of {kind} ids or a mask, got {selection!r}.")
+    if isinstance(selection, Mapping) and _are_booleans(as_array(selection.values())):
+        locate(index, as_array(selection), kind)  # An unknown id is an error even if it is False.
+        selection = [id for id, is_selected in selection.items() if is_selected]
     values = selection if isinstance(selection, pd.Series | np.ndarray) else as_array(selection)
-    if pd.api.types.infer_dtype(values) == "boolean":
+    if _are_booleans(values):
         return _aligned_mask(index, values, kind), True
     positions = locate(index, values, kind)
     mask = np.zeros(len(index), bool)
@@ -251,6 +254,10 @@ def _factorize_integers(ids: np.ndarray) -> tuple[np.ndarray, pd.Index]:
         return ids.astype(dtype), pd.RangeIndex(len(is_used))
     ranks = np.cumsum(is_used, dtype=dtype) - 1
     return ranks[ids], wrap(np.flatnonzero(is_used))
+
+
+def _are_booleans(values: np.ndarray | pd.Series) -> bool:
+    return pd.api.types.infer_dtype(values) == "boolean"
 
 
 def _aligned_mask(index: pd.Index, flags: np.ndarray | pd.Series, kind: str) -> np.ndarray:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 Id: TypeAlias = Hashable
 Ids: TypeAlias = Iterable[Id]
 
-# Some nodes or hyperedges: their ids, a Boolean mask in order, or a Boolean Series by id.
+# Some nodes or hyperedges: their ids, a Boolean mask in order, or Booleans by id.
 Selection: TypeAlias = Ids | pd.Series
 
 # New ids: a mapping from some of the old ones, a function of the old one, or all of them in order.

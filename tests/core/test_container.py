@@ -74,6 +74,9 @@ def test_numpy_and_pandas_hold_it_whole(data):
         lambda data: hs.evaluate(H, {1: "a", 2: "a", 3: "b"}, splits=[data]),
         lambda data: hs.multilabel(H, {1: data}),
         lambda data: hs.analysis.modularity(H, data),
+        lambda data: hs.from_table(pd.DataFrame(np.eye(4, dtype=int)), data),
+        lambda data: hs.read_table("table.csv", expect=data),
+        lambda data: hs.write_table(data, "table.csv"),
     ],
 )
 def test_it_is_never_taken_for_a_list(call, data):
@@ -103,4 +106,21 @@ def test_lookups_agree_with_xgi(name):
     for edge, members in edges.items():
         check(ours.members(edge), theirs.edges.members(edge), ours.nodes)
         check(ours.find_edges(members * 2), set(theirs.edges.lookup(members)), ours.edges)
-    assert set(ours.duplicates().index) == set(theirs.edges.duplicates())
+    assert set(ours.duplicates()) == set(theirs.edges.duplicates())
+
+
+def test_removing_the_duplicates_keeps_the_first_of_each():
+    repeated = hs.Hypergraph({"p": [1, 2], "q": [2, 3], "r": [2, 1], "s": [1, 2]})
+    assert repeated.remove_edges(repeated.duplicates()).to_dict() == {"p": [1, 2], "q": [2, 3]}
+
+
+@pytest.mark.parametrize("data", [H, hs.DiHypergraph([([1], [2]), ([2], [3])])])
+@pytest.mark.parametrize("truth", [bool, np.bool_])
+def test_a_dict_of_booleans_selects_the_ids_that_are_true(data, truth):
+    flags = {3: truth(False), 1: truth(True), 2: truth(True)}
+    assert list(data.restrict(flags)) == [1, 2]
+    assert list(data.remove_nodes(flags)) == [3]
+    assert data.remove_edges({0: truth(False)}) == data
+    assert list(data.restrict({3: 0, 1: 5})) == [1, 3]  # Any other dict stands for its keys.
+    with pytest.raises(ValueError, match="Unknown node 9"):
+        data.restrict({9: truth(False)})

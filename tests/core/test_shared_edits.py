@@ -118,7 +118,7 @@ def test_duplicates(model):
 
     first = {e: next(f for f in model.edges if signature(f) == signature(e)) for e in model.edges}
     H = model.build()
-    assert H.duplicates().to_dict() == {edge: to for edge, to in first.items() if edge != to}
+    assert H.duplicates() == {edge: to for edge, to in first.items() if edge != to}
     merged = model.part(model.nodes, set(first.values()))
     for edge, (_, note) in merged.edges.items():
         merged.edges[edge] = sum(model.edges[e][0] for e in first if first[e] == edge), note
