@@ -14,6 +14,8 @@ from numpy.typing import ArrayLike
 from hypergraph_ssl._utils.arrays import unwrap, unwrap_items
 from hypergraph_ssl._utils.types import Labels, PathLike
 from hypergraph_ssl.core import ids
+from hypergraph_ssl.core.dihypergraph import DiHypergraph
+from hypergraph_ssl.core.foreign import is_networkx, refuse_graph
 from hypergraph_ssl.core.graph import Graph, accept_networkx
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.io.tables.cells import as_text
@@ -103,7 +105,7 @@ def _as_series(column: LabelColumn) -> pd.Series:
 
 def read_labels(
     path: PathLike,
-    data: Hypergraph | Graph | nx.Graph | Sized,
+    data: Hypergraph | DiHypergraph | Graph | nx.Graph | Sized,
     *,
     id: str | None = None,
     column: str | None = None,
@@ -120,7 +122,7 @@ def read_labels(
     ----------
     path : str or path-like
         A file for `read_table`.
-    data : Hypergraph, Graph, networkx.Graph, DataFrame or array-like
+    data : Hypergraph, DiHypergraph, Graph, networkx.Graph, DataFrame or array-like
         The hypergraph, graph or points that the labels are for. Its ids are matched by their text.
     id : str, optional
         The column of nodes, if it has another name.
@@ -175,13 +177,16 @@ def read_labels(
     return labels.set_axis(nodes.take(labels.index))
 
 
-def _nodes_of(data: Hypergraph | Graph | nx.Graph | Sized) -> tuple[pd.Index, bool]:
+def _nodes_of(data: Hypergraph | DiHypergraph | Graph | nx.Graph | Sized) -> tuple[pd.Index, bool]:
     """The node ids, and whether the user can know their order."""
+    if is_networkx(data) and data.is_directed():  # Only its nodes matter here.
+        data = data.to_undirected(as_view=True)
     data = accept_networkx(data)
-    if isinstance(data, Hypergraph | Graph):
+    if isinstance(data, Hypergraph | DiHypergraph | Graph):
         return data.nodes, data.ordered
     if isinstance(data, pd.DataFrame):
         return data.index, True
+    refuse_graph(data, "a hypergraph, a graph or points")
     return pd.RangeIndex(len(data)), True
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from hypergraph_ssl._utils.types import PathLike
+from hypergraph_ssl.core.foreign import refuse_container
 from hypergraph_ssl.io.tables.bibtex import parse_bibtex
 from hypergraph_ssl.io.tables.cells import are_filled, as_objects, as_text, cell_text, list_text
 from hypergraph_ssl.io.tables.delimited import parse_delimited
@@ -97,6 +98,7 @@ def read_table(
     1   NA    Lee, K.
     """
     path = Path(path).expanduser()
+    refuse_container(expect, "the names of columns")
     expected = [expect] if isinstance(expect, str) else list(expect)
     if separator is not None and (len(separator) != 1 or separator in '\r\n"'):
         raise ValueError(f"The separator must be one character, not {separator!r}.")

@@ -12,6 +12,7 @@ from hypergraph_ssl._utils.checks import check_choice
 from hypergraph_ssl._utils.types import IdKey, PathLike
 from hypergraph_ssl.core import ids
 from hypergraph_ssl.core.attributes import check_weights
+from hypergraph_ssl.core.foreign import refuse_container
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.core.internal import hypergraph_from_csr
 from hypergraph_ssl.io.tables.cells import ListText, as_text
@@ -88,6 +89,7 @@ def from_table(
     ['Lee, K.', 'Wu, X.']
     """
     check_choice(rows, "rows", "nodes", "hyperedges")
+    refuse_container(link, "the names of columns to link by")
     if isinstance(link, Mapping) and rows == "hyperedges":
         raise ValueError("Columns can be weighted only where the rows are the nodes.")
     names = list(link) if isinstance(link, Iterable) and not isinstance(link, str) else [link]

@@ -58,6 +58,11 @@ def write_table(
     check_format(path)
     if isinstance(table, pd.Series):
         table = table.to_frame()
+    if not isinstance(table, pd.DataFrame):
+        raise TypeError(
+            f"Expected a DataFrame or a Series, not a {type(table).__name__}. For a hypergraph, "
+            "use write."
+        )
     if index is None:
         index = _is_index_informative(table)
     if index:

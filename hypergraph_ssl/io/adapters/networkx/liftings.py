@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from itertools import combinations, islice
 from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple
@@ -26,6 +27,8 @@ from hypergraph_ssl.io.adapters.networkx.nodes import nodes_and_details
 if TYPE_CHECKING:
     import networkx as nx
 
+logger = logging.getLogger(__name__)
+
 
 class _Undirected(NamedTuple):
     """A graph's symmetric weights, and what a hypergraph keeps of its nodes."""
@@ -45,7 +48,7 @@ def from_cliques(
     Parameters
     ----------
     graph : networkx.Graph or Graph
-        Directions and self-loops are ignored.
+        Self-loops are ignored. So are directions, which is logged at the level INFO.
     min_size : int, default=2
         Smaller cliques are left out.
     weight : str, optional
@@ -95,7 +98,7 @@ def from_neighborhoods(graph: GraphLike, weight: str | None = None) -> Hypergrap
     Parameters
     ----------
     graph : networkx.Graph or Graph
-        Directions and self-loops are ignored.
+        Self-loops are ignored. So are directions, which is logged at the level INFO.
     weight : str, optional
         The name of the links' weights, such as "weight". They become the neighbours' incidence
         weights, and the centre takes the largest. By default weights are ignored.
@@ -130,6 +133,7 @@ def _undirected(graph: GraphLike, weight: str | None) -> _Undirected:
         nodes, details = nodes_and_details(graph)
         matrix = foreign.networkx_matrix(graph, weight)
         if graph.is_directed():
+            logger.info("Ignoring the directions: an arc links its nodes both ways.")
             matrix = matrix + matrix.T
         adjacency = Graph(matrix, nodes).adjacency()  # This checks the weights and drops loops.
         ordered = False
