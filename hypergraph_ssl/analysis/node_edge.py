@@ -22,6 +22,8 @@ from hypergraph_ssl.solvers.laplacians import CliqueLaplacian
 Scores: TypeAlias = tuple[np.ndarray, np.ndarray]  # of the nodes, and of the hyperedges
 HalfStep: TypeAlias = Callable[[np.ndarray], np.ndarray]
 
+_LEAST_LOG = -700.0  # Its exponential, 1e-304, is still a normal float.
+
 
 def node_edge_centrality(
     hypergraph: Hypergraph | GraphLike,
@@ -122,7 +124,9 @@ class _Incidence(NamedTuple):
     def product_at_edges(self, x: np.ndarray) -> np.ndarray:
         logs = self.sum_at_edges(np.log(x))
         logs[self.by_edge.lengths() == 0] = -np.inf
-        return np.exp(logs - logs.max())
+        logs -= logs.max()
+        # Most products underflow on sparse data, and exp is many times slower where it does.
+        return np.exp(np.maximum(logs, _LEAST_LOG)) * (logs > _LEAST_LOG)
 
 
 def _linear(incidence: _Incidence, tol: float) -> Scores:
