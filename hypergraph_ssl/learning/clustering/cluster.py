@@ -82,7 +82,9 @@ def cluster(
     seed = sklearn_seed(random_state)
     source = as_source(data, features, seed)
     if n_clusters > len(source.nodes):
-        raise ValueError(f"Cannot form more clusters ({n_clusters:,}) than nodes ({len(source.nodes):,}).")
+        raise ValueError(
+            f"Cannot form more clusters ({n_clusters:,}) than nodes ({len(source.nodes):,})."
+        )
 
     if isinstance(source, Data) and normalized is None and method != "spectral":
         groups, positions = diffusion_clusters(source, n_clusters, min_component)

@@ -9,15 +9,13 @@ from hypergraph_ssl.analysis.credits import CreditKind, expected_credit, weight_
 from hypergraph_ssl.analysis.partitions import ModularityKind
 from hypergraph_ssl.core.hypergraph import Hypergraph
 from hypergraph_ssl.learning.affinity import Affinity
-from hypergraph_ssl.learning.clustering.leiden.level import in_single_precision
+from hypergraph_ssl.learning.clustering.leiden.level import in_single_precision, unit_of
 from hypergraph_ssl.learning.clustering.leiden.objective import Credits
 from hypergraph_ssl.learning.clustering.leiden.search import Search
 from hypergraph_ssl.learning.clustering.links import (
-    first_level,
     links_of,
     order_of_ids,
     reordered,
-    unit_of,
 )
 from hypergraph_ssl.learning.clustering.numbering import numbered_by_size
 from hypergraph_ssl.learning.clustering.trust import trust_in_features
@@ -100,7 +98,7 @@ def _by_cliques(
     links = links_of(affinity, trust_in_features(affinity))
     if not (links.pairs.nnz or links.cliques.nnz):
         return np.arange(len(data.nodes))
-    search = Search(first_level(links if order is None else reordered(links, order)), rng)
+    search = Search(links if order is None else reordered(links, order), rng)
     search.expand_short_cliques()
     return search.best(resolution / search.level.volumes.sum())
 
@@ -117,7 +115,7 @@ def _by_credits(
     links = CliqueLaplacian(by_edge, hypergraph.weights / np.maximum(by_edge.lengths(), 1)).links()
     if not len(links.weights):
         return np.arange(hypergraph.n_nodes)
-    level = first_level(links if order is None else reordered(links, order))
+    search = Search(links if order is None else reordered(links, order), rng)
     unit = unit_of(links)
     volumes = by_edge.to_scipy(bool).T @ in_single_precision(hypergraph.weights / unit).astype(
         float
@@ -127,4 +125,4 @@ def _by_credits(
     shares = np.linspace(0, 1, _TAX_STEPS + 1) ** 2
     taxes = resolution * expected_credit(weight_by_size(hypergraph) / unit, shares, kind)
     credits = Credits(kind == "strict", kind == "linear", taxes, volumes.sum())
-    return Search(level, rng).best_with_credits(resolution / level.volumes.sum(), credits, volumes)
+    return search.best_with_credits(resolution / search.level.volumes.sum(), credits, volumes)

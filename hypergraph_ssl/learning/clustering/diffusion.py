@@ -5,6 +5,8 @@ then among the communities, which joins distant parts of one cluster at little c
 division into communities is a *view*.
 """
 
+from itertools import cycle
+
 import numpy as np
 
 from hypergraph_ssl._sparse.backend import spans
@@ -14,13 +16,12 @@ from hypergraph_ssl.learning.affinity import Affinity, balanced_sum
 from hypergraph_ssl.learning.clustering.components import pack, takes_part
 from hypergraph_ssl.learning.clustering.k_means import k_means
 from hypergraph_ssl.learning.clustering.landings import STRAY, Landings, find_landings
+from hypergraph_ssl.learning.clustering.leiden.level import unit_of
 from hypergraph_ssl.learning.clustering.leiden.search import Search
 from hypergraph_ssl.learning.clustering.links import (
-    first_level,
     links_of,
     order_of_ids,
     reordered,
-    unit_of,
 )
 from hypergraph_ssl.learning.clustering.trust import trust_in_features
 from hypergraph_ssl.learning.smoothing import smooth
@@ -33,8 +34,6 @@ _MAX_COMMUNITIES = 1_500  # their graph is decomposed as a dense matrix, in abou
 # Several views even out the chance in any one. A large task gets fewer, to bound time and memory.
 _MAX_VIEWS = 4
 _STEPS_FOR_VIEWS = 250_000_000
-DAMP=1
-POLISH=0
 _STEPS = 20  # of the walk among the nodes
 _GO_ON = 0.95  # the probability of each further step
 _MAX_CLUSTERS = 1_000
@@ -81,23 +80,22 @@ def _split(affinity: Affinity, positions: np.ndarray, n_clusters: int, seed: int
     check_entries(len(positions) * n_clusters, "The table of nodes by clusters", advice)
     trust = trust_in_features(affinity)
     links = reordered(links_of(affinity, trust), positions)
-    search = Search(first_level(links), np.random.default_rng(seed))
+    search = Search(links, np.random.default_rng(seed))
     search.expand_short_cliques()
     volumes = search.level.volumes * unit_of(links)
     views = _views(search, n_clusters)
     landings = [find_landings(links, volumes, view, n_clusters, seed) for view in views]
+    n_neighbors = float(search.level.costs.mean())
     del links, search  # the profiles need their memory
-    operator = affinity.structure if DAMP else affinity.original
+
+    # A walk that avoids hubs suits some data and not others, so the views take turns.
+    walks: list[Operator] = [affinity.original, affinity.structure]
     if affinity.similar is not None:
-        operator = balanced_sum(operator, affinity.similar, trust)
+        walks = [balanced_sum(walk, affinity.similar, trust) for walk in walks]
     profiles = [
-        _profiles(operator, positions, *pair) for pair in zip(views, landings, strict=True)
+        _profiles(positions, n_neighbors, *each) for each in zip(cycle(walks), views, landings)
     ]
-    c = k_means(np.hstack(profiles), n_clusters, seed)
-    for _ in range(POLISH):
-        L = affinity.original; Y = np.eye(n_clusters)[c]
-        c = (smooth(L, Y, 1, 1) - np.bincount(c, L.degrees, n_clusters) / L.degrees.sum() + 1e-3*Y).argmax(1)
-    return c
+    return k_means(np.hstack(profiles), n_clusters, seed)
 
 
 def _views(search: Search, n_clusters: int) -> list[np.ndarray]:
@@ -123,7 +121,11 @@ def _views(search: Search, n_clusters: int) -> list[np.ndarray]:
 
 
 def _profiles(
-    operator: Operator, positions: np.ndarray, communities: np.ndarray, landings: Landings
+    positions: np.ndarray,
+    n_neighbors: float,
+    operator: Operator,
+    communities: np.ndarray,
+    landings: Landings,
 ) -> np.ndarray:
     """For each node, how much more often than by chance its walk lands at each place."""
     probabilities, chance = landings
@@ -132,7 +134,8 @@ def _profiles(
         values = np.zeros((operator.size, part.stop - part.start))
         values[positions] = probabilities[communities, part]
         values = smooth(operator, values, _GO_ON, _STEPS)
-        values = smooth(operator, values, share=1, steps=1)[positions]  # no walk ends at its start
+        # One more step, so that a node's own community counts no more than a neighbour's.
+        values = smooth(operator, values, share=1 - 1 / n_neighbors, steps=1)[positions]
         # The logarithm lets faint, distant places count beside the nearest one.
         profiles[:, part] = np.log1p(np.maximum(values, 0) / chance[part]) * np.sqrt(chance[part])
     lengths = np.sqrt(np.einsum("ij,ij->i", profiles, profiles))

@@ -5,12 +5,6 @@ import pandas as pd
 
 from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl.learning.affinity import Affinity, balancing_factor
-from hypergraph_ssl.learning.clustering.leiden.level import (
-    Level,
-    Rows,
-    in_single_precision,
-    make_level,
-)
 from hypergraph_ssl.solvers.laplacians.base import Links
 
 
@@ -49,26 +43,3 @@ def reordered(links: Links, order: np.ndarray) -> Links:
     is_kept = positions[links.cliques.indices[links.cliques.offsets[:-1]]] >= 0
     pairs, cliques = links.pairs.take(order), links.cliques.take(is_kept)
     return Links(renumbered(pairs), renumbered(cliques), links.weights[is_kept])
-
-
-def first_level(links: Links) -> Level:
-    """The level of the nodes themselves, with their degrees as volumes, in `unit_of` weight."""
-    pairs, cliques, weights = links
-    unit = unit_of(links)
-    if pairs.values is not None or unit != 1:
-        pairs = pairs.with_values(pairs.entry_values() / unit)
-    weights = in_single_precision(weights / unit).astype(float)
-    if cliques.values is None:
-        in_cliques = cliques.to_scipy(bool).T @ (weights * (cliques.lengths() - 1))
-    else:
-        values, owners = in_single_precision(cliques.values), cliques.entry_rows()
-        others = cliques.with_values(values).sums()[owners] - values
-        in_cliques = np.bincount(cliques.indices, weights[owners] * values * others, len(pairs))
-    rows = Rows.of(pairs)
-    sizes = cliques.lengths().astype(float)
-    return make_level(rows, cliques, weights, sizes, rows.sums() + in_cliques)
-
-
-def unit_of(links: Links) -> float:
-    """The largest weight of a pair or a clique, or 1 if there is none."""
-    return max(links.weights.max(initial=0), links.pairs.entry_values().max(initial=0)) or 1.0

@@ -9,7 +9,6 @@ import numpy as np
 from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl.learning.affinity import Affinity
 from hypergraph_ssl.learning.clustering.leiden.search import Search
-from hypergraph_ssl.learning.clustering.links import first_level
 from hypergraph_ssl.learning.similarity import N_COMPARED
 from hypergraph_ssl.solvers.laplacians.base import Links
 
@@ -19,13 +18,14 @@ _CLEAR_SURPLUS = 0.05  # of the links' modularity, over that of the same links s
 
 
 def trust_in_features(affinity: Affinity) -> float:
-    """1, or less if the features disagree with links that have groups of their own."""
+    """1 if the features agree with the links; else less if the links have groups, more if not."""
     if affinity.data.features is None:
         return 1.0
     trust = max(_most_agreement(affinity) / _FULL_AGREEMENT, 0) ** 2
-    if trust >= 1 or not _has_groups(affinity.original.links(), affinity.data.seed):
+    if trust >= 1:
         return 1.0
-    return max(trust, _LEAST_TRUST)
+    trust = max(trust, _LEAST_TRUST)
+    return trust if _has_groups(affinity.original.links(), affinity.data.seed) else 1 / trust
 
 
 def _most_agreement(affinity: Affinity) -> float:
@@ -38,7 +38,7 @@ def _most_agreement(affinity: Affinity) -> float:
     degrees = laplacian.degrees * is_counted
     values = data.feature_coordinates[:, :N_COMPARED]
     values = (values - np.average(values, axis=0, weights=degrees)) * is_counted[:, None]
-    # Each direction counts by the square of its variance, so the many faint ones hide no strong one.
+    # A direction counts by its variance squared, so that many faint ones hide no strong one.
     variances = degrees @ values**2
     covariances = np.einsum("ij,ij->j", values, laplacian.adjacency_product(values))
     if not variances.any():
@@ -50,9 +50,8 @@ def _most_agreement(affinity: Affinity) -> float:
 def _has_groups(links: Links, seed: int) -> bool:
     """Whether the links have clearly more modularity than their degrees and sizes explain."""
     rng = np.random.default_rng(seed)
-    own, by_chance = (
-        Search(first_level(each), rng).highest_modularity() for each in (links, _shuffled(links, rng))
-    )
+    own = Search(links, rng).highest_modularity()
+    by_chance = Search(_shuffled(links, rng), rng).highest_modularity()
     return own - by_chance > _CLEAR_SURPLUS
 
 

@@ -198,3 +198,33 @@ def test_the_classes_of_a_school(shared):
     classes = (folder / "labels.txt").read_text().split()
     found = hs.cluster(hs.read(folder / "hyperedges.txt"), 9)
     assert agreement(classes, found.sort_index()) > 0.98
+
+
+def test_many_strays_leave_the_clusters_to_the_large_component():
+    edges, _, truth = planted(2, 50)
+    pairs = [[i, i + 1] for i in range(100, 300, 2)]
+    found = hs.cluster(hs.Hypergraph(edges + pairs, nodes=range(400)), 2)
+    assert same_partition(found[:100], truth)
+
+
+def test_a_small_but_separate_cluster():
+    points, blobs = make_blobs([500, 50], centers=[[0, 0], [99, 0]], random_state=0)
+    assert same_partition(hs.cluster(points, 2), blobs)
+
+
+def test_nodes_with_the_same_neighbours_but_no_link_are_no_cluster():
+    assert hs.cluster(hs.Hypergraph([[0, 1, 2], [0, 2, 3]], [6, 1]), 2).tolist() == [0, 0, 0, 1]
+
+
+@pytest.mark.parametrize("n_columns", [1, 5, 50])
+def test_useless_features_do_not_overrule_the_links(n_columns):
+    H, classes = hs.analysis.planted_partition(600, 1_800, 3, 3, purity=0.9, random_state=1)
+    noise = np.random.default_rng(1).normal(size=(600, n_columns))
+    assert agreement(classes, hs.cluster(H, 3, features=noise)) > 0.9
+    assert agreement(classes, hs.communities(H, features=noise)) > 0.9
+
+
+def test_useless_links_do_not_overrule_the_features():
+    points, blobs = make_blobs(600, 5, centers=3, random_state=1)
+    H = hs.analysis.random_hypergraph(600, 1_800, random_state=1)
+    assert agreement(blobs, hs.cluster(H, 3, features=points)) > 0.9

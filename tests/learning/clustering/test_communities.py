@@ -202,3 +202,17 @@ def test_bad_input():
         hs.communities(H, kind="louvain")
     with pytest.raises(ValueError, match="features"):
         hs.communities(H, features=np.eye(3), kind="strict")
+
+
+def test_wide_groups_in_a_large_sparse_hypergraph():
+    H, classes = hs.analysis.planted_partition(40_000, 40_000, 5, 4, purity=0.68, random_state=0)
+    reached = hs.analysis.modularity(H, hs.communities(H), "clique")
+    assert reached > hs.analysis.modularity(H, classes, "clique")
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("edges", [[[0, 1, 2, 3]], [[0, 1, 3], [0, 2, 3]]])
+def test_merges_that_no_two_nodes_gain_by(kind, edges):
+    score = scorer(edges, np.ones(len(edges)), 4, kind)
+    found = hs.communities(hs.Hypergraph(edges), kind=kind)
+    assert score(found) == pytest.approx(max(map(score, partitions(4))))

@@ -6,6 +6,7 @@ import numpy as np
 
 from hypergraph_ssl._sparse.compilation import called_by_kernels
 from hypergraph_ssl._sparse.csr import CSR
+from hypergraph_ssl.solvers.laplacians.base import Links
 
 # A node visits the members of its cliques. If those have more than this on average, each such
 # clique is *large*, and a node reads its tally instead.
@@ -72,6 +73,29 @@ class Level(NamedTuple):
     large: np.ndarray
 
 
+def first_level(links: Links) -> Level:
+    """The level of the nodes themselves, with their degrees as volumes, in `unit_of` weight."""
+    pairs, cliques, weights = links
+    unit = unit_of(links)
+    if pairs.values is not None or unit != 1:
+        pairs = pairs.with_values(pairs.entry_values() / unit)
+    weights = in_single_precision(weights / unit).astype(float)
+    if cliques.values is None:
+        in_cliques = cliques.to_scipy(bool).T @ (weights * (cliques.lengths() - 1))
+    else:
+        values, owners = in_single_precision(cliques.values), cliques.entry_rows()
+        others = cliques.with_values(values).sums()[owners] - values
+        in_cliques = np.bincount(cliques.indices, weights[owners] * values * others, len(pairs))
+    rows = Rows.of(pairs)
+    sizes = cliques.lengths().astype(float)
+    return make_level(rows, cliques, weights, sizes, rows.sums() + in_cliques)
+
+
+def unit_of(links: Links) -> float:
+    """The largest weight of a pair or a clique, or 1 if there is none."""
+    return max(links.weights.max(initial=0), links.pairs.entry_values().max(initial=0)) or 1.0
+
+
 def make_level(
     pairs: Rows, cliques: CSR, weights: np.ndarray, sizes: np.ndarray, volumes: np.ndarray
 ) -> Level:
@@ -90,6 +114,13 @@ def make_level(
 def in_single_precision(weights: np.ndarray) -> np.ndarray:
     """Positive weights as float32, still positive and finite."""
     return np.clip(weights, LEAST_WEIGHT, np.finfo(np.float32).max).astype(np.float32)
+
+
+def without_gaps(numbers: np.ndarray) -> np.ndarray:
+    """The numbers' ranks among the distinct ones."""
+    is_used = np.zeros(numbers.max() + 1, bool)
+    is_used[numbers] = True
+    return (np.cumsum(is_used, dtype=np.uint32) - np.uint32(1))[numbers]
 
 
 def unsigned(indices: np.ndarray) -> np.ndarray:

@@ -17,8 +17,8 @@ from hypergraph_ssl.learning.clustering.leiden.level import (
     is_large,
     value_at,
 )
-from hypergraph_ssl.learning.clustering.leiden.objective import Credits, Objective, tax_on_merging
 from hypergraph_ssl.learning.clustering.leiden.lookahead import look_ahead
+from hypergraph_ssl.learning.clustering.leiden.objective import Credits, Objective, tax_on_merging
 from hypergraph_ssl.learning.clustering.leiden.sums import Sums, add, add_row, take
 from hypergraph_ssl.learning.clustering.leiden.tallies import (
     Tallies,

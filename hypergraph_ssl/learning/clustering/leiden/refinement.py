@@ -11,8 +11,8 @@ import numpy as np
 from hypergraph_ssl._sparse.compilation import called_by_kernels
 from hypergraph_ssl._sparse.csr import CSR
 from hypergraph_ssl.learning.clustering.leiden.level import Level, is_large, value_at
-from hypergraph_ssl.learning.clustering.leiden.moving import random_batches
 from hypergraph_ssl.learning.clustering.leiden.lookahead import look_ahead
+from hypergraph_ssl.learning.clustering.leiden.moving import random_batches
 from hypergraph_ssl.learning.clustering.leiden.sums import Sums, add, add_row, take
 from hypergraph_ssl.learning.clustering.leiden.workers import Workers
 

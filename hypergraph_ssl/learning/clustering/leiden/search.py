@@ -7,15 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from hypergraph_ssl.learning.clustering.leiden.aggregation import aggregate
-from hypergraph_ssl.learning.clustering.leiden.level import Level
+from hypergraph_ssl.learning.clustering.leiden.level import Level, first_level, without_gaps
 from hypergraph_ssl.learning.clustering.leiden.moving import gain_that_pays, move_nodes
 from hypergraph_ssl.learning.clustering.leiden.objective import Credits, Objective, loss
 from hypergraph_ssl.learning.clustering.leiden.refinement import refine
+from hypergraph_ssl.learning.clustering.leiden.walk_start import looks_like_chance, walk_start
 from hypergraph_ssl.learning.clustering.leiden.workers import Workers
+from hypergraph_ssl.solvers.laplacians.base import Links
 
 _STEPS_FOR_STARTS = 1_500  # a tiny input gets several starts, up to so many steps a sweep in all
 _MAX_STARTS = 12
 _START_FACTORS = (1, 0.5, 2, 0.1)  # on the rate of tax
+_WIDE_RESOLUTION = 2  # above it, many communities of low modularity are what was asked for
 _MAX_ITERATIONS = 8
 _SWEEPS_PER_ITERATION = 3  # about what one costs, and so how much more it must gain than a sweep
 _PAIRS_PER_MEMBER = 4  # the entries that pairs may take, for each member of the input's cliques
@@ -29,11 +32,13 @@ class _Result(NamedTuple):
 class Search:
     """Searches on one graph, which draw on one stream of random numbers."""
 
-    def __init__(self, level: Level, rng: np.random.Generator) -> None:
+    def __init__(self, links: Links, rng: np.random.Generator) -> None:
+        level = first_level(links)
         steps = max(int(level.costs.sum()), 1)
         self.n_starts = int(np.clip(_STEPS_FOR_STARTS // steps, 1, _MAX_STARTS))
         self.max_new_pairs = _PAIRS_PER_MEMBER * len(level.cliques.indices)
         self.workers = Workers(level, n_iterations=3 * self.n_starts)
+        self.links = links
         self.level = level
         self.rng = rng
 
@@ -50,8 +55,7 @@ class Search:
 
     def highest_modularity(self) -> float:
         """Newman's, at the resolution 1."""
-        total_volume = self.level.volumes.sum()
-        return float(1 - 2 * self._from_singletons(1 / total_volume).loss / total_volume)
+        return self._modularity(self._from_singletons(1 / self.level.volumes.sum()))
 
     def best_with_credits(self, rate: float, credits: Credits, volumes: np.ndarray) -> np.ndarray:
         """The same as `best` for a hypergraph modularity, in which the nodes have these volumes.
@@ -73,7 +77,17 @@ class Search:
         # The first iteration is Louvain's, which is as good a start and quicker.
         objective = Objective(rate)
         start = self._iterate(self.level, _singletons(self.level), objective, refines=False)
+        volumes = np.bincount(start.communities, self.level.volumes)
+        can_be_wide = rate * volumes.sum() <= _WIDE_RESOLUTION
+        if can_be_wide and looks_like_chance(volumes, self._modularity(start)):
+            walked = _Result(walk_start(self.links, start.communities), np.inf)
+            result = self._improve(self.level, walked, objective)
+            if result.loss < start.loss:
+                return result
         return self._improve(self.level, start, objective)
+
+    def _modularity(self, result: _Result) -> float:
+        return float(1 - 2 * result.loss / self.level.volumes.sum())
 
     def _improve(self, level: Level, start: _Result, objective: Objective) -> _Result:
         """The best of some iterations. Their communities are connected, unlike Louvain's."""
@@ -117,13 +131,6 @@ class Search:
             return parts
         # No merge pays by itself. Without a tax, any link is reason enough.
         return without_gaps(refine(level, communities, 0.0, self.rng, self.workers))
-
-
-def without_gaps(numbers: np.ndarray) -> np.ndarray:
-    """The numbers' ranks among the distinct ones."""
-    is_used = np.zeros(numbers.max() + 1, bool)
-    is_used[numbers] = True
-    return (np.cumsum(is_used, dtype=np.uint32) - np.uint32(1))[numbers]
 
 
 def _best(results: Iterable[_Result]) -> _Result:
