@@ -28,7 +28,7 @@ from hypergraph_ssl.learning.clustering.leiden.tallies import (
 )
 from hypergraph_ssl.learning.clustering.leiden.workers import STEPS_PER_THREAD, Workers
 
-_N_BATCHES = 16  # two neighbours seldom move at once, each unaware of the other
+_N_BATCHES = 8  # two neighbours seldom move at once, each unaware of the other
 _MAX_SWEEPS = 30
 # A sweep of a million steps or more is the last if it adds less modularity than this, since the
 # rest is cheaper to gain on coarser levels. A shorter sweep needs to add proportionally less.
@@ -104,7 +104,7 @@ def _sweep(
     level: Level, state: State, batches: list[np.ndarray], objective: Objective, workers: Workers
 ) -> float:
     """Give each node one turn, and return the gain."""
-    is_small = level.costs.sum() < _N_BATCHES * STEPS_PER_THREAD
+    is_small = level.costs.sum() < 2 * _N_BATCHES * STEPS_PER_THREAD  # too small for two threads
     if is_small and not len(level.large):
         batches = [np.concatenate(batches)]  # nothing has to be done between them
     gain = 0.0

@@ -13,7 +13,7 @@ from hypergraph_ssl.learning.clustering.leiden.sums import Sums
 P = ParamSpec("P")
 T = TypeVar("T")
 
-STEPS_PER_THREAD = 40_000  # below this, waking a thread costs more than it saves
+STEPS_PER_THREAD = 20_000  # below this, waking a thread costs more than it saves
 _PASSES = 5  # over the first level's links, which is about what an iteration takes
 
 
