@@ -9,12 +9,11 @@ import pandas as pd
 
 from hypergraph_ssl.bibliography.common_columns import COMMON, objects
 from hypergraph_ssl.bibliography.vendors import EXPORTS, Field, column_key
-from hypergraph_ssl.io.tables.cells import ITEM_SEPARATOR, as_text
-from hypergraph_ssl.io.tables.columns import fold
-from hypergraph_ssl.io.tables.votes import is_majority
+from hypergraph_ssl.io.tables.cells import as_text
+
+CLASS_TAG = "C8"  # the custom field of RIS in which `write_ris` notes the class
 
 _LONG_COLUMNS = "title", "abstract", "references"
-_MIN_CLASS_SIZE = 3  # two papers often end in the same keyword by chance
 _TITLE_BASED_KEY = re.compile(r"\S+-[0-9a-f]{8}")
 
 
@@ -57,26 +56,18 @@ def are_own_records(papers: pd.DataFrame) -> np.ndarray:
 def without_written_classes(papers: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     """The papers without the classes that `write_ris` added to their keywords, and those classes.
 
-    A class is a paper's last keyword, and is shared. Papers that were written without classes end
-    in all sorts of keywords, which stand earlier in other papers.
+    The largest class is first. Other programs' files may use the class's tag for anything.
     """
-    rows = np.flatnonzero(are_own_records(papers))
-    if len(rows) == 0 or "KW" not in papers.columns:
+    if CLASS_TAG not in papers.columns:
         return papers, []
-    lists = [cell.split("\n") for cell in as_text(papers["KW"])[rows]]
-    n_last = Counter(keywords[-1] for keywords in lists if keywords[-1])
-    n_earlier = Counter(fold(keyword) for keywords in lists for keyword in keywords[:-1])
-    classes = {name: count for name, count in n_last.items() if count > n_earlier[fold(name)]}
-    n_sharing = sum(count for count in classes.values() if count >= _MIN_CLASS_SIZE)
-    if not is_majority(n_sharing, len(rows)):
-        return papers, []
-
+    classes = as_text(papers[CLASS_TAG])
+    rows = np.flatnonzero(are_own_records(papers) & (classes != ""))
     keywords = objects(papers["keywords"])
-    for row, (*_, last) in zip(rows, lists, strict=True):
-        if last in classes:
-            written = {last, *last.split(ITEM_SEPARATOR)}
-            keywords[row] = [keyword for keyword in keywords[row] if keyword not in written]
-    return papers.assign(keywords=keywords), sorted(classes, key=lambda name: -classes[name])
+    for row in rows:
+        written = {classes[row], *map(str.strip, classes[row].split(";"))}
+        keywords[row] = [keyword for keyword in keywords[row] if keyword not in written]
+    largest_first = [name for name, _ in Counter(classes[rows]).most_common()]
+    return papers.assign(keywords=keywords), largest_first
 
 
 def _fields(papers: pd.DataFrame, common: str) -> list[Field]:

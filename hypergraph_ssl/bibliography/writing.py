@@ -11,6 +11,7 @@ from hypergraph_ssl.bibliography import vendors
 from hypergraph_ssl.bibliography.common_columns import LISTS, TEXTS, check_papers
 from hypergraph_ssl.bibliography.paper_labels import labels_by_row
 from hypergraph_ssl.bibliography.people import inverted_name
+from hypergraph_ssl.bibliography.provenance import CLASS_TAG
 from hypergraph_ssl.bibliography.references import split_references
 from hypergraph_ssl.io.atomic import atomic_write
 from hypergraph_ssl.io.tables.cells import as_text, cell_text
@@ -35,8 +36,9 @@ def write_ris(
 ) -> None:
     """Write papers as RIS, with each one's class as its last keyword. The write is atomic.
 
-    Zotero imports keywords as tags, and EndNote can make groups by them. Each value is written on
-    one line, so no text can pass for a tag.
+    Zotero imports keywords as tags, and EndNote can make groups by them. The custom field C8
+    holds the class too, which tells it from the paper's own keywords. Each value is written on one
+    line, so no text can pass for a tag.
 
     Parameters
     ----------
@@ -65,6 +67,7 @@ def write_ris(
     DO  - 10.1/a
     AU  - Ito, Ken
     KW  - water
+    C8  - water
     ER  -
     """
     check_papers(papers)
@@ -98,6 +101,7 @@ def _fields(paper: Mapping[str, str]) -> Iterator[tuple[str, str]]:
     label = cell_text(paper["label"])
     yield from (("KW", keyword) for keyword in paper["keywords"] if keyword != label)
     yield "KW", label
+    yield CLASS_TAG, label
 
 
 def _in_one_piece(reference: str) -> str:

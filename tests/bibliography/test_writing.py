@@ -37,7 +37,7 @@ def test_no_text_can_forge_a_tag(read, tmp_path):
         text = f"x{text}"
         hs.write_ris(papers.assign(title=text, authors=[[text]]), tmp_path / "out.ris", {0: text})
         lines = (tmp_path / "out.ris").read_text(encoding="utf-8").splitlines()
-        assert [line[:2] for line in lines] == ["TY", "ID", "TI", "PY", "AU", "KW", "ER", ""]
+        assert [line[:2] for line in lines] == ["TY", "ID", "TI", "PY", "AU", "KW", "C8", "ER", ""]
 
     check()
 

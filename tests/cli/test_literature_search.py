@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import hypergraph_ssl as hs
+from hypergraph_ssl.bibliography.provenance import without_written_classes
 from tests.bibliography import styles
 from tests.cli.test_commands import column, facts, load, run, save
 
@@ -345,3 +346,21 @@ def test_convert_takes_no_export_for_its_target(files):
     before = Path("savedrecs.txt").read_bytes()
     assert "--output" in run("convert", *files, "--lossy", code=2).stderr
     assert Path("savedrecs.txt").read_bytes() == before
+
+
+@pytest.mark.parametrize("classes", [{}, {0: "wet"}, {0: "wet; cold", 1: "dry;hot", 2: "rivers"}])
+def test_exactly_the_written_classes_are_no_keywords(classes):
+    shared = [styles.paper(title, keywords=[title.lower(), "rivers"]) for title in TITLES["water"]]
+    Path("a.ris").write_text(styles.ris(shared))
+    papers = hs.read_bibliography("a.ris")
+    hs.write_ris(papers, "b.ris", classes)
+    again, found = without_written_classes(hs.read_bibliography("b.ris"))
+    assert found == list(classes.values())
+    for row, keywords in papers["keywords"].items():
+        assert again["keywords"][row] == [word for word in keywords if word != classes.get(row)]
+
+
+def test_another_program_s_custom_field_is_no_class():
+    Path("a.ris").write_text("TY  - JOUR\nTI  - Lakes\nKW  - ice\nC8  - ice\nER  - \n")
+    papers, found = without_written_classes(hs.read_bibliography("a.ris"))
+    assert (papers["keywords"][0], found) == (["ice"], [])
