@@ -21,7 +21,6 @@ _WORKBOOK_SIGNATURES = (b"PK\x03\x04", XLS_SIGNATURE)
 _PARQUET_SIGNATURE = b"PAR1"
 _BIBTEX_ENTRY = re.compile(r"^[ \t]*@[A-Za-z]+[ \t]*[{(]", re.MULTILINE)
 _HEADER_CELL = re.compile(r'[^,;\t|"\n]+')
-_OPEN_QUOTATION = re.compile(r'\t"(?!(?:[^"\t\r\n]|"")*+"(?:[\t\r\n]|$))([^\t\r\n]*)')
 _FORMATS = (
     "RIS, MEDLINE, BibTeX, the exports of Web of Science, the CSV of Scopus, OpenAlex, Lens, "
     "Dimensions, IEEE Xplore, PubMed, Cochrane and Zotero, and any table with Title and either "
@@ -65,18 +64,15 @@ def read_export(path: Path, encoding: str, sheet: str | None) -> tuple[pd.DataFr
 def _as_regular_table(text: str) -> str:
     """Web of Science's tab-delimited text as other tables are written, unless it was saved again.
 
-    It ends each row in a tab, but not its header. It quotes no cell, so a quotation mark at the
-    start of one would take in the records up to the next.
+    It ends each row in a tab, but not its header.
     """
     header, *rows = filter(None, unix_lines(text).split("\n"))
     n_tabs = header.count("\t")
     if not rows or n_tabs == 0 or any(row.count("\t") < n_tabs for row in rows[:-1]):
         return text
     if rows[0].endswith("\t") and rows[0].count("\t") == n_tabs + 1:
-        text = text.replace(header, f"{header}\t")
-    if rows[-1].count("\t") < n_tabs:
-        return text
-    return _OPEN_QUOTATION.sub(lambda cell: '\t"""' + cell[1].replace('"', '""') + '"', text)
+        return text.replace(header, f"{header}\t")
+    return text
 
 
 def _export_with(columns: Collection[Hashable], file_name: str) -> Export:

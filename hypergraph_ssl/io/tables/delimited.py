@@ -49,7 +49,7 @@ def parse_delimited(
     notes = [f"Lines skipped above the header: {dialect.n_titles}."] if dialect.n_titles else []
 
     file = _DelimitedFile(file_name, text, dialect)
-    cells, lengths = file.parse()
+    cells, lengths = file.parse(notes)
     grid, is_kept = as_grid(cells, lengths)
     rows = np.flatnonzero(is_kept)
     if len(rows) == 0:
@@ -103,22 +103,50 @@ class _DelimitedFile:
     text: str
     dialect: Dialect
 
-    def parse(self) -> tuple[np.ndarray, np.ndarray]:
-        """The cells of one row after another, and the length of each row."""
+    def parse(self, notes: list[str]) -> tuple[np.ndarray, np.ndarray]:
+        """The cells of one row after another, and the length of each row. Adds to ``notes``."""
+        reader = self.dialect.rows(self._table_lines())
         try:
-            return _flatten(self.dialect.rows(self._table_lines()))
+            cells, lengths = _flatten(reader)
         except csv.Error as error:
-            cause = str(error)
+            return self._parse_loosely(str(error))
+        if reader.line_num == len(lengths) or not self._takes_in_rows(lengths):
+            return cells, lengths
+        if unquoted := self._parse_unquoted():
+            notes.append("Quotation marks that would join whole rows were read as text.")
+            return unquoted
+        notes.append("A quoted cell holds lines that look like rows. Check its quotation marks.")
+        return cells, lengths
+
+    def _takes_in_rows(self, lengths: np.ndarray) -> bool:
+        """Whether more lines than rows have all the header's tabs, so that a cell hides some."""
+        if self.dialect.separator != "\t" or lengths[0] < 2:
+            return False
+        n_tabs = int(lengths[0]) - 1
+        n_full_lines = sum(line.count("\t") >= n_tabs for line in self._table_lines())
+        return bool(n_full_lines > np.count_nonzero(lengths > n_tabs))
+
+    def _parse_unquoted(self) -> tuple[np.ndarray, np.ndarray] | None:
+        """Each line as a row, if they are whole rows.
+
+        Tab-separated exports, such as Web of Science's, give quotation marks no meaning.
+        """
+        if self.dialect.separator != "\t":
+            return None
+        cells, lengths = _flatten(self.dialect.rows(self._table_lines(), quoted=False))
+        if not _are_whole_rows(cells, lengths):
+            return None
+        return np.fromiter(map(_unquoted, cells), object, len(cells)), lengths
+
+    def _parse_loosely(self, cause: str) -> tuple[np.ndarray, np.ndarray]:
+        """The cells and lengths of a file whose quoting is wrong."""
         if "field limit" in cause:
             raise ValueError(
                 f"{self.locate(None)} has a cell of over {MAX_CELL_LENGTH:,} characters, the "
                 "limit, or a quotation mark that is not closed."
             )
-        # Tab-separated exports, such as Web of Science's, give quotation marks no meaning.
-        if self.dialect.separator == "\t":
-            cells, lengths = _flatten(self.dialect.rows(self._table_lines(), quoted=False))
-            if _are_whole_rows(cells, lengths):
-                return np.fromiter(map(_unquoted, cells), object, len(cells)), lengths
+        if unquoted := self._parse_unquoted():
+            return unquoted
         with suppress(csv.Error):
             return _flatten(self._mended_rows([]))
         raise ValueError(

@@ -81,7 +81,16 @@ def _sample_rows(lines: list[str], separator: str) -> tuple[list[list[str]], lis
             # The spaces after a separator hide a cell's quotes from the reader.
             rows.append([_QUOTED_AFTER_SPACES.sub(r" \1", cell) for cell in row])
             first_lines.append(reader.line_num)
+    if separator == "\t" and reader.line_num > len(rows) and _all_have_the_first_s_tabs(lines):
+        # A quotation mark that is only text has joined rows.
+        rows = [[cell.strip('"\r\n') for cell in line.split("\t")] for line in lines[:SAMPLE]]
+        return rows, list(range(len(rows) + 1))
     return rows, first_lines
+
+
+def _all_have_the_first_s_tabs(lines: list[str]) -> bool:
+    n_tabs = lines[0].count("\t")
+    return n_tabs > 0 and all(line.count("\t") >= n_tabs for line in lines if line.strip())
 
 
 def _find_separator(lines: list[str], expected: Sequence[str]) -> str:

@@ -29,3 +29,27 @@ def test_they_never_shift_a_column(read, row):
 def test_rows_that_end_in_a_tab_and_quote_nothing(read):
     text = 'AU\tTI\r\nIto, K\t"Wet" rivers\t\r\nWen, L\tLakes\t\r\n'
     assert read(text) == [["Ito, K", '"Wet" rivers'], ["Wen, L", "Lakes"]]
+
+
+@pytest.mark.parametrize("end", ["\n", "\t\r\n"])
+@pytest.mark.parametrize("opens", range(3))
+@pytest.mark.parametrize("closes", range(3))
+def test_a_quotation_mark_takes_in_no_tab_separated_row(read, end, opens, closes):
+    rows = [[f"Ito, K{i}", f"Lakes, {i}", f"Ice {i}"] for i in range(5)]
+    rows[0][opens] = "\"Wet'' rivers"
+    rows[3][closes] = 'Hail of 2"'
+    assert read("AU\tTI\tSO\n" + "".join("\t".join(row) + end for row in rows)) == rows
+
+
+@pytest.mark.parametrize("cell", ["a\nb", "a\n\nb\n", "a\tb\nc", "a\nb\tc\td\te\nf"])
+@pytest.mark.parametrize("place", range(3))
+def test_quoted_lines_among_tabs_are_one_cell(read, cell, place):
+    rows = [["Ito", "Lakes", "Ice"], ["Wen", "Rivers", "Hail"]]
+    rows[0][place] = cell
+    text = "".join("\t".join(row) + "\n" for row in rows).replace(cell, f'"{cell}"')
+    assert read(f"AU\tTI\tSO\n{text}") == rows
+
+
+def test_uneven_rows_in_a_quoted_cell_are_noted(tmp_path):
+    (tmp_path / "a.txt").write_text('AU\tTI\tSO\nIto\t"Wet\tA\nWen\tHail 2"\tB\nLi\tIce\n')
+    assert "look like rows" in hs.read_table(tmp_path / "a.txt").attrs["notes"][0]
