@@ -30,6 +30,7 @@ class Person(NamedTuple):
     surname: str
     first_name: str  # empty if only its initial is given
     initials: str
+    later_names: tuple[str, ...] = ()  # the other given names, each empty if it is an initial
     id: str = ""
 
     def identity(self) -> dict[str, str]:
@@ -82,15 +83,18 @@ def _is_word(initials: str) -> bool:
 
 
 @lru_cache(maxsize=2**14)
-def _given_names(given: str) -> tuple[str, str]:
-    """The first name, if it is written out, and all initials."""
+def _given_names(given: str) -> tuple[str, str, tuple[str, ...]]:
+    """The first name, all initials, and the later names. A name that is not written out is ""."""
     parts = [part for part in _GIVEN_PART.findall(given) if letters(part)]
     is_short = [len(part) == 1 or _are_initials(part) for part in parts]
     initials = [
         letters(part)[: None if short else 1] for part, short in zip(parts, is_short, strict=True)
     ]
     first_name = letters(given.split()[0]) if parts and not is_short[0] else ""
-    return first_name, "".join(initials)
+    later_names = [
+        "" if short else letters(part) for part, short in zip(parts[1:], is_short[1:], strict=True)
+    ]
+    return first_name, "".join(initials), tuple(later_names)
 
 
 def parse_person(name: str, id: str = "", surnames: Container[str] = ()) -> Person:
@@ -106,7 +110,9 @@ def parse_person(name: str, id: str = "", surnames: Container[str] = ()) -> Pers
 def may_be_one_person(first: Person, second: Person) -> bool:
     """Whether nothing in the given names of two people tells them apart."""
     fewer, more = sorted([first.initials, second.initials], key=len)
-    return more.startswith(fewer) and not differ(first.first_name, second.first_name)
+    if not more.startswith(fewer) or differ(first.first_name, second.first_name):
+        return False
+    return len(fewer) < 2 or not any(map(differ, first.later_names, second.later_names))
 
 
 def match_authors(names: Iterable[str], ids: Iterable[str]) -> tuple[np.ndarray, list[str]]:
@@ -144,7 +150,8 @@ def _distinct_names(
     """Each person's fullest name, with the id where another has the same."""
     fullest: dict[int, tuple[int, bool, str, str]] = {}
     for (name, id), person, code in zip(spellings, people, codes.tolist(), strict=True):
-        candidate = len(person.first_name + person.initials), bool(id), name, id
+        given = "".join([person.first_name, person.initials, *person.later_names])
+        candidate = len(given), bool(id), name, id
         fullest[code] = max(candidate, fullest.get(code, candidate))
     counts = Counter(name for _, _, name, _ in fullest.values())
     return [
