@@ -1,5 +1,6 @@
 """What the summary says about clusters and communities."""
 
+import numpy as np
 import pandas as pd
 
 from hypergraph_ssl.cli.summary import Summary
@@ -18,6 +19,10 @@ def tell_groups(data: Data, groups: pd.Series, noun: str, summary: Summary) -> N
     traits: list[dict[str, list[str]]] = [{} for _ in sizes]
     for group, kind, name in description.traits[["group", "kind", "name"]].to_numpy():
         traits[group].setdefault(str(kind), []).append(name)
+    # Numbers, such as those of a table's rows, tell a reader as little as no trait does.
+    for group, members in _best_connected(data, groups).items():
+        if all(name.isdigit() for names in traits[group].values() for name in names):
+            traits[group]["best connected"] = members
 
     n_set_aside = int((groups < 0).sum())
     listed = [{"cluster": i, "size": size, "traits": traits[i]} for i, size in enumerate(sizes)]
@@ -32,6 +37,18 @@ def tell_groups(data: Data, groups: pd.Series, noun: str, summary: Summary) -> N
         summary.say(f"  and {len(rest):,} more, of size {rest[0]:,} or less ({sum(rest):,} in all)")
     if n_set_aside:
         summary.say(f"In small components, so set aside as -1: {n_set_aside:,}.")
+
+
+def _best_connected(data: Data, groups: pd.Series) -> dict[int, list[str]]:
+    """Each group's members of the highest degree, if the nodes have names."""
+    if data.hypergraph is None or pd.api.types.is_numeric_dtype(data.nodes):
+        return {}
+    ranked = groups.iloc[np.argsort(-data.hypergraph.degrees(), kind="stable")]
+    ranked = ranked[ranked >= 0]
+    members: dict[int, list[str]] = {}
+    for node, group in ranked.groupby(ranked.to_numpy()).head(_N_TRAITS).items():
+        members.setdefault(group, []).append(str(node))
+    return members
 
 
 def _printable(text: str) -> str:

@@ -70,3 +70,14 @@ def test_groups_of_points_are_described_by_their_columns(run, tmp_path):
     assert [row["cluster"] for row in facts["rows"]] == TOPICS.tolist()
     assert "Pages" in str(facts["groups"][2]["traits"])
     assert "Pages" in report.read_text(encoding="utf-8")
+
+
+def test_where_hyperedges_are_row_numbers_the_best_connected_members_are_named(run, tmp_path):
+    authors = pd.read_csv(tmp_path / "papers.csv")["Authors"].str.split("; ").explode()
+    n_papers = authors.value_counts()
+    facts = json.loads(run("--link", "Authors", "--rows", "hyperedges", "--json").stdout)
+    assert len(facts["groups"]) == 3
+    for group in facts["groups"]:
+        names = group["traits"]["best connected"]
+        assert set(names) == {r["node"] for r in facts["rows"] if r["cluster"] == group["cluster"]}
+        assert n_papers[names].is_monotonic_decreasing

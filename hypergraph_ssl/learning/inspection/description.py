@@ -3,7 +3,8 @@
 A trait is scored by the likelihood-ratio statistic G² of "it has one rate in the group and another
 outside" against "it has one rate everywhere". For a word, category or hyperedge, that is the
 keyness of corpus linguistics, with each node counted once. It grows with both the count and the
-ratio of the rates: a stop word lacks the ratio, and a one-off word the count.
+ratio of the rates: a common word lacks the ratio, and a one-off word the count. English stop words
+are left out, since in short texts they may have both.
 """
 
 from collections.abc import Hashable, Iterator
@@ -136,6 +137,8 @@ def _words_and_categories(
     A short cell is in the features both whole, as "wine=dry red", and by its words. Where most
     cells of a source are whole, it is described by those alone, and otherwise by its words alone.
     """
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
     is_whole = np.array(["=" in name for name in names], bool)
     n_sources = sources.max(initial=-1) + 1
 
@@ -146,7 +149,8 @@ def _words_and_categories(
 
     is_categorical = (2 * n_rows_by_source(is_whole) > n_rows_by_source(~is_whole))[sources]
     words = np.array([name.rpartition(": ")[2] for name in names], object)
-    words[is_whole | is_categorical] = None
+    is_stop_word = np.array([word in ENGLISH_STOP_WORDS for word in words], bool)
+    words[is_whole | is_categorical | is_stop_word] = None
     return words, is_whole & is_categorical
 
 

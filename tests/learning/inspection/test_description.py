@@ -108,3 +108,8 @@ def test_the_tracks_of_vis_papers(shared):
     assert {"volume", "rendering"} <= set(found.of("SciVis")["words"])
     assert "analytics" in found.of("VAST")["words"]
     assert found.of("InfoVis")["Keywords"][0].lower() == "information visualization"
+
+
+def test_stop_words_are_left_out_even_where_one_group_alone_has_them():
+    texts = [f"On the gene with t{i}" for i in range(20)] + [f"quark t{i}" for i in range(20)]
+    assert describe_groups(Data(UNLINKED, texts), GROUPS).of("x") == {"words": ["gene"]}
