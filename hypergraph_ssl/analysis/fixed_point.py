@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from hypergraph_ssl._utils import threads
 from hypergraph_ssl.solvers.errors import ConvergenceError
 
 _MAX_STEPS = 20_000
@@ -25,15 +26,16 @@ def fixed_point(
 
     x = previous = normalized(np.ones(size))
     n_coasting = 0
-    for n_steps in range(_MAX_STEPS):
-        ahead = x
-        if n_coasting:
-            momentum = n_coasting / (n_coasting + 3)
-            ahead = normalized(np.maximum(x + momentum * (x - previous), x / 2))
-        previous, x = x, normalized(update(ahead))
-        change = x - ahead
-        if np.linalg.norm(change, norm) <= tol:
-            return x
-        keeps_momentum = n_steps >= _PLAIN_STEPS and change @ (x - previous) > 0
-        n_coasting = n_coasting + 1 if keeps_momentum else 0
+    with threads.one_blas_thread():  # BLAS's waiting threads would hold up those of the update
+        for n_steps in range(_MAX_STEPS):
+            ahead = x
+            if n_coasting:
+                momentum = n_coasting / (n_coasting + 3)
+                ahead = normalized(np.maximum(x + momentum * (x - previous), x / 2))
+            previous, x = x, normalized(update(ahead))
+            change = x - ahead
+            if np.linalg.norm(change, norm) <= tol:
+                return x
+            keeps_momentum = n_steps >= _PLAIN_STEPS and change @ (x - previous) > 0
+            n_coasting = n_coasting + 1 if keeps_momentum else 0
     raise ConvergenceError("The scores did not settle. Raise tol, or use the default kind.")

@@ -16,7 +16,7 @@ from hypergraph_ssl.learning.clustering.leiden.level import (
     unsigned,
     value_at,
 )
-from hypergraph_ssl.learning.clustering.leiden.lookahead import look_ahead
+from hypergraph_ssl.learning.clustering.leiden.lookahead import look_ahead, look_ahead_to_tallies
 from hypergraph_ssl.learning.clustering.leiden.sums import Sums, add_row, take
 from hypergraph_ssl.learning.clustering.leiden.tallies import Tallies, add_tally, update_tallies
 from hypergraph_ssl.learning.clustering.leiden.workers import Workers
@@ -102,6 +102,7 @@ def _write_rows(
             node = members.indices[i]
             n_met = add_row(sums, n_met, level.pairs, node, groups, 1.0)
             for entry in range(memberships.offsets[node], memberships.offsets[node + 1]):
+                look_ahead_to_tallies(level, tallies, entry)
                 clique = memberships.indices[entry]
                 if 1 < tallies.lengths[clique] <= longest:
                     factor = level.weights[clique] * value_at(memberships, entry)

@@ -4,8 +4,10 @@ import numpy as np
 
 from hypergraph_ssl._sparse.compilation import called_by_kernels, prefetch
 from hypergraph_ssl.learning.clustering.leiden.level import Level
+from hypergraph_ssl.learning.clustering.leiden.tallies import Tallies
 
 _FROM_NODES = 300_000  # with fewer, looking ahead costs more than it saves
+_ENTRIES_AHEAD = 6
 
 
 @called_by_kernels
@@ -26,3 +28,18 @@ def look_ahead(
         group = groups[neighbors[entry]]
         for array in by_group:
             prefetch(array, group)
+
+
+@called_by_kernels
+def look_ahead_to_tallies(level: Level, tallies: Tallies, entry: int) -> None:
+    """Before an entry of the memberships is read, fetch the tallies of later ones, in two steps."""
+    cliques = level.memberships.indices
+    if entry + 2 * _ENTRIES_AHEAD >= len(cliques):
+        return
+    later = cliques[entry + 2 * _ENTRIES_AHEAD]
+    prefetch(level.cliques.offsets, later)
+    prefetch(level.weights, later)
+    prefetch(tallies.lengths, later)
+    start = level.cliques.offsets[cliques[entry + _ENTRIES_AHEAD]]
+    prefetch(tallies.groups, start)
+    prefetch(tallies.amounts, start)

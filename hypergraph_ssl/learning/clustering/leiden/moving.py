@@ -28,7 +28,9 @@ from hypergraph_ssl.learning.clustering.leiden.tallies import (
 )
 from hypergraph_ssl.learning.clustering.leiden.workers import STEPS_PER_THREAD, Workers
 
-_N_BATCHES = 8  # two neighbours seldom move at once, each unaware of the other
+# Two neighbours in one batch move unaware of each other, but seldom share one in every sweep.
+_BATCH_COUNTS = (6, 7, 8)
+_SHUFFLED_UP_TO = 10_000  # nodes
 _MAX_SWEEPS = 30
 # A sweep of a million steps or more is the last if it adds less modularity than this, since the
 # rest is cheaper to gain on coarser levels. A shorter sweep needs to add proportionally less.
@@ -94,17 +96,21 @@ def gain_that_pays(level: Level) -> float:
 
 
 def random_batches(nodes: np.ndarray, rng: np.random.Generator) -> list[np.ndarray]:
-    """The nodes, dealt at random. Each batch keeps their order, and so reads memory forwards."""
-    numbers = rng.integers(_N_BATCHES, size=len(nodes), dtype=np.uint8)
-    ends = np.bincount(numbers).cumsum()
-    return np.split(nodes[numbers.argsort(kind="stable")], ends[:-1])
+    """The nodes, dealt like cards to a random number of batches, which come in a random order.
+
+    Many nodes are not shuffled first, so that each batch reads memory forwards.
+    """
+    if len(nodes) < _SHUFFLED_UP_TO:
+        nodes = rng.permutation(nodes)
+    n_batches = _BATCH_COUNTS[rng.integers(len(_BATCH_COUNTS))]
+    return [nodes[first::n_batches].copy() for first in rng.permutation(n_batches)]
 
 
 def _sweep(
     level: Level, state: State, batches: list[np.ndarray], objective: Objective, workers: Workers
 ) -> float:
     """Give each node one turn, and return the gain."""
-    is_small = level.costs.sum() < 2 * _N_BATCHES * STEPS_PER_THREAD  # too small for two threads
+    is_small = level.costs.sum() < 2 * max(_BATCH_COUNTS) * STEPS_PER_THREAD  # for two threads
     if is_small and not len(level.large):
         batches = [np.concatenate(batches)]  # nothing has to be done between them
     gain = 0.0
