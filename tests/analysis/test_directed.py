@@ -126,7 +126,7 @@ def test_errors():
 
 
 FOLLOW_DIRECTIONS = {
-    *("pagerank", "random_walks", "transition_matrix"),
+    *("pagerank", "random_walks", "shuffle", "transition_matrix"),
     *("reachable", "s_distances", "shortest_path", "strong_components"),
 }
 ARGUMENTS = {"labels": [0, 0, 1], "k": 1, "source": 0, "target": 2, "sources": [0]}
@@ -146,7 +146,7 @@ def call(name, data):
 
 @pytest.mark.parametrize("name", sorted(set(MEASURES) - FOLLOW_DIRECTIONS))
 def test_no_measure_ignores_directions(name):
-    """The others are checked against brute force above."""
+    """The others are checked against brute force above, and `shuffle` with the generators."""
     with pytest.raises(TypeError, match="to_undirected"):
         call(name, hs.DiHypergraph([([0], [1]), ([1], [2])]))
     with pytest.raises((TypeError, ValueError), match=r"to_undirected|not a networkx\.DiGraph"):
