@@ -35,9 +35,17 @@ class Delimited(NamedTuple):
 
 
 def parse_delimited(
-    text: str, file_name: str, expected: Sequence[str], has_header: bool, separator: str | None
+    text: str,
+    file_name: str,
+    expected: Sequence[str],
+    has_header: bool,
+    separator: str | None,
+    trusts_quotes: bool,
 ) -> Delimited:
-    """The cells in a file's text. ``expected`` are names in its header."""
+    """The cells in a file's text. ``expected`` are names in its header.
+
+    With ``trusts_quotes``, a rightly quoted cell is one cell even if its lines look like rows.
+    """
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_LENGTH))
     text = _without_code_fence(text)
     is_joined = _BYTE_ORDER_MARK in text  # the file's own mark is gone by now
@@ -49,7 +57,7 @@ def parse_delimited(
     notes = [f"Lines skipped above the header: {dialect.n_titles}."] if dialect.n_titles else []
 
     file = _DelimitedFile(file_name, text, dialect)
-    cells, lengths = file.parse(notes)
+    cells, lengths = file.parse(notes, trusts_quotes)
     grid, is_kept = as_grid(cells, lengths)
     rows = np.flatnonzero(is_kept)
     if len(rows) == 0:
@@ -103,14 +111,14 @@ class _DelimitedFile:
     text: str
     dialect: Dialect
 
-    def parse(self, notes: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    def parse(self, notes: list[str], trusts_quotes: bool) -> tuple[np.ndarray, np.ndarray]:
         """The cells of one row after another, and the length of each row. Adds to ``notes``."""
         reader = self.dialect.rows(self._table_lines())
         try:
             cells, lengths = _flatten(reader)
         except csv.Error as error:
             return self._parse_loosely(str(error))
-        if reader.line_num == len(lengths) or not self._takes_in_rows(lengths):
+        if trusts_quotes or reader.line_num == len(lengths) or not self._takes_in_rows(lengths):
             return cells, lengths
         if unquoted := self._parse_unquoted():
             notes.append("Quotation marks that would join whole rows were read as text.")

@@ -100,8 +100,6 @@ def read_table(
     path = Path(path).expanduser()
     refuse_container(expect, "the names of columns")
     expected = [expect] if isinstance(expect, str) else list(expect)
-    if separator is not None and (len(separator) != 1 or separator in '\r\n"'):
-        raise ValueError(f"The separator must be one character, not {separator!r}.")
     kind = suffix(path)
     if kind in _UNREAD_SUFFIXES:
         raise ValueError(f"Cannot read {kind} files: save {path.name} as xlsx or CSV.")
@@ -134,17 +132,21 @@ def parse_table(
     expected: Sequence[str] = (),
     has_header: bool = True,
     separator: str | None = None,
+    *,
+    trusts_quotes: bool = False,
 ) -> pd.DataFrame:
-    """The table in delimited text.
+    """The table in delimited text. See `parse_delimited` for ``trusts_quotes``.
 
     If its last row alone is too short, ``attrs["cut_at"]`` is the first column that it lacks.
     """
+    if separator is not None and (len(separator) != 1 or separator in '\r\n"'):
+        raise ValueError(f"The separator must be one character, not {separator!r}.")
     if tagged := tagged_format(text):
         raise ValueError(
             f"{file_name} is no table, but a bibliography in the format {tagged}. "
             "Open it with read_bibliography."
         )
-    parsed = parse_delimited(text, file_name, expected, has_header, separator)
+    parsed = parse_delimited(text, file_name, expected, has_header, separator, trusts_quotes)
     table = _grid_as_table(parsed.grid, parsed.notes, has_header, file_name)
     table.attrs["separator"] = parsed.separator
     if parsed.cut_at:

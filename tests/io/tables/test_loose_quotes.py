@@ -53,3 +53,11 @@ def test_quoted_lines_among_tabs_are_one_cell(read, cell, place):
 def test_uneven_rows_in_a_quoted_cell_are_noted(tmp_path):
     (tmp_path / "a.txt").write_text('AU\tTI\tSO\nIto\t"Wet\tA\nWen\tHail 2"\tB\nLi\tIce\n')
     assert "look like rows" in hs.read_table(tmp_path / "a.txt").attrs["notes"][0]
+
+
+def test_an_incidence_table_keeps_an_attribute_that_looks_like_rows(tmp_path):
+    # This is what release 0.1.0 writes.
+    (tmp_path / "a.tsv").write_text('edge\tnode\tnote\ne\ta\t"x\nb\tc\td"\ne\tb\ty\n')
+    H = hs.read(tmp_path / "a.tsv")
+    assert H.to_dict() == {"e": ["a", "b"]}
+    assert H.incidence_attributes["note"].tolist() == ["x\nb\tc\td", "y"]

@@ -1,6 +1,7 @@
 """Incidence tables whose cells are text: CSV and TSV, and xlsx as it is read."""
 
 import re
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -23,7 +24,7 @@ from hypergraph_ssl.io.tables.csv_cells import (
 )
 from hypergraph_ssl.io.tables.formulas import protect, restore
 from hypergraph_ssl.io.tables.grid import SAMPLE
-from hypergraph_ssl.io.tables.reading import read_table
+from hypergraph_ssl.io.tables.reading import parse_table, read_table
 from hypergraph_ssl.io.text import NUMBER, parse_ids, read_text, suffix, unix_lines
 
 _SAMPLE_CHARACTERS = 100_000  # The header is looked for in no more of the text than this.
@@ -37,13 +38,18 @@ def has_header(path: PathLike, encoding: str) -> bool:
 def read(path: PathLike, encoding: str, separator: str | None) -> AnyHypergraph:
     """Each column's name says whether its texts are ids, weights or attributes."""
     expected = ["edge", "node"]
-    if suffix(path) != ".xlsx":
-        text = unix_lines(read_text(path, encoding))
+    if suffix(path) == ".xlsx":
+        table = read_table(path, expect=expected)
+    else:
+        as_saved = read_text(path, encoding)
+        text = unix_lines(as_saved)
         pairs = _read_integer_pairs(text)
         if pairs is not None:
             return from_pandas(pairs)
         expected = _id_column_names(text) or expected
-    table = read_table(path, expect=expected, separator=separator, encoding=encoding)
+        # We quote what we write, and an attribute may hold any tabs and line ends.
+        name = Path(path).name
+        table = parse_table(as_saved, name, expected, separator=separator, trusts_quotes=True)
     return from_file_columns(
         [(restore(name), _parse(name, cells)) for name, cells in table.items()]
     )
