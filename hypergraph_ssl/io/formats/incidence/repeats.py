@@ -52,6 +52,6 @@ def _only_record(cell: object) -> Incidence | None:
         (fields,) = msgspec.convert(repeats, list[dict[str, object]])
         given = {name: value for name, value in fields.items() if value is not None}
         record = msgspec.convert(given | {"edge": 0, "node": 0}, Incidence)
-    except (MemoryError, RecursionError, SyntaxError, TypeError, ValueError):
+    except (MemoryError, RecursionError, SyntaxError, TypeError, ValueError, msgspec.MsgspecError):
         return None
     return record if record.direction else None
