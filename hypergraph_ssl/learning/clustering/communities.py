@@ -98,7 +98,7 @@ def _by_cliques(
     links = links_of(affinity, trust_in_features(affinity))
     if not (links.pairs.nnz or links.cliques.nnz):
         return np.arange(len(data.nodes))
-    search = Search(links if order is None else reordered(links, order), rng)
+    search = Search(reordered(links, order), rng)
     search.expand_short_cliques()
     return search.best(resolution / search.level.volumes.sum())
 
@@ -115,11 +115,10 @@ def _by_credits(
     links = CliqueLaplacian(by_edge, hypergraph.weights / np.maximum(by_edge.lengths(), 1)).links()
     if not len(links.weights):
         return np.arange(hypergraph.n_nodes)
-    search = Search(links if order is None else reordered(links, order), rng)
+    search = Search(reordered(links, order), rng)
     unit = unit_of(links)
-    volumes = by_edge.to_scipy(bool).T @ in_single_precision(hypergraph.weights / unit).astype(
-        float
-    )
+    weights = in_single_precision(hypergraph.weights / unit).astype(float)
+    volumes = by_edge.to_scipy(bool).T @ weights
     volumes = volumes if order is None else volumes[order]
 
     shares = np.linspace(0, 1, _TAX_STEPS + 1) ** 2

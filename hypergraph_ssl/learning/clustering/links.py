@@ -32,8 +32,10 @@ def order_of_ids(nodes: pd.Index) -> np.ndarray | None:
         return nodes.map(repr).argsort(kind="stable")
 
 
-def reordered(links: Links, order: np.ndarray) -> Links:
-    """The links among the nodes at these positions, which are whole components."""
+def reordered(links: Links, order: np.ndarray | None) -> Links:
+    """The links among the nodes at these positions, which are whole components, or among all."""
+    if order is None:
+        return links
     positions = np.full(len(links.pairs), -1, links.cliques.indices.dtype)
     positions[order] = np.arange(len(order))
 

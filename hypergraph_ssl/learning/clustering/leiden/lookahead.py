@@ -6,7 +6,7 @@ from hypergraph_ssl._sparse.compilation import called_by_kernels, prefetch
 from hypergraph_ssl.learning.clustering.leiden.level import Level
 from hypergraph_ssl.learning.clustering.leiden.tallies import Tallies
 
-_FROM_NODES = 300_000  # with fewer, looking ahead costs more than it saves
+_FROM_NODES = 300_000  # with fewer, the arrays by node and by group fit in the caches
 _ENTRIES_AHEAD = 6
 
 
